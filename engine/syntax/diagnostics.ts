@@ -1,0 +1,60 @@
+import type { Place, Span } from './place';
+
+export type Severity = 'error' | 'warning';
+
+/** Every problem that validation can report. The manual's page of messages is generated from this list. */
+export const DIAGNOSTICS = {
+  'yaml-syntax': ['error', 'The file is not well-formed YAML. Its other problems show once this is mended.'],
+  'yaml-quoting': ['error', 'YAML took part of an expression or type for its own syntax. Put it in double quotes.'],
+  'too-large': ['error', 'A file, an alias or an expression is past one of the stated limits.'],
+  'unknown-key': ['error', 'The key means nothing in this place.'],
+  'missing-key': ['error', 'A key that is needed here is not given.'],
+  'conflicting-keys': ['error', 'Two keys are given that exclude each other.'],
+  'bad-value': ['error', 'The value is not one that this key takes.'],
+  'duplicate-name': ['error', 'A name is used twice. Names ignore letter case.'],
+  syntax: ['error', 'An expression or a script cannot be parsed.'],
+  'unknown-object': ['error', 'No job, workflow, dataflow, datastore, table or format has this name.'],
+  'unknown-step': ['error', 'The dataflow has no such step, or the step no such output.'],
+  'unknown-column': ['error', 'No input of the step has this column, or the target lacks it.'],
+  'unknown-variable': ['error', 'The variable, parameter or substitution parameter is not declared.'],
+  'unknown-function': ['error', 'No function has this name.'],
+  'ambiguous-column': ['error', 'Several inputs have this column. Write `Step.column`.'],
+  cycle: ['error', 'Steps feed each other, or objects run each other, in a circle.'],
+  arguments: ['error', 'A function or an object is given too few, too many or unsuitable arguments.'],
+  'type-mismatch': ['error', 'The value cannot become the type that is needed here.'],
+  grouping: ['error', 'A column is neither grouped nor aggregated, or an aggregate stands where it cannot.'],
+  'implicit-conversion': [
+    'warning',
+    'Text is converted when the job runs, and a value that does not convert fails it.',
+  ],
+  'loses-digits': [
+    'warning',
+    'Storing the value here drops decimals or the time of day. Say so with `round` or `cast`.',
+  ],
+  'file-name': ['warning', 'The file looks like an object, but is not read because its name is not `Name.kind.yaml`.'],
+  'no-condition': ['warning', 'A join without `on` pairs every row with every other. If that is meant, write `cross`.'],
+  'null-comparison': ['warning', 'A comparison with NULL is never true. `is null` tests for it.'],
+  unordered: ['warning', 'The result depends on an order that the input does not have.'],
+} as const satisfies Record<string, readonly [Severity, string]>;
+
+export type Code = keyof typeof DIAGNOSTICS;
+
+export interface Diagnostic extends Place {
+  readonly code: Code;
+  readonly severity: Severity;
+  readonly message: string;
+}
+
+export type Report = (code: Code, span: Span, message: string) => void;
+
+export function reportInto(diagnostics: Diagnostic[], file: string): Report {
+  return (code, span, message) => {
+    diagnostics.push({ file, span, code, severity: DIAGNOSTICS[code][0], message });
+  };
+}
+
+export const ignoreReports: Report = () => undefined;
+
+export function isError(diagnostic: Diagnostic): boolean {
+  return diagnostic.severity === 'error';
+}

@@ -1,0 +1,165 @@
+import type { Report } from './diagnostics';
+import { nameKey, nearest, suggestion } from './names';
+import type { Span } from './place';
+import { isBlank, type YamlEntry, type YamlNode } from './yaml-tree';
+
+/** Reads a piece of YAML into a typed value, and describes what it reads, for the editor and the manual. */
+export interface Schema<T> {
+  readonly shape: Shape;
+  /** Gives undefined only after it has reported why. */
+  read(node: YamlNode, report: Report): T | undefined;
+}
+
+export type Shape =
+  | { readonly kind: 'value'; readonly label: string; readonly choices?: readonly string[] }
+  | { readonly kind: 'list' | 'map'; readonly of: Shape }
+  | { readonly kind: 'record'; readonly fields: Fields }
+  | { readonly kind: 'either'; readonly of: readonly Shape[] };
+
+export interface Field<T> {
+  readonly schema: Schema<NonNullable<T>>;
+  readonly help: string;
+  readonly required: boolean;
+  readonly fallback?: T;
+}
+
+export type Fields = Readonly<Record<string, Field<unknown>>>;
+
+export type Values<F extends Fields> = { readonly [K in keyof F]: F[K] extends Field<infer T> ? T : never } & {
+  readonly span: Span;
+  /** Where each key that was given stands. */
+  readonly keySpans: { readonly [K in keyof F]?: Span };
+};
+
+export interface Named<T> {
+  readonly name: string;
+  readonly span: Span;
+  readonly value: T;
+}
+
+export function required<T extends object | string | number | boolean>(schema: Schema<T>, help: string): Field<T> {
+  return { schema, help, required: true };
+}
+
+export function optional<T>(schema: Schema<NonNullable<T>>, help: string): Field<T | undefined> {
+  return { schema, help, required: false };
+}
+
+export function defaulted<T>(schema: Schema<NonNullable<T>>, fallback: NoInfer<T>, help: string): Field<T> {
+  return { schema, help, required: false, fallback };
+}
+
+/** A mapping with fixed keys. */
+export function record<F extends Fields>(fields: F): Schema<Values<F>> {
+  return {
+    shape: { kind: 'record', fields },
+    read(node, report) {
+      const entries = entriesOf(node, report);
+      if (!entries) return undefined;
+      const given = matchKeys(entries, Object.keys(fields), report);
+      const keySpans: Record<string, Span | undefined> = {};
+      const values: Record<string, unknown> = { span: node.span, keySpans };
+      let whole = true;
+      for (const [key, field] of Object.entries(fields)) {
+        const entry = given.get(key);
+        if (entry) keySpans[key] = entry.key.span;
+        else if (field.required) report('missing-key', headOf(node), `'${key}' is missing. ${field.help}`);
+        values[key] = entry ? field.schema.read(entry.value, report) : field.fallback;
+        if (values[key] === undefined && (entry ?? field.required)) whole = false;
+      }
+      return whole ? (values as Values<F>) : undefined;
+    },
+  };
+}
+
+/** A mapping whose keys are names that the user chooses. */
+export function mapOf<T>(item: Schema<T>): Schema<Named<T>[]> {
+  return {
+    shape: { kind: 'map', of: item.shape },
+    read(node, report) {
+      const seen = new Set<string>();
+      const read = entriesOf(node, report)?.flatMap(({ key, value: child }) => {
+        if (seen.has(nameKey(key.value))) {
+          report('duplicate-name', key.span, `'${key.value}' is given twice. Names ignore letter case.`);
+          return [];
+        }
+        seen.add(nameKey(key.value));
+        if (key.value === '') report('bad-value', key.span, 'A name cannot be empty.');
+        const value = item.read(child, report);
+        return [value === undefined ? undefined : { name: key.value, span: key.span, value }];
+      });
+      return allOrNothing(read);
+    },
+  };
+}
+
+/** A list. A single value stands for the list of just that value. */
+export function listOf<T>(item: Schema<T>): Schema<T[]> {
+  return {
+    shape: { kind: 'list', of: item.shape },
+    read(node, report) {
+      const items = node.kind === 'list' ? node.items : isBlank(node) ? [] : [node];
+      return allOrNothing(items.map((child) => item.read(child, report)));
+    },
+  };
+}
+
+/** A key with a short form, and a long form that is a mapping. */
+export function shortOrLong<T>(short: Schema<T>, long: Schema<T>): Schema<T> {
+  return {
+    shape: { kind: 'either', of: [short.shape, long.shape] },
+    read: (node, report) => (node.kind === 'map' ? long : short).read(node, report),
+  };
+}
+
+export function mapped<A, B>(
+  schema: Schema<A>,
+  change: (value: A, span: Span, report: Report) => B | undefined,
+): Schema<B> {
+  return {
+    shape: schema.shape,
+    read(node, report) {
+      const value = schema.read(node, report);
+      return value === undefined ? undefined : change(value, node.span, report);
+    },
+  };
+}
+
+/** Leaves a node for later, so that its faults do not spoil what stands around it. */
+export function unread(label: string): Schema<YamlNode> {
+  return { shape: { kind: 'value', label }, read: (node) => node };
+}
+
+/** The first key of a mapping: a place for a problem of the whole that does not underline all of it. */
+export function headOf(node: YamlNode): Span {
+  return (node.kind === 'map' ? node.entries[0]?.key.span : undefined) ?? node.span;
+}
+
+function allOrNothing<T>(items: (T | undefined)[] | undefined): T[] | undefined {
+  return items?.every((item) => item !== undefined) ? items : undefined;
+}
+
+function entriesOf(node: YamlNode, report: Report): readonly YamlEntry[] | undefined {
+  if (node.kind === 'map') return node.entries;
+  if (isBlank(node)) return [];
+  const found = node.kind === 'list' ? 'a list. Leave out the dashes or brackets' : `'${node.value.slice(0, 40)}'`;
+  report('bad-value', node.span, `Expected \`key: value\` pairs here, but found ${found}.`);
+  return undefined;
+}
+
+/** A misspelt key counts as the key that it meant, so that one slip gives one message. */
+function matchKeys(entries: readonly YamlEntry[], keys: string[], report: Report): Map<string, YamlEntry> {
+  const given = new Map<string, YamlEntry>();
+  for (const entry of entries.filter(({ key }) => keys.includes(key.value))) {
+    if (given.has(entry.key.value)) report('duplicate-name', entry.key.span, `'${entry.key.value}' is given twice.`);
+    else given.set(entry.key.value, entry);
+  }
+  for (const entry of entries.filter(({ key }) => !keys.includes(key.value))) {
+    const { value, span } = entry.key;
+    const free = keys.filter((key) => !given.has(key));
+    report('unknown-key', span, `There is no key '${value}' here.${suggestion(value, free)}`);
+    const meant = nearest(value, free);
+    if (meant !== undefined) given.set(meant, entry);
+  }
+  return given;
+}

@@ -1,0 +1,64 @@
+import type { Expression, Statement } from './ast';
+import type { Report } from './diagnostics';
+import { expression } from './expression-parser';
+import { TokenStream } from './token-stream';
+import type { YamlText } from './yaml-tree';
+
+/** Gives the statements that could be parsed. After a syntax error it goes on at the next `;`. */
+export function parseScript(node: YamlText, report: Report): Statement[] {
+  return statements(new TokenStream(node, report), false);
+}
+
+function statements(tokens: TokenStream, inBlock: boolean): Statement[] {
+  const parsed: Statement[] = [];
+  const atEnd = (): boolean => tokens.finished || (inBlock && tokens.sees('end'));
+  while (!atEnd()) {
+    const next = tokens.attempt(() => statement(tokens));
+    if (next) parsed.push(next);
+    else while (!atEnd() && tokens.take().text !== ';');
+  }
+  return parsed;
+}
+
+function statement(tokens: TokenStream): Statement {
+  const { kind, text, span } = tokens.next;
+  const inner = (): Statement => tokens.nested(() => statement(tokens));
+  if (tokens.accept('begin')) {
+    const body = tokens.nested(() => statements(tokens, true));
+    tokens.expect('end');
+    tokens.accept(';');
+    return { kind: 'block', statements: body, span: tokens.since(span) };
+  }
+  if (tokens.accept('if')) {
+    const condition = parenthesised(tokens);
+    const then = inner();
+    const otherwise = tokens.accept('else') ? inner() : undefined;
+    return { kind: 'if', condition, then, otherwise, span: tokens.since(span) };
+  }
+  if (tokens.accept('while')) {
+    return { kind: 'while', condition: parenthesised(tokens), body: inner(), span: tokens.since(span) };
+  }
+  if (kind === 'variable') {
+    tokens.take();
+    tokens.expect('=');
+    const value = terminated(tokens, expression(tokens));
+    return { kind: 'assign', variable: { value: text, span }, value, span: tokens.since(span) };
+  }
+  const call = kind === 'word' ? expression(tokens) : tokens.unexpected('a statement');
+  if (call.kind !== 'call') {
+    tokens.fail(span, 'Expected a statement: `$variable = value;`, a call, `if`, `while` or `begin`.');
+  }
+  return { kind: 'call', call: terminated(tokens, call), span: tokens.since(span) };
+}
+
+function parenthesised(tokens: TokenStream): Expression {
+  tokens.expect('(');
+  const condition = expression(tokens);
+  tokens.expect(')');
+  return condition;
+}
+
+function terminated(tokens: TokenStream, value: Expression): Expression {
+  tokens.expect(';');
+  return value;
+}

@@ -1,0 +1,97 @@
+import type { Report } from './diagnostics';
+import type { Span } from './place';
+import { tokenize, type Token } from './tokens';
+import { spanFinder, type SpanFinder } from './yaml-offsets';
+import type { YamlText } from './yaml-tree';
+
+export const MAX_NESTING = 100;
+
+/** Unwinds the parser to the nearest point where it can go on. It never leaves this folder. */
+class ParseFailure extends Error {}
+
+/** The tokens of one YAML scalar, with the parsers' shared way of reporting and recovering. */
+export class TokenStream {
+  readonly spanOf: SpanFinder;
+  private readonly tokens: Token[];
+  private readonly end: Token;
+  private at = 0;
+  private depth = 0;
+
+  constructor(
+    private readonly node: YamlText,
+    private readonly report: Report,
+  ) {
+    this.spanOf = spanFinder(node);
+    this.tokens = tokenize(node.value, this.spanOf);
+    this.end = { kind: 'end', text: '', offset: node.value.length, span: this.tokens.at(-1)?.span ?? node.span };
+  }
+
+  get next(): Token {
+    return this.tokens[this.at] ?? this.end;
+  }
+
+  get finished(): boolean {
+    return this.at >= this.tokens.length;
+  }
+
+  take(): Token {
+    return this.tokens[this.at++] ?? this.end;
+  }
+
+  /** From the given span to the last token taken. */
+  since(start: Span): Span {
+    return { start: start.start, end: (this.tokens[this.at - 1] ?? this.end).span.end };
+  }
+
+  /** Whether this keyword or symbol comes next. */
+  sees(text: string): boolean {
+    return this.next.text.toLowerCase() === text;
+  }
+
+  accept(text: string): boolean {
+    const found = this.sees(text);
+    if (found) this.at++;
+    return found;
+  }
+
+  expect(text: string): void {
+    if (!this.accept(text)) this.unexpected(`'${text}'`);
+  }
+
+  unexpected(wanted: string): never {
+    const { kind, text, span } = this.next;
+    if (this.node.commented && this.node.style === 'plain' && (kind === 'end' || kind === 'unclosed')) {
+      this.fail(span, "YAML reads ' #' as the start of a comment. Put the value in double quotes.", 'yaml-quoting');
+    }
+    if (kind === 'unclosed') this.fail(span, `The quote is never closed. End the text with ${text.charAt(0)}.`);
+    const lostQuotes = this.node.style === 'single' ? ` YAML removes the outer quotes: a text is "'like this'".` : '';
+    this.fail(span, `Expected ${wanted}, but found ${kind === 'end' ? 'nothing more' : `'${text}'`}.${lostQuotes}`);
+  }
+
+  fail(span: Span, message: string, code: 'syntax' | 'yaml-quoting' | 'too-large' = 'syntax'): never {
+    this.report(code, span, message);
+    if (code === 'too-large') this.at = this.tokens.length;
+    throw new ParseFailure();
+  }
+
+  /** Gives undefined where `parse` fails. The failure has been reported by then. */
+  attempt<T>(parse: () => T): T | undefined {
+    const depth = this.depth;
+    try {
+      return parse();
+    } catch (error) {
+      if (!(error instanceof ParseFailure)) throw error;
+      this.depth = depth;
+      return undefined;
+    }
+  }
+
+  nested<T>(parse: () => T): T {
+    if (++this.depth > MAX_NESTING) {
+      this.fail(this.next.span, `This nests more than ${MAX_NESTING} levels deep. Split it up.`, 'too-large');
+    }
+    const result = parse();
+    this.depth--;
+    return result;
+  }
+}

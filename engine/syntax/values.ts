@@ -1,0 +1,75 @@
+import type { Expression, Ordering, Statement, TextPart } from './ast';
+import type { Report } from './diagnostics';
+import { parseExpression, parseOrdering } from './expression-parser';
+import { nameKey, suggestion } from './names';
+import type { Located } from './place';
+import { optional, type Field, type Schema } from './schema';
+import { parseScript } from './script-parser';
+import { pathParts } from './text-parts';
+import { spanFinder } from './yaml-offsets';
+import type { YamlText } from './yaml-tree';
+
+/** A schema for one YAML scalar. */
+export function value<T>(label: string, parse: (node: YamlText, report: Report) => T | undefined): Schema<T> {
+  return {
+    shape: { kind: 'value', label },
+    read(node, report) {
+      if (node.kind === 'text') return parse(node, report);
+      const [found, start] = node.kind === 'list' ? ['a list', '['] : ['`key: value` pairs', '{'];
+      const advice = `A value that starts with '${start}' or holds ': ' needs double quotes.`;
+      report('bad-value', node.span, `Expected one value (${label}), but YAML reads this as ${found}. ${advice}`);
+      return undefined;
+    },
+  };
+}
+
+function nonEmpty<T>(label: string, parse: (node: YamlText, report: Report) => T): Schema<T> {
+  return value(label, (node, report) => {
+    if (node.value.trim() !== '') return parse(node, report);
+    report('bad-value', node.span, `The ${label} is missing.`);
+    return undefined;
+  });
+}
+
+export const text: Schema<string> = value('text', (node) => node.value);
+
+export const name: Schema<Located<string>> = nonEmpty('name', (node) => ({ value: node.value, span: node.span }));
+
+export const path: Schema<Located<TextPart[]>> = nonEmpty('path', (node) => ({
+  value: pathParts(node.value, spanFinder(node)),
+  span: node.span,
+}));
+
+export const expression: Schema<Expression> = value('expression', parseExpression);
+
+export const ordering: Schema<Ordering> = value('expression [desc]', parseOrdering);
+
+export const script: Schema<Statement[]> = value('script', parseScript);
+
+export const description: Field<string | undefined> = optional(text, 'A note for the people who read this.');
+
+export function choice<const T extends string>(...choices: T[]): Schema<T> {
+  const schema = value(choices.join(', '), (node, report) => {
+    const chosen = choices.find((candidate) => nameKey(candidate) === nameKey(node.value));
+    if (!chosen)
+      report('bad-value', node.span, `'${node.value}' is not a choice here.${suggestion(node.value, choices)}`);
+    return chosen;
+  });
+  return { ...schema, shape: { kind: 'value', label: choices.join(', '), choices } };
+}
+
+const trueOrFalse = choice('true', 'false');
+
+export const flag: Schema<boolean> = {
+  shape: trueOrFalse.shape,
+  read(node, report) {
+    const chosen = trueOrFalse.read(node, report);
+    return chosen && chosen === 'true';
+  },
+};
+
+export const wholeNumber: Schema<number> = value('whole number', (node, report) => {
+  if (/^\d{1,15}$/.test(node.value)) return Number(node.value);
+  report('bad-value', node.span, `Expected a whole number, 0 or more, but found '${node.value}'.`);
+  return undefined;
+});

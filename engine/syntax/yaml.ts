@@ -1,0 +1,102 @@
+import { isAlias, isMap, isNode, isPair, isScalar, isSeq, parseDocument, type Document, type Pair } from 'yaml';
+import type { Report } from './diagnostics';
+import type { Span } from './place';
+import { explainYamlError, mendFlowList, mendFlowMap } from './yaml-slips';
+import { plainText, type YamlEntry, type YamlNode, type YamlText } from './yaml-tree';
+
+export const MAX_FILE_CHARACTERS = 2_000_000;
+const MAX_NODES_FROM_ALIASES = 100_000;
+const MAX_DEPTH = 100;
+
+export interface ParsedYaml {
+  readonly root: YamlNode;
+  /** False where the tree is only what could be saved of a broken file. */
+  readonly wellFormed: boolean;
+}
+
+/** Always gives a tree. Of several YAML errors only the first is reported, because the others follow from it. */
+export function parseYaml(text: string, report: Report): ParsedYaml {
+  try {
+    if (text.length > MAX_FILE_CHARACTERS) {
+      throw new Unreadable('too-large', START, `A file may have ${MAX_FILE_CHARACTERS} characters. Split it.`);
+    }
+    const document = parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+    const error = document.errors[0] ?? document.warnings.find((warning) => warning.code === 'TAG_RESOLVE_FAILED');
+    if (error) explainYamlError(error, text, report);
+    const root = new TreeBuilder(document, text, error ? (): void => undefined : report).build(
+      document.contents,
+      START,
+    );
+    return { root, wellFormed: !error };
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    report(error.code, error.span, error.message);
+    return { root: plainText('', START), wellFormed: false };
+  }
+}
+
+const START: Span = { start: 0, end: 0 };
+
+class Unreadable extends Error {
+  constructor(
+    readonly code: 'too-large' | 'yaml-quoting',
+    readonly span: Span,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const STYLES: Record<string, YamlText['style']> = { PLAIN: 'plain', QUOTE_SINGLE: 'single', QUOTE_DOUBLE: 'double' };
+
+class TreeBuilder {
+  private nodesFromAliases = 0;
+  private aliasDepth = 0;
+
+  constructor(
+    private readonly document: Document,
+    private readonly text: string,
+    private readonly report: Report,
+  ) {}
+
+  /** A node that is left out, as in `{ id }`, becomes an empty text at `fallback`. */
+  build(node: unknown, fallback: Span, depth = 0): YamlNode {
+    const span = isNode(node) && node.range ? { start: node.range[0], end: node.range[1] } : fallback;
+    if (depth > MAX_DEPTH || (this.aliasDepth > 0 && ++this.nodesFromAliases > MAX_NODES_FROM_ALIASES)) {
+      throw new Unreadable('too-large', span, 'The YAML nests too deeply, or its aliases expand too far.');
+    }
+    if (isAlias(node)) {
+      const target = node.resolve(this.document);
+      if (!target) throw new Unreadable('yaml-quoting', span, "YAML reads '*' as an alias. Use double quotes.");
+      this.aliasDepth++;
+      const expanded = this.build(target, span, depth + 1);
+      this.aliasDepth--;
+      return expanded;
+    }
+    if (isMap(node)) {
+      const entries = node.items.map((pair) => this.entry(pair, span, depth));
+      return { kind: 'map', span, entries: node.flow ? mendFlowMap(entries, this.text, this.report) : entries };
+    }
+    if (isSeq(node)) {
+      const items = node.items.map((item) => this.build(item, span, depth + 1));
+      return { kind: 'list', span, items: node.flow ? mendFlowList(items, this.text, this.report) : items };
+    }
+    if (isPair(node)) return { kind: 'map', span, entries: [this.entry(node, span, depth)] };
+    if (!isScalar(node) || node.source === undefined || span.start === span.end) return plainText('', fallback);
+    return {
+      kind: 'text',
+      value: node.source,
+      span,
+      style: STYLES[node.type ?? 'PLAIN'] ?? 'block',
+      source: this.text.slice(span.start, span.end),
+      commented: /^[ \t]+#/.test(this.text.slice(span.end, span.end + 8)),
+    };
+  }
+
+  private entry(pair: Pair, fallback: Span, depth: number): YamlEntry {
+    const built = this.build(pair.key, fallback, depth + 1);
+    const key =
+      built.kind === 'text' ? built : plainText(this.text.slice(built.span.start, built.span.end), built.span);
+    return { key, value: this.build(pair.value, key.span, depth + 1) };
+  }
+}
