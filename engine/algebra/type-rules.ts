@@ -1,0 +1,78 @@
+import type { Type } from './types';
+import {
+  BIGINT,
+  DATETIME,
+  decimal,
+  DOUBLE,
+  hasDate,
+  INT,
+  INTERVAL,
+  isExact,
+  isInteger,
+  isNumber,
+  isTemporal,
+  MAX_PRECISION,
+  sameType,
+  scaleOf,
+  VARCHAR,
+  wholeDigitsOf,
+} from './types';
+
+export type Arithmetic = '+' | '-' | '*' | '/' | '%';
+
+/** The type of `left operator right`, or undefined where the operator does not apply. */
+export function arithmeticType(operator: Arithmetic, left: Type, right: Type): Type | undefined {
+  if (isExact(left) && isExact(right)) return exactType(operator, left, right);
+  if (isNumber(left) && isNumber(right)) return DOUBLE;
+  if (operator === '+') return shiftedType(left, right) ?? shiftedType(right, left);
+  if (operator !== '-') return undefined;
+  if (left.kind === 'date' && right.kind === 'date') return INT;
+  if ((hasDate(left) && hasDate(right)) || (left.kind === 'time' && right.kind === 'time')) return INTERVAL;
+  return shiftedType(left, right);
+}
+
+function exactType(operator: Arithmetic, left: Type, right: Type): Type | undefined {
+  const [whole, scale] = [wholeDigitsOf(left), scaleOf(left)];
+  const [rightWhole, rightScale] = [wholeDigitsOf(right), scaleOf(right)];
+  if (operator === '/') return decimal(whole + rightScale, Math.max(scale, Math.min(scale + 6, 12)));
+  if (isInteger(left) && isInteger(right)) return BIGINT;
+  if (operator === '*') {
+    return scale + rightScale > MAX_PRECISION ? undefined : decimal(whole + rightWhole, scale + rightScale);
+  }
+  return decimal(Math.max(whole, rightWhole) + (operator === '%' ? 0 : 1), Math.max(scale, rightScale));
+}
+
+function shiftedType(moment: Type, shift: Type): Type | undefined {
+  if (hasDate(moment) && isInteger(shift)) return moment;
+  if (shift.kind !== 'interval') return undefined;
+  return hasDate(moment) ? DATETIME : moment.kind === 'time' || moment.kind === 'interval' ? moment : undefined;
+}
+
+/** The narrowest type that holds every value of both, where they are of one family. */
+export function commonType(a: Type, b: Type): Type | undefined {
+  if (a.kind === 'unknown' || b.kind === 'null' || sameType(a, b)) return a;
+  if (b.kind === 'unknown' || a.kind === 'null') return b;
+  if (isInteger(a) && isInteger(b)) return BIGINT;
+  if (isExact(a) && isExact(b)) {
+    return decimal(Math.max(wholeDigitsOf(a), wholeDigitsOf(b)), Math.max(scaleOf(a), scaleOf(b)));
+  }
+  if (isNumber(a) && isNumber(b)) return DOUBLE;
+  if (hasDate(a) && hasDate(b)) return DATETIME;
+  if (a.kind !== 'varchar' || b.kind !== 'varchar') return undefined;
+  return a.length && b.length ? { kind: 'varchar', length: Math.max(a.length, b.length) } : VARCHAR;
+}
+
+export function canConvert(from: Type, to: Type): boolean {
+  if (from.kind === 'varchar' || to.kind === 'varchar' || commonType(from, to)) return true;
+  if (from.kind === 'boolean') return isNumber(to);
+  return (isInteger(from) && to.kind === 'boolean') || (from.kind === 'datetime' && to.kind === 'time');
+}
+
+/** What a conversion drops without failing, if anything. */
+export function lossOf(from: Type, to: Type): string | undefined {
+  if (from.kind === 'datetime' && isTemporal(to) && to.kind !== 'datetime') {
+    return `drops the ${to.kind === 'date' ? 'time of day' : 'date'}`;
+  }
+  if (!isExact(to) || (from.kind !== 'double' && scaleOf(from) <= scaleOf(to))) return undefined;
+  return isInteger(to) ? 'drops the fraction' : `rounds to ${scaleOf(to)} decimals`;
+}

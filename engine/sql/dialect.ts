@@ -1,0 +1,73 @@
+import type { Value } from '../algebra/scalar';
+import type { Type } from '../algebra/types';
+import type { Operator } from '../syntax/ast';
+
+export type DialectName = 'duckdb';
+
+/** An operand that is already printed. Its SQL can stand anywhere without more parentheses. */
+export interface Operand {
+  readonly sql: string;
+  readonly type: Type;
+  /** Its value, where that is known before any row flows. */
+  readonly value?: Value;
+}
+
+/** Prints one operator or function with exactly the language's meaning. It may repeat an operand's SQL freely. */
+export type Translation = (args: Operands, result: Type) => string;
+
+/** The binder has checked how many there are, so a translation takes the ones that it needs by position. */
+export type Operands = readonly [Operand, Operand, Operand, Operand, Operand, ...Operand[]];
+
+export interface Dialect {
+  readonly name: DialectName;
+  readonly operators: Readonly<Record<Operator, Translation>>;
+  typeName(type: Type): string;
+  literal(value: Value, type: Type): string;
+  conversion(value: Operand, to: Type, cast: boolean): string;
+  required(value: Operand): string;
+  /** Prints `body` so that each value is computed once, however often `body` names it. */
+  share(values: readonly string[], body: (...names: string[]) => string): string;
+  /** The rows 0 to count - 1 as a table expression. */
+  series(count: string): string;
+  /** What follows the name of a common table expression that is, or is not, computed once for several readers. */
+  commonTable(shared: boolean): string;
+}
+
+/** Stands in an error's text for the step and column being printed. No printed literal can hold this character. */
+export const SITE = '\0site\0';
+
+export function identifier(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+export function sqlOf(operands: readonly Operand[]): string[] {
+  return operands.map(({ sql }) => sql);
+}
+
+function infix(operator: string): Translation {
+  return (args) => `(${sqlOf(args).join(` ${operator} `)})`;
+}
+
+/** Standard SQL. A dialect overrides those that do not mean there what they mean in the language. */
+export const STANDARD_OPERATORS: Readonly<Record<Operator, Translation>> = {
+  '+': infix('+'),
+  '-': infix('-'),
+  '*': infix('*'),
+  '/': infix('/'),
+  '%': infix('%'),
+  '=': infix('='),
+  '!=': infix('<>'),
+  '<': infix('<'),
+  '<=': infix('<='),
+  '>': infix('>'),
+  '>=': infix('>='),
+  like: infix('LIKE'),
+  and: infix('AND'),
+  or: infix('OR'),
+  not: ([value]) => `(NOT ${value.sql})`,
+  negate: ([value]) => `(- ${value.sql})`,
+  'is null': ([value]) => `(${value.sql} IS NULL)`,
+  in: ([value, ...list]) => `(${value.sql} IN (${sqlOf(list).join(', ')}))`,
+  between: ([value, low, high]) => `(${value.sql} BETWEEN ${low.sql} AND ${high.sql})`,
+  '||': (args) => `concat(${sqlOf(args).join(', ')})`,
+};

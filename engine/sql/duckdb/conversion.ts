@@ -1,0 +1,50 @@
+import { commonType } from '../../algebra/type-rules';
+import { isExact, isInteger, sameType, typeName, type Type } from '../../algebra/types';
+import type { Operand } from '../dialect';
+import { cast, inRange, raise, share, shown, sqlType, text } from './basics';
+import { readText } from './read-text';
+import { writeText } from './write-text';
+
+/** Converts a value, or fails with a message that shows it. */
+export function conversion({ sql, type: from }: Operand, to: Type, lossy: boolean): string {
+  const name = text(typeName(to));
+  return share([sql], (value) => {
+    const orElse = (attempt: string, problem: string): string =>
+      `coalesce(${attempt}, CASE WHEN ${value} IS NOT NULL THEN ${problem} END)`;
+    if (to.kind === 'varchar') return isWidening(from, to) ? value : limited(writeText(value, from), to);
+    if (from.kind === 'varchar') {
+      return orElse(readText(value, to, { lossy }), raise`${shown(value)} does not convert to ${name}.`);
+    }
+    if (to.kind === 'boolean') return `(${value} <> 0)`;
+    if (!isExact(to) || isWidening(from, to)) return cast(value, to);
+    const attempt = `TRY_CAST(${narrowed(value, from, to)} AS ${sqlType(to)})`;
+    return orElse(attempt, raise`Overflow: ${writeText(value, from)} does not fit ${name}.`);
+  });
+}
+
+/** Whether `to` holds every value of `from` as it is. */
+export function isWidening(from: Type, to: Type): boolean {
+  const common = commonType(from, to);
+  const capped =
+    from.kind === 'decimal' && to.kind === 'decimal' && from.precision - from.scale > to.precision - to.scale;
+  return common !== undefined && sameType(common, to) && !capped;
+}
+
+function limited(sql: string, to: Type): string {
+  if (!inRange('', to)) return sql;
+  return share([sql], (value) => {
+    const problem = raise`${shown(value)} has ${`length(${value})`} characters, too many for ${text(typeName(to))}.`;
+    return `CASE WHEN NOT ${inRange(value, to)} THEN ${problem} ELSE ${value} END`;
+  });
+}
+
+/** A double rounds as the digits that it shows: 1.005 gives 1.01, although its nearest binary value is smaller. */
+function narrowed(value: string, from: Type, to: Type): string {
+  if (isInteger(to)) return from.kind === 'decimal' || from.kind === 'double' ? `trunc(${value})` : value;
+  return from.kind === 'double' ? shownDigits(value) : value;
+}
+
+/** A double as text that a cast to decimal rounds correctly. Below 1e-38 there is nothing left to round. */
+function shownDigits(value: string): string {
+  return `CASE WHEN abs(${value}) < 1e-39 THEN '0' ELSE CAST(${value} AS VARCHAR) END`;
+}

@@ -1,0 +1,137 @@
+import { datePattern, type DateField, type DatePattern } from '../../algebra/date-pattern';
+import type { Spelling } from '../../algebra/storage';
+import { isExact, scaleOf, type Type } from '../../algebra/types';
+import { cast, inRange, regexText, share, sqlType, text } from './basics';
+import { BLANKS, ISO_DATETIME, ISO_TIME, readByPattern } from './read-dates';
+
+export interface Reading {
+  readonly spelling?: Spelling;
+  /** Round surplus decimals and drop a date's time of day, instead of refusing the value. */
+  readonly lossy?: boolean;
+}
+
+/**
+ * Reads text as a value of the type, or as NULL where it is none. DuckDB's own casts cannot do this: they take `1.7`,
+ * `0x10` and `1_000` for integers, and round decimals.
+ */
+export function readText(value: string, type: Type, reading: Reading = {}): string {
+  return share([value], (input) => {
+    const careful = carefulRead(input, type, reading);
+    const quick = quickRead(input, type, reading.spelling ?? {});
+    return quick
+      ? share([quick.guess], (guess) => `CASE WHEN ${quick.holds(guess)} THEN ${guess} ELSE ${careful} END`)
+      : careful;
+  });
+}
+
+interface QuickRead {
+  readonly guess: string;
+  holds(guess: string): string;
+}
+
+const FORMAT_CODES: Partial<Record<DateField, string>> = {
+  YYYY: '%Y',
+  MM: '%m',
+  DD: '%d',
+  HH24: '%H',
+  MI: '%M',
+  SS: '%S',
+};
+
+/** Most text is spelt just as it would be written. A round trip proves that far faster than a regular expression. */
+function quickRead(value: string, type: Type, spelling: Spelling): QuickRead | undefined {
+  const roundTrip = (plain: string, more = ''): QuickRead => ({
+    guess: `TRY_CAST(${plain} AS ${sqlType(type)})`,
+    holds: (guess) => `CAST(${guess} AS VARCHAR) = ${plain}${more}`,
+  });
+  if (isExact(type)) {
+    const point = spelling.decimal ?? '.';
+    if (point === '.' || scaleOf(type) === 0) return roundTrip(value);
+    return roundTrip(`replace(${value}, ${text(point)}, '.')`, ` AND NOT contains(${value}, '.')`);
+  }
+  if (type.kind !== 'date' && type.kind !== 'datetime') return undefined;
+  const pattern = type.kind === 'date' ? spelling.date : (spelling.datetime ?? withTime(spelling));
+  // The tests on the length and the fifth byte keep out 'infinity' and the years before 1 and after 9999.
+  if (!pattern) {
+    return roundTrip(
+      value,
+      type.kind === 'date' ? ` AND strlen(${value}) = 10` : ` AND ${value} LIKE '____-__-__ __:%'`,
+    );
+  }
+  const codes = pattern.pieces.map((piece) =>
+    piece.field ? FORMAT_CODES[piece.field] : piece.text.replaceAll('%', '%%'),
+  );
+  if (codes.includes(undefined)) return undefined;
+  const format = text(codes.join(''));
+  return {
+    guess: cast(`try_strptime(${value}, ${format})`, type),
+    holds: (guess) => `strftime(${guess}, ${format}) = ${value} AND ${inRange(guess, type)}`,
+  };
+}
+
+/** A format that spells only its dates spells the date of a datetime in the same way. */
+export function withTime({ date, time }: Spelling): DatePattern | undefined {
+  return (date ?? time) && datePattern(`${date?.text ?? 'YYYY-MM-DD'} ${(time ?? ISO_TIME).text}`);
+}
+
+function carefulRead(value: string, type: Type, { spelling = {}, lossy = false }: Reading): string {
+  const matching = (regex: string, result: string): string =>
+    `CASE WHEN regexp_full_match(${value}, ${text(BLANKS + regex + BLANKS)}) THEN ${result} END`;
+  const byPatterns = (...patterns: (DatePattern | undefined)[]): string =>
+    `coalesce(${patterns.flatMap((pattern) => (pattern ? readByPattern(value, pattern, true) : [])).join(', ')})`;
+  const bare = `trim(${value}, ${text(' \t\r\n')})`;
+  switch (type.kind) {
+    case 'int':
+    case 'bigint':
+    case 'decimal':
+    case 'double': {
+      const number = `TRY_CAST(${plainNumber(value, spelling)} AS ${sqlType(type)})`;
+      return matching(numberRegex(type, spelling, lossy), ifInRange(number, type));
+    }
+    case 'date': {
+      const moment = byPatterns(withTime({ date: spelling.date }), ISO_DATETIME);
+      if (lossy) return cast(moment, type);
+      return share([moment], (read) => `CASE WHEN CAST(${read} AS DATE) = ${read} THEN CAST(${read} AS DATE) END`);
+    }
+    case 'datetime':
+      return byPatterns(spelling.datetime ?? withTime(spelling), ISO_DATETIME);
+    case 'time':
+      return cast(byPatterns(spelling.time, ISO_TIME), type);
+    case 'interval':
+      return matching(String.raw`-?\d{1,9}:[0-5]\d:[0-5]\d(?:\.\d{1,6})?`, `TRY_CAST(${bare} AS INTERVAL)`);
+    case 'boolean': {
+      const word = `lower(${bare})`;
+      return `CASE WHEN ${word} IN ('true', 't', 'yes', 'y', '1') THEN true WHEN ${word} IN ('false', 'f', 'no', 'n', '0') THEN false END`;
+    }
+    case 'blob':
+      return matching(
+        '(?:0[xX])?(?:[[:xdigit:]]{2})*',
+        `from_hex(regexp_extract(${value}, '([[:xdigit:]]*)[^[:alnum:]]*$', 1))`,
+      );
+    default:
+      return ifInRange(value, type);
+  }
+}
+
+export function ifInRange(sql: string, type: Type): string {
+  return inRange('', type) ? share([sql], (value) => `CASE WHEN ${inRange(value, type)} THEN ${value} END`) : sql;
+}
+
+/** A sign may also trail, as SAP systems write it. Thousands have to be whole groups, so `1,5` is never 15. */
+function numberRegex(type: Type, { decimal = '.', thousands }: Spelling, lossy: boolean): string {
+  const whole = thousands ? String.raw`(?:\d+|[1-9]\d{0,2}(?:${regexText(thousands)}\d{3})+)` : String.raw`\d+`;
+  const anyDecimals = type.kind === 'double' || (lossy && type.kind === 'decimal');
+  const scale = scaleOf(type);
+  const fraction =
+    regexText(decimal) + (anyDecimals ? String.raw`\d+` : scale > 0 ? String.raw`\d{1,${scale}}0*` : '0+');
+  const number = `(?:${whole}(?:${fraction}|${regexText(decimal)})?|${fraction})`;
+  return `(?:[+-]?${number}${type.kind === 'double' ? String.raw`(?:[eE][+-]?\d+)?` : ''}|${number}-)`;
+}
+
+function plainNumber(value: string, { decimal = '.', thousands }: Spelling): string {
+  const ungrouped = thousands ? `replace(${value}, ${text(thousands)}, '')` : value;
+  const pointed = decimal === '.' ? ungrouped : `replace(${ungrouped}, ${text(decimal)}, '.')`;
+  return share([`trim(${pointed})`], (number) => {
+    return `CASE WHEN ends_with(${number}, '-') THEN concat('-', rtrim(${number}, '-')) ELSE ${number} END`;
+  });
+}

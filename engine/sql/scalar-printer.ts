@@ -1,0 +1,128 @@
+import type { Column } from '../algebra/column';
+import { Failure } from '../algebra/failure';
+import type { Site } from '../algebra/relation';
+import { partsOf, type Composite, type Scalar, type Value } from '../algebra/scalar';
+import { SITE, sqlOf, type Dialect, type DialectName, type Operand, type Operands, type Translation } from './dialect';
+
+export interface PrintContext {
+  readonly dialect: Dialect;
+  /** How a built-in function is written in a dialect. */
+  translation(name: string, dialect: DialectName): Translation;
+  /** The value of a `variable` or `constant` node. */
+  valueOf(scalar: Scalar): Value;
+}
+
+/** Prints the expressions of one statement, and remembers where each came from for the errors that it raises. */
+export class ScalarPrinter {
+  private readonly sites: Site[] = [];
+  private readonly names = new Map<Column, string>();
+
+  constructor(private readonly context: PrintContext) {}
+
+  /** A name that no other column of the statement has, so that none needs a qualifier. */
+  nameOf(column: Column): string {
+    let name = this.names.get(column);
+    if (!name) this.names.set(column, (name = `${plainName(column.name)}_${this.names.size + 1}`));
+    return name;
+  }
+
+  print(scalar: Scalar, site: Site): string {
+    try {
+      return this.sited(this.operand(scalar).sql, site);
+    } catch (error) {
+      throw error instanceof Failure ? error.at(site) : error;
+    }
+  }
+
+  /** Fills in the site of the errors that this SQL can raise. */
+  sited(sql: string, site: Site): string {
+    return sql.includes(SITE) ? sql.replaceAll(SITE, `'<site ${this.sites.push(site) - 1}>'`) : sql;
+  }
+
+  /** The failure behind a database's message, if it is one that this statement raised. */
+  failureIn(message: string): Failure | undefined {
+    const [, number, text = ''] = /^[^<]*<site (\d+)>([^]*)/.exec(message) ?? [];
+    const site = this.sites[Number(number)];
+    return site && new Failure('execution', text).at(site);
+  }
+
+  private operand(scalar: Scalar): Operand {
+    const { type } = scalar;
+    if (scalar.kind === 'column') return { sql: this.nameOf(scalar.column), type };
+    if (scalar.kind === 'literal' || scalar.kind === 'variable' || scalar.kind === 'constant') {
+      const value = scalar.kind === 'literal' ? scalar.value : this.context.valueOf(scalar);
+      return { sql: this.context.dialect.literal(value, type), type, value };
+    }
+    const args = scalar.args.map((arg) => this.operand(arg));
+    const translate = this.translation(scalar);
+    if (scalar.kind === 'aggregate') return { sql: translate(asOperands(args), type), type };
+    const sql = this.context.dialect.share(sqlOf(args), (...names) =>
+      translate(asOperands(args.map((arg, at) => ({ ...arg, sql: names[at] ?? arg.sql }))), type),
+    );
+    return { sql, type };
+  }
+
+  private translation(scalar: Composite): Translation {
+    const { dialect } = this.context;
+    switch (scalar.kind) {
+      case 'call':
+      case 'aggregate':
+        return this.context.translation(scalar.name, dialect.name);
+      case 'conversion':
+        return ([value], type) => dialect.conversion(value, type, scalar.cast ?? false);
+      case 'required':
+        return ([value]) => dialect.required(value);
+      case 'constant':
+        return ([value]) => value.sql;
+      case 'choice':
+        return choice;
+      case 'operation': {
+        const guarded = (scalar.name === 'and' || scalar.name === 'or') && scalar.args.slice(1).some(canFail);
+        return guarded
+          ? shortCircuit(scalar.name === 'or', dialect.operators[scalar.name])
+          : dialect.operators[scalar.name];
+      }
+    }
+  }
+}
+
+export function plainName(name: string): string {
+  return name
+    .replace(/\W+/g, '_')
+    .replace(/^(?![a-z])/i, 'c')
+    .slice(0, 24);
+}
+
+function asOperands(args: Operand[]): Operands {
+  return args as unknown as Operands;
+}
+
+function choice(args: Operands): string {
+  const words = sqlOf(args).map((sql, at) => `${at === args.length - 1 ? 'ELSE' : at % 2 ? 'THEN' : 'WHEN'} ${sql}`);
+  return `CASE ${words.join(' ')} END`;
+}
+
+/** SQL may evaluate both sides of `x != 0 and 1 / x > 2`. The language stops at the first operand that decides. */
+function shortCircuit(decisive: boolean, plain: Translation): Translation {
+  const answer = decisive ? 'TRUE' : 'FALSE';
+  return (args, type) => {
+    const reversed = sqlOf(args).reverse();
+    return reversed.reduce((rest, sql) => {
+      const both = plain(
+        asOperands([
+          { sql, type },
+          { sql: rest, type },
+        ]),
+        type,
+      );
+      return `CASE WHEN ${sql} IS ${answer} THEN ${answer} ELSE ${both} END`;
+    });
+  };
+}
+
+function canFail(scalar: Scalar): boolean {
+  return partsOf(scalar).some(
+    (part) =>
+      part.kind === 'call' || part.kind === 'conversion' || (part.kind === 'operation' && part.type.kind !== 'boolean'),
+  );
+}
