@@ -1,0 +1,129 @@
+import { columnValue, converted, INVALID, literal, operation, required, type Scalar } from '../algebra/scalar';
+import { BIGINT, BOOLEAN, MAX_PRECISION, NULL, VARCHAR, type Type } from '../algebra/types';
+import { findFunction, FUNCTIONS } from '../functions';
+import type { Expression, Insertion, TextPart } from '../syntax/ast';
+import { namesOf, nearest } from '../syntax/names';
+import { bindCall } from './calls';
+import { accepted, stored, type Operand } from './coercion';
+import { findColumn } from './columns';
+import { numberLiteral } from './literals';
+import { bindOperator, concatenation } from './operators';
+import { refusing } from './refusal';
+import type { Scope } from './scope';
+
+/** Gives an expression its type. It never throws: what is faulty is reported once, and has the type `unknown`. */
+export function bindExpression(expression: Expression, scope: Scope): Scalar {
+  const { span } = expression;
+  switch (expression.kind) {
+    case 'invalid':
+      return INVALID;
+    case 'null':
+      return literal(null, NULL);
+    case 'boolean':
+      return literal(String(expression.value), BOOLEAN);
+    case 'number': {
+      const number = numberLiteral(expression.text) ?? INVALID;
+      if (number === INVALID)
+        scope.report('bad-value', span, `The number is too large. An exact one has at most ${MAX_PRECISION} digits.`);
+      return number;
+    }
+    case 'text':
+      return bindParts(expression.parts, scope, (value) => value);
+    case 'variable':
+      return scope.variable(expression.name, span) ?? INVALID;
+    case 'column': {
+      const column = findColumn(expression, scope);
+      return column ? columnValue(column, span) : INVALID;
+    }
+    case 'star':
+      scope.report('syntax', span, 'Only count takes *.');
+      return INVALID;
+    case 'operation': {
+      const operands = expression.args.map((arg) => operandOf(arg, scope));
+      if (/[=<>]/.test(expression.operator)) warnOfNull(operands, scope);
+      return refusing('type-mismatch', span, scope.report, () =>
+        bindOperator(expression.operator, operands, scope.report),
+      );
+    }
+    case 'call':
+      return call(expression, scope);
+  }
+}
+
+export function bindCondition(expression: Expression, scope: Scope): Scalar {
+  return accepted(operandOf(expression, scope), 'condition', scope.report);
+}
+
+/** An expression whose value goes into a variable or a setting of this type, which `what` names. */
+export function bindStored(expression: Expression, type: Type, what: string, scope: Scope): Scalar {
+  return stored(operandOf(expression, scope), type, what, scope.report);
+}
+
+/** A NULL would silently make it the path of another file, so there it is an error. */
+export function bindPath(parts: readonly TextPart[], scope: Scope): Scalar {
+  return bindParts(parts, scope, required);
+}
+
+function operandOf(expression: Expression, scope: Scope): Operand {
+  return { scalar: bindExpression(expression, scope), span: expression.span };
+}
+
+function warnOfNull(operands: readonly Operand[], scope: Scope): void {
+  const bare = operands.find(({ scalar }) => scalar.kind === 'literal' && scalar.type.kind === 'null');
+  if (bare)
+    scope.report(
+      'null-comparison',
+      bare.span,
+      'A comparison with NULL is never true. Write `is null` or `is not null`.',
+    );
+}
+
+function bindParts(parts: readonly TextPart[], scope: Scope, guard: (value: Scalar) => Scalar): Scalar {
+  const [first] = parts;
+  if (parts.length === 1 && typeof first === 'string') return literal(first, VARCHAR);
+  const scalars = parts.map((part) =>
+    typeof part === 'string' ? literal(part, VARCHAR) : guard(insertion(part, scope)),
+  );
+  return concatenation(scalars);
+}
+
+function insertion({ name, quoted, span }: Insertion, scope: Scope): Scalar {
+  const text = converted(scope.variable(name, span) ?? INVALID, VARCHAR);
+  if (!quoted) return text;
+  const [quote, doubled] = [literal("'", VARCHAR), literal("''", VARCHAR)];
+  const escaped: Scalar = { kind: 'call', name: 'replace_substr', args: [text, quote, doubled], type: VARCHAR };
+  const args = [operation('is null', [text]), literal('NULL', VARCHAR), concatenation([quote, escaped, quote])];
+  return { kind: 'choice', args, type: VARCHAR };
+}
+
+function call({ name, args, span }: Extract<Expression, { kind: 'call' }>, scope: Scope): Scalar {
+  const entry = findFunction(name.value);
+  if (entry?.name === 'count' && args[0]?.kind === 'star' && scope.allowsAggregates) {
+    return { kind: 'aggregate', name: 'count', args: [], type: BIGINT };
+  }
+  if (entry?.aggregate && !scope.allowsAggregates) {
+    const where = "a query's `select`, `add`, `having` or `order_by`, and not inside another aggregate";
+    scope.report('grouping', name.span, `${entry.name} is an aggregate. It can stand in ${where}.`);
+    return INVALID;
+  }
+  const inner = entry?.aggregate ? { ...scope, allowsAggregates: false, outputs: [] } : scope;
+  const operands = args.filter((arg) => entry ?? arg.kind !== 'star').map((arg) => operandOf(arg, inner));
+  if (!entry) {
+    const near = nearest(name.value, namesOf(FUNCTIONS));
+    scope.report(
+      'unknown-function',
+      name.span,
+      `There is no function '${name.value}'.${near ? ` Did you mean '${near}'?` : ''}`,
+    );
+    return INVALID;
+  }
+  if ('effect' in entry && !scope.allowsEffects) {
+    scope.report(
+      'arguments',
+      name.span,
+      `${entry.name} can only be called in a script. To see a step's rows, preview it.`,
+    );
+    return INVALID;
+  }
+  return bindCall(entry, operands, span, scope);
+}

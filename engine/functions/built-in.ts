@@ -1,0 +1,129 @@
+import { parseDatePattern, whyUnreadable, type DatePattern } from '../algebra/date-pattern';
+import { Failure } from '../algebra/failure';
+import type { Scalar } from '../algebra/scalar';
+import type { Type } from '../algebra/types';
+import type { DialectName, Operand, Translation } from '../sql/dialect';
+import { sameName } from '../syntax/names';
+
+/** One built-in function: its signature, help, tested examples and meaning. */
+export type BuiltIn = Description & (Translated | Expanded | Effect);
+
+interface Description {
+  readonly name: string;
+  readonly takes: readonly Parameter[];
+  readonly help: string;
+  /** An expression and the text of its value, or null. Each is a test, and a line of the manual. */
+  readonly examples: readonly (readonly [string, string | null])[];
+  /** An aggregate's examples run over a column `x` that holds 1, 2, 2, 5 and NULL. */
+  readonly aggregate?: boolean;
+}
+
+type Returns = Type | ((args: Arguments) => Type);
+
+/** Written for each database that can do it with the language's meaning. The rest runs in DuckDB. */
+type Translated = { readonly returns: Returns; readonly duckdb: Translation } & {
+  readonly [D in DialectName]?: Translation;
+};
+
+/** Stands for other parts of the algebra, so no dialect needs to know it. */
+interface Expanded {
+  expand(args: Arguments): Scalar;
+}
+
+/** Does something outside the query, and so is performed by the runtime. */
+interface Effect {
+  readonly returns: Returns;
+  readonly effect: true;
+}
+
+/** The binder has checked how many there are, so a function takes the ones that it needs by position. */
+export type Arguments = readonly [Scalar, Scalar, Scalar, ...Scalar[]];
+
+/**
+ * What an argument has to be. `date` is a date or a datetime, and `temporal` a time too. All the `alike` arguments of a
+ * call get one type.
+ */
+export type Accepts =
+  'text' | 'integer' | 'number' | 'date' | 'time' | 'temporal' | 'interval' | 'condition' | 'alike' | 'any';
+
+export interface Parameter {
+  readonly name: string;
+  readonly accepts: Accepts;
+  readonly optional?: boolean;
+  /** The parameters that repeat do so together, and stand in a row. */
+  readonly repeats?: boolean;
+  /** Set where the value has to be the same for all rows. It throws a failure for a value that will not do. */
+  readonly setting?: (value: string) => unknown;
+}
+
+/** Parameters in short: `start: integer`, `length?: integer` if it is optional, `value...: alike` if it repeats. */
+export function takes(...parameters: (`${string}: ${Accepts}` | Parameter)[]): Parameter[] {
+  return parameters.map((parameter) => {
+    if (typeof parameter !== 'string') return parameter;
+    const [name = '', accepts] = parameter.split(': ') as [string, Accepts];
+    return {
+      name: name.replace(/\?|\.\.\./, ''),
+      accepts,
+      optional: name.endsWith('?'),
+      repeats: name.endsWith('...'),
+    };
+  });
+}
+
+export function signatureOf({ name, takes: parameters }: BuiltIn): string {
+  const words = parameters.map((p) => (p.optional ? `[${p.name}]` : p.repeats ? `${p.name}…` : p.name));
+  return `${name}(${words.join(', ')})`;
+}
+
+/** A text argument that shapes the SQL itself, such as a pattern or a unit. */
+export interface Setting<T> extends Parameter {
+  /** What it says, or undefined where it is left out or NULL. */
+  of(argument: Operand | Scalar | undefined): T | undefined;
+  /** The same, for a setting that the function cannot do without. */
+  needed(argument: Operand): T;
+}
+
+export function setting<T>(name: string, parse: (value: string) => T): Setting<T> {
+  const of = (argument: Operand | Scalar | undefined): T | undefined =>
+    argument && 'value' in argument && typeof argument.value === 'string' ? parse(argument.value) : undefined;
+  const bare = name.replace('?', '');
+  const needed = (argument: Operand): T => of(argument) ?? refuse(`The ${bare} is NULL.`);
+  return { name: bare, accepts: 'text', optional: name.endsWith('?'), setting: parse, of, needed };
+}
+
+export function refuse(message: string): never {
+  throw new Failure('execution', message);
+}
+
+/** A setting that is one of a few words. */
+export function oneOf<T>(name: string, choices: Readonly<Record<string, T>>): Setting<T> {
+  return setting(name, (value) => {
+    const chosen = Object.entries(choices).find(([word]) => sameName(word, value.trim()));
+    const words = Object.keys(choices)
+      .map((word) => `'${word}'`)
+      .join(', ');
+    return chosen ? chosen[1] : refuse(`'${value}' is no ${name.replace('?', '')} here. Choose from ${words}.`);
+  });
+}
+
+export function patternOf(value: string): DatePattern {
+  const pattern = parseDatePattern(value);
+  return typeof pattern === 'string' ? refuse(pattern) : pattern;
+}
+
+export function readablePatternOf(value: string): DatePattern {
+  const pattern = patternOf(value);
+  const problem = whyUnreadable(pattern);
+  return problem ? refuse(problem) : pattern;
+}
+
+export const firstType = ([first]: Arguments): Type => first.type;
+
+/** An optional operand's SQL, or this where it is left out. */
+export function sqlOr(operand: Operand | undefined, fallback: string): string {
+  return operand?.sql ?? fallback;
+}
+
+export function oneOrZero(condition: string): string {
+  return `CAST(coalesce(${condition}, false) AS INTEGER)`;
+}
