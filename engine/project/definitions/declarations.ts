@@ -1,0 +1,77 @@
+import type { DeclaredColumn } from '../../algebra/column';
+import { parseType } from '../../algebra/type-names';
+import { UNKNOWN, type Type } from '../../algebra/types';
+import type { Expression } from '../../syntax/ast';
+import {
+  defaulted,
+  mapOf,
+  mapped,
+  optional,
+  record,
+  required,
+  shortOrLong,
+  type Named,
+  type Schema,
+} from '../../syntax/schema';
+import { VARIABLE_NAME } from '../../syntax/tokens';
+import { description, expression, flag, value } from '../../syntax/values';
+
+const type: Schema<Type> = value('type', (node, report) => {
+  const parsed = node.value === '' ? 'The type is missing, such as int, varchar(50) or date.' : parseType(node.value);
+  if (typeof parsed !== 'string') return parsed;
+  report('bad-value', node.span, parsed);
+  return UNKNOWN;
+});
+
+export interface ColumnOptions {
+  readonly type: Type;
+  readonly nullable: boolean;
+}
+
+export const columns: Schema<Named<ColumnOptions>[]> = mapOf(
+  shortOrLong<ColumnOptions>(
+    mapped(type, (read) => ({ type: read, nullable: true })),
+    record({
+      type: required(type, "The column's type."),
+      nullable: defaulted(flag, true, 'Whether it may be NULL.'),
+      description,
+    }),
+  ),
+);
+
+export function declaredColumns(read: readonly Named<ColumnOptions>[], file: string): DeclaredColumn[] {
+  return read.map(({ name, span, value: { type, nullable } }) => ({ name, type, nullable, origin: { file, span } }));
+}
+
+export interface VariableOptions {
+  readonly type: Type;
+  readonly default?: Expression;
+}
+
+export const variables: Schema<Named<VariableOptions>[]> = prefixed(
+  '$',
+  shortOrLong<VariableOptions>(
+    mapped(type, (read) => ({ type: read })),
+    record({
+      type: required(type, 'Its type.'),
+      default: optional(expression, 'An expression for its first value.'),
+      description,
+    }),
+  ),
+);
+
+const WHOLE_NAME = new RegExp(`^${VARIABLE_NAME.source}$`, 'u');
+
+/** A mapping whose names start with `$` or `$$`. One that lacks it is reported, and then read as if it had it. */
+export function prefixed<T>(prefix: '$' | '$$', item: Schema<T>): Schema<Named<T>[]> {
+  return mapped(mapOf(item), (entries, _, report) =>
+    entries.map((entry) => {
+      const name = entry.name.replace(/^\$*/, () => prefix);
+      if (!WHOLE_NAME.test(name))
+        report('bad-value', entry.span, `A name here is ${prefix} followed by letters, digits and _.`);
+      else if (name !== entry.name)
+        report('bad-value', entry.span, `A name here starts with ${prefix}. Write ${name}.`);
+      return { ...entry, name };
+    }),
+  );
+}

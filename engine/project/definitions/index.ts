@@ -1,0 +1,55 @@
+import type { Format, Table } from '../../algebra/storage';
+import type { Report } from '../../syntax/diagnostics';
+import { record, type Fields, type Values } from '../../syntax/schema';
+import type { YamlNode } from '../../syntax/yaml-tree';
+import type { Kind, ObjectFile } from '../object-files';
+import { datastoreKeys, type DatastoreOptions } from './datastore';
+import { formatKeys, formatOf } from './format';
+import {
+  dataflowKeys,
+  jobKeys,
+  workflowKeys,
+  type DataflowOptions,
+  type JobOptions,
+  type WorkflowOptions,
+} from './runnables';
+import { tableKeys, tableOf } from './table';
+
+/** What a file of each kind says by itself, before any name in it is looked up. */
+export interface Definitions {
+  readonly job: JobOptions;
+  readonly workflow: WorkflowOptions;
+  readonly dataflow: DataflowOptions;
+  readonly datastore: DatastoreOptions;
+  readonly table: Table;
+  readonly format: Format;
+}
+
+export interface Reader<T> {
+  readonly keys: Fields;
+  read(root: YamlNode, object: ObjectFile, report: Report): T | undefined;
+}
+
+function reader<F extends Fields, T>(
+  keys: F,
+  define: (options: Values<F>, object: ObjectFile, report: Report) => T | undefined,
+): Reader<T> {
+  return {
+    keys,
+    read(root, object, report) {
+      const options = record(keys).read(root, report);
+      return options && define(options, object, report);
+    },
+  };
+}
+
+const asRead = <T>(options: T): T => options;
+
+export const READERS: { readonly [K in Kind]: Reader<Definitions[K]> } = {
+  job: reader(jobKeys, asRead),
+  workflow: reader(workflowKeys, asRead),
+  dataflow: reader(dataflowKeys, asRead),
+  datastore: reader(datastoreKeys, asRead),
+  table: reader(tableKeys, tableOf),
+  format: reader(formatKeys, formatOf),
+};

@@ -1,0 +1,36 @@
+import { defaulted, mapOf, mapped, record, required, type Values } from '../../syntax/schema';
+import { description, name, text, wholeNumber } from '../../syntax/values';
+import { prefixed } from './declarations';
+
+/** The version of the project files' format that this release reads and writes. */
+export const PROJECT_VERSION = 1;
+
+const version = mapped(wholeNumber, (number, span, report) => {
+  if (number === PROJECT_VERSION) return number;
+  const advice = number > PROJECT_VERSION ? 'Update Rowline to open it.' : `Write ${PROJECT_VERSION}.`;
+  report('bad-value', span, `This Rowline reads projects of version ${PROJECT_VERSION}, not ${number}. ${advice}`);
+  return undefined;
+});
+
+const configuration = record({
+  parameters: defaulted(prefixed('$$', text), [], 'Other values for substitution parameters.'),
+  datastores: defaulted(
+    mapOf(name),
+    [],
+    'The configuration that each datastore uses. By default it is the one of the same name, or else its base settings.',
+  ),
+  description,
+});
+
+export const settingsKeys = {
+  version: required(version, `The version of the file format: ${PROJECT_VERSION}.`),
+  parameters: defaulted(
+    prefixed('$$', text),
+    [],
+    'Substitution parameters, such as `$$Inbox`, with their values as plain text.',
+  ),
+  configurations: defaulted(mapOf(configuration), [], 'Environments, one of which `--config` chooses.'),
+  description,
+};
+
+export type Settings = Values<typeof settingsKeys>;

@@ -1,0 +1,85 @@
+import { Failure } from '../algebra/failure';
+import type { TextPart } from '../syntax/ast';
+import type { Report } from '../syntax/diagnostics';
+import { findNamed, nameKey, namesOf, suggestion } from '../syntax/names';
+import type { Place } from '../syntax/place';
+import type { DatastoreOptions } from './definitions/datastore';
+import type { Settings } from './definitions/settings';
+import { PROJECT_FILE } from './object-files';
+import type { Sources } from './sources';
+import { globalsOf, type Typed, type Unit } from './unit';
+
+/** A project under one configuration. */
+export interface Environment {
+  readonly configuration?: string;
+  /** By name in lower case. One that only another configuration defines has no value. */
+  readonly substitutions: ReadonlyMap<string, string | undefined>;
+  datastore(name: string): Datastore;
+}
+
+export interface Datastore {
+  readonly name: string;
+  readonly path: readonly TextPart[];
+  readonly place: Place;
+}
+
+/** Call it only for files that have passed validation. */
+export function environmentOf(sources: Sources, configurationName: string | undefined): Environment {
+  const { parameters = [], configurations = [] } = sources.settings.value ?? {};
+  const chosen = configurationName === undefined ? undefined : findNamed(configurations, configurationName);
+  if (configurationName !== undefined && !chosen) {
+    const advice =
+      suggestion(configurationName, namesOf(configurations)) || ` Add it under 'configurations' in ${PROJECT_FILE}.`;
+    throw new Failure('execution', `There is no configuration '${configurationName}'.${advice}`);
+  }
+  const substitutions = new Map<string, string | undefined>();
+  for (const { name } of configurations.flatMap(({ value }) => value.parameters))
+    substitutions.set(nameKey(name), undefined);
+  for (const { name, value } of [...parameters, ...(chosen?.value.parameters ?? [])])
+    substitutions.set(nameKey(name), value);
+
+  const datastore = (name: string): Datastore => {
+    const object = sources.find('datastore', name);
+    const base = object && sources.definition('datastore', object).value;
+    if (!object || !base)
+      throw new Failure(
+        'execution',
+        `There is no datastore '${name}'.${suggestion(name, namesOf(sources.all('datastore')))}`,
+      );
+    const wanted = chosen && (findNamed(chosen.value.datastores, name)?.value.value ?? chosen.name);
+    const path = (wanted === undefined ? undefined : findNamed(base.configurations, wanted))?.value.path ?? base.path;
+    return { name: object.name, path: path.value, place: { file: object.file, span: path.span } };
+  };
+  return { configuration: chosen?.name, substitutions, datastore };
+}
+
+export function checkSettings(settings: Settings, sources: Sources, report: Report): void {
+  for (const { name, span, value: wanted } of settings.configurations.flatMap(({ value }) => value.datastores)) {
+    const object = sources.find('datastore', name);
+    const known = object && sources.definition('datastore', object).value?.configurations;
+    if (!object)
+      report(
+        'unknown-object',
+        span,
+        `There is no datastore '${name}'.${suggestion(name, namesOf(sources.all('datastore')))}`,
+      );
+    else if (known && !findNamed(known, wanted.value)) {
+      report(
+        'unknown-object',
+        wanted.span,
+        `${object.name} has no configuration '${wanted.value}'.${suggestion(wanted.value, namesOf(known))}`,
+      );
+    }
+  }
+}
+
+/** A datastore belongs to no job, so its settings may name a global of any. */
+export function checkDatastore(options: DatastoreOptions, unit: Unit): void {
+  const { sources } = unit;
+  const globals = (): Typed[] =>
+    sources.all('runnable').flatMap((job) => (job.kind === 'job' ? (globalsOf(sources, job) ?? []) : []));
+  const parts = [options, ...options.configurations.map(({ value }) => value)].flatMap(({ path }) => path?.value ?? []);
+  for (const part of parts) {
+    if (typeof part !== 'string') unit.scope(globals()).variable(part.name, part.span);
+  }
+}

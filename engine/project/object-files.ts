@@ -1,0 +1,68 @@
+import { reportInto, type Diagnostic } from '../syntax/diagnostics';
+import { nameKey, nearest } from '../syntax/names';
+
+export const PROJECT_FILE = 'rowline.yaml';
+export const KINDS = ['job', 'workflow', 'dataflow', 'datastore', 'table', 'format'] as const;
+export type Kind = (typeof KINDS)[number];
+/** Jobs, workflows and dataflows share their names. */
+export type Namespace = 'runnable' | 'datastore' | 'table' | 'format';
+
+export interface ObjectFile {
+  readonly name: string;
+  readonly kind: Kind;
+  readonly file: string;
+}
+
+export interface ObjectIndex {
+  readonly byName: Readonly<Record<Namespace, ReadonlyMap<string, ObjectFile>>>;
+  readonly byFile: ReadonlyMap<string, ObjectFile>;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export const START = { start: 0, end: 0 };
+
+/** Whether a file of this name matters to a project. */
+export function isProjectFile(path: string): boolean {
+  return /(^|\/)rowline\.yaml$|[^/]\.[a-z]+\.ya?ml$/i.test(path);
+}
+
+export function namespaceOf(kind: Kind): Namespace {
+  return kind === 'job' || kind === 'workflow' || kind === 'dataflow' ? 'runnable' : kind;
+}
+
+/** The objects that these files are. It needs their names only. */
+export function indexObjects(files: readonly string[]): ObjectIndex {
+  const names = (): Map<string, ObjectFile> => new Map();
+  const byName = { runnable: names(), datastore: names(), table: names(), format: names() };
+  const byFile = names();
+  const diagnostics: Diagnostic[] = [];
+  for (const file of [...files].sort()) {
+    const report = reportInto(diagnostics, file);
+    const [, name, written = '', extension = ''] = /([^/]+)\.([a-z]+)\.(ya?ml)$/i.exec(file) ?? [];
+    if (name === undefined) continue;
+    const kind = KINDS.find((each) => each === nameKey(written));
+    if (!kind || nameKey(extension) !== 'yaml') {
+      const meant = kind ?? (written.length > 4 ? nearest(written, KINDS) : undefined);
+      if (meant) report('file-name', START, `This file is not read. Did you mean '${name}.${meant}.yaml'?`);
+    } else if (kind === 'table' && !/^[^.]+(\.[^.]+){1,2}$/.test(name)) {
+      report(
+        'file-name',
+        START,
+        "This file is not read. A table's file is 'Datastore.name.table.yaml', or 'Datastore.schema.name.table.yaml'.",
+      );
+    } else {
+      const object = { name, kind, file };
+      const earlier = byName[namespaceOf(kind)].get(nameKey(name));
+      if (earlier) {
+        report('duplicate-name', START, `'${name}' is also the name of ${earlier.file}. Rename one of them.`);
+        reportInto(diagnostics, earlier.file)(
+          'duplicate-name',
+          START,
+          `'${name}' is also the name of ${file}. Rename one of them.`,
+        );
+      } else byName[namespaceOf(kind)].set(nameKey(name), object);
+      byFile.set(file, object);
+    }
+  }
+  return { byName, byFile, diagnostics };
+}

@@ -1,0 +1,116 @@
+import type { Runnable } from '../algebra/program';
+import { sameType } from '../algebra/types';
+import { reportInto, type Diagnostic } from '../syntax/diagnostics';
+import { findNamed } from '../syntax/names';
+import { positionOf, type Place, type Position } from '../syntax/place';
+import { jobsRunning } from './call-graph';
+import { checkDatastore, checkSettings } from './environment';
+import { FlowBinder } from './flow-binder';
+import { bindJobSteps } from './job-steps';
+import { PROJECT_FILE, START, type ObjectFile } from './object-files';
+import { Sources } from './sources';
+import { tables } from './tables';
+import { globalsOf, Unit } from './unit';
+import { bindVariables } from './variables';
+
+export interface Compiled {
+  readonly unit: Unit;
+  /** Fit to run only if neither its file nor one that it uses has an error. */
+  readonly runnable?: Runnable;
+}
+
+/** Compiles a project's files, and so checks them. After an edit it redoes only what the edit touched. */
+export class Project {
+  readonly sources = new Sources();
+
+  constructor(texts: Iterable<readonly [string, string]> = []) {
+    for (const [file, text] of texts) this.sources.set(file, text);
+  }
+
+  /** A workflow or dataflow is compiled for a job, whose globals it sees. By default that is the first that runs it. */
+  compile(object: ObjectFile, job: ObjectFile | undefined = jobsRunning(this.sources, object)[0]): Compiled {
+    return this.sources.memo.get(`compile ${object.file} ${job?.file}`, () => {
+      const unit = new Unit(this.sources, object, job);
+      return { unit, runnable: bind(unit) };
+    });
+  }
+
+  /** The problems of these files, by default of all, in the order of their places. */
+  diagnostics(files: Iterable<string> = this.sources.files): Diagnostic[] {
+    return [...files].flatMap((file) => this.diagnosticsOf(file));
+  }
+
+  /** The same array for as long as nothing that the file depends on changes. */
+  diagnosticsOf(file: string): readonly Diagnostic[] {
+    return this.sources.memo.get(`diagnostics ${file}`, () => {
+      const all = [...this.sources.index.diagnostics.filter((each) => each.file === file), ...this.check(file)];
+      const distinct = new Map(all.map((each) => [`${each.span.start} ${each.message}`, each]));
+      return [...distinct.values()].sort((a, b) => a.span.start - b.span.start);
+    });
+  }
+
+  /** The files that have to be right for this object to be used: its own, those of all that it names, and the project's. */
+  filesNeededBy(object: ObjectFile): string[] {
+    const files = new Set([PROJECT_FILE, object.file]);
+    for (const file of files) {
+      const named = this.sources.index.byFile.get(file);
+      for (const used of named ? this.compile(named).unit.uses : []) files.add(used);
+    }
+    return [...files].sort();
+  }
+
+  positionOf(place: Place): Position {
+    return positionOf(place, this.sources.text(place.file));
+  }
+
+  private check(file: string): Diagnostic[] {
+    const { sources } = this;
+    if (file === PROJECT_FILE) {
+      const diagnostics = [...sources.settings.diagnostics];
+      if (sources.settings.value) checkSettings(sources.settings.value, sources, reportInto(diagnostics, file));
+      return diagnostics;
+    }
+    const object = sources.index.byFile.get(file);
+    if (!object) return [];
+    const { unit } = this.compile(object);
+    const [first, ...others] = jobsRunning(sources, object);
+    const again = first ? others.filter((job) => !agree(sources, first, job, unit.usedGlobals)) : [];
+    const units = [unit, ...again.map((job) => this.compile(object, job).unit)];
+    return [...sources.definition(object.kind, object).diagnostics, ...units.flatMap(({ diagnostics }) => diagnostics)];
+  }
+}
+
+function bind(unit: Unit): Runnable | undefined {
+  const { sources, object } = unit;
+  const { kind, name, file } = object;
+  if (kind === 'job' || kind === 'workflow') {
+    const variables = bindVariables(unit);
+    const steps = sources.definition(kind, object).value?.steps;
+    return steps && { kind, name, file, variables, steps: bindJobSteps(steps, unit.scope(variables), unit) };
+  }
+  if (kind === 'dataflow') {
+    const variables = bindVariables(unit);
+    const steps = sources.definition(kind, object).value?.steps;
+    return (
+      steps && {
+        kind,
+        name,
+        file,
+        variables,
+        flow: new FlowBinder(steps, unit.scope(variables), unit, tables).bindAll(),
+      }
+    );
+  }
+  if (kind === 'table') unit.find('datastore', { value: name.slice(0, name.indexOf('.')), span: START });
+  const datastore = kind === 'datastore' ? sources.definition(kind, object).value : undefined;
+  if (datastore) checkDatastore(datastore, unit);
+  return undefined;
+}
+
+/** Whether two jobs give these globals the same types, so that one compilation speaks for both. */
+function agree(sources: Sources, first: ObjectFile, second: ObjectFile, names: ReadonlySet<string>): boolean {
+  return [...names].every((name) => {
+    const [a, b] = [first, second].map((job) => findNamed(globalsOf(sources, job) ?? [], name)?.type);
+    return a && b && sameType(a, b);
+  });
+}

@@ -1,0 +1,144 @@
+import { tableName, type Table } from '../algebra/storage';
+import { typeName } from '../algebra/types';
+import { nameKey, namesOf, nearest } from '../syntax/names';
+import type { Located } from '../syntax/place';
+import { valueOfKey } from '../syntax/yaml-tree';
+import { jobsRunning } from './call-graph';
+import { tableNameParts } from './definitions/table';
+import { FlowBinder, type Tables } from './flow-binder';
+import { sameJson } from './memo';
+import type { ObjectFile } from './object-files';
+import type { Sources } from './sources';
+import { Unit } from './unit';
+import { bindVariables } from './variables';
+
+/** A target with `mode: recreate`. */
+interface Maker {
+  readonly table: string;
+  readonly dataflow: ObjectFile;
+  readonly step: string;
+}
+
+/** A table is what its file declares. Without a file it is a template table, and is what its target makes it. */
+export const tables: Tables = {
+  find(reference, unit) {
+    if (!locate(reference, unit)) return undefined;
+    return unit.sources.find('table', reference.value) ? declared(reference, unit) : template(reference, unit);
+  },
+  recreated(reference, columns, unit) {
+    const parts = locate(reference, unit);
+    if (parts && unit.sources.find('table', reference.value)) return declared(reference, unit);
+    return parts && { ...parts, columns, keys: [], create: false, template: true };
+  },
+};
+
+function locate({ value, span }: Located<string>, unit: Unit): ReturnType<typeof tableNameParts> {
+  const parts = tableNameParts(value);
+  if (!parts) {
+    const example = `${unit.sources.all('datastore')[0]?.name ?? 'Datastore'}.${value.replaceAll('.', '')}`;
+    unit.report(
+      'bad-value',
+      span,
+      `A table is named with its datastore, as in ${example}, and a schema between if it has one.`,
+    );
+    return undefined;
+  }
+  const datastore = unit.find('datastore', { value: parts.datastore, span });
+  return datastore && { ...parts, datastore: datastore.name };
+}
+
+function declared(reference: Located<string>, unit: Unit): Table | undefined {
+  const object = unit.find('table', reference);
+  return object && unit.sources.definition('table', object).value;
+}
+
+function template({ value: name, span }: Located<string>, unit: Unit): Table | undefined {
+  const { sources } = unit;
+  const declare = `Declare its columns in ${name}.table.yaml`;
+  const makers = makersByTable(sources).get(nameKey(name)) ?? [];
+  if (makers.length === 0) {
+    const known = [
+      ...namesOf(sources.all('table')),
+      ...[...makersByTable(sources).values()].flat().map(({ table }) => table),
+    ];
+    const prefix = nameKey(name.slice(0, name.indexOf('.') + 1));
+    const near = nearest(
+      name.slice(prefix.length),
+      known.filter((each) => nameKey(each).startsWith(prefix)).map((each) => each.slice(prefix.length)),
+    );
+    const advice = near
+      ? `Did you mean '${name.slice(0, prefix.length)}${near}'?`
+      : `${declare}, or load it with \`mode: recreate\`.`;
+    unit.report('unknown-object', span, `There is no table '${name}'. ${advice}`);
+    return undefined;
+  }
+  // A step that makes the table again from itself does not say what it is, if another does.
+  const independent = makers.filter((maker) => !sources.memo.isRunning(keyOf(maker)));
+  const made = independent.flatMap((maker) => {
+    const table = madeBy(sources, maker);
+    return table ? [{ maker, table }] : [];
+  });
+  const sound = made.filter(({ table }) => table.columns.every(({ type }) => type.kind !== 'unknown'));
+  const [first] = sound;
+  const other = sound.find(({ table }) => shapeOf(table) !== shapeOf(first?.table ?? table));
+  if (first && other) {
+    const names = [first, other].map(({ maker }) => `${maker.dataflow.name}.${maker.step}`).join(' and ');
+    unit.report(
+      'type-mismatch',
+      span,
+      `${names} recreate ${tableName(first.table)} with different columns. ${declare}.`,
+    );
+    return undefined;
+  }
+  if (first) return first.table;
+  for (const { dataflow } of makers) unit.uses.add(dataflow.file);
+  unit.report(
+    'unknown-object',
+    span,
+    `The columns of ${name} cannot be told: the input of ${makers.map(({ dataflow, step }) => `${dataflow.name}.${step}`).join(', ')} is faulty, or comes from this table. Mend that step, or declare them in ${name}.table.yaml.`,
+  );
+  return undefined;
+}
+
+function shapeOf({ columns }: Table): string {
+  return columns
+    .map(({ name, type }) => `${nameKey(name)} ${typeName(type)}`)
+    .sort()
+    .join();
+}
+
+function keyOf({ dataflow, step }: Maker): string {
+  return `template ${dataflow.file} ${step}`;
+}
+
+/** Binds just the steps that feed the target. Their problems are reported when their own dataflow is compiled. */
+function madeBy(sources: Sources, maker: Maker): Table | undefined {
+  const { dataflow, step } = maker;
+  const compute = (): Table | undefined => {
+    const unit = new Unit(sources, dataflow, jobsRunning(sources, dataflow)[0]);
+    const steps = sources.definition('dataflow', dataflow).value?.steps ?? [];
+    const load = new FlowBinder(steps, unit.scope(bindVariables(unit)), unit, tables).bindOne(step)?.load;
+    return load?.kind === 'table' ? load.table : undefined;
+  };
+  return sources.memo.get(keyOf(maker), compute, sameJson);
+}
+
+function makersByTable(sources: Sources): ReadonlyMap<string, readonly Maker[]> {
+  return sources.memo.get('makers', () => {
+    const makers = new Map<string, Maker[]>();
+    for (const maker of sources.all('runnable').flatMap((object) => makersIn(sources, object))) {
+      makers.set(nameKey(maker.table), [...(makers.get(nameKey(maker.table)) ?? []), maker]);
+    }
+    return makers;
+  });
+}
+
+function makersIn(sources: Sources, dataflow: ObjectFile): Maker[] {
+  const compute = (): Maker[] =>
+    (sources.definition('dataflow', dataflow).value?.steps ?? []).flatMap(({ name, value }) => {
+      const [table, mode] = [valueOfKey(value, 'table'), valueOfKey(value, 'mode')];
+      const recreates = table?.kind === 'text' && mode?.kind === 'text' && nameKey(mode.value) === 'recreate';
+      return recreates ? [{ table: table.value, dataflow, step: name }] : [];
+    });
+  return dataflow.kind === 'dataflow' ? sources.memo.get(`makers ${dataflow.file}`, compute, sameJson) : [];
+}

@@ -1,0 +1,116 @@
+import type { Variable } from '../algebra/scalar';
+import { UNKNOWN, VARCHAR } from '../algebra/types';
+import type { Scope } from '../expressions/scope';
+import { reportInto, type Diagnostic, type Report } from '../syntax/diagnostics';
+import { findNamed, namesOf, nearest, suggestion } from '../syntax/names';
+import type { Located, Span } from '../syntax/place';
+import { hasUnknownCalls, jobsRunning } from './call-graph';
+import { sameJson } from './memo';
+import { PROJECT_FILE, type Namespace, type ObjectFile } from './object-files';
+import type { Sources } from './sources';
+
+export type Typed = Pick<Variable, 'name' | 'type'>;
+
+const NOUNS: Record<Namespace, string> = {
+  runnable: 'job, workflow or dataflow',
+  datastore: 'datastore',
+  table: 'table',
+  format: 'format',
+};
+
+/** The compilation of one file: it looks names up in the project, and collects the problems and what was used. */
+export class Unit {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly report: Report;
+  /** The files of the objects that it names. */
+  readonly uses = new Set<string>();
+  readonly usedGlobals = new Set<string>();
+
+  /** `job` gives globals their types. */
+  constructor(
+    readonly sources: Sources,
+    readonly object: ObjectFile,
+    private readonly job: ObjectFile | undefined,
+  ) {
+    this.report = reportInto(this.diagnostics, object.file);
+  }
+
+  find(namespace: Namespace, { value: name, span }: Located<string>): ObjectFile | undefined {
+    const found = this.sources.find(namespace, name);
+    if (found) this.uses.add(found.file);
+    else {
+      const kind = namespace === 'runnable' ? 'dataflow' : namespace;
+      const advice = suggestion(name, namesOf(this.sources.all(namespace))) || ` Add the file ${name}.${kind}.yaml.`;
+      this.report('unknown-object', span, `There is no ${NOUNS[namespace]} '${name}'.${advice}`);
+    }
+    return found;
+  }
+
+  /** A scope that sees these variables, then the globals, and the substitution parameters. */
+  scope(own: readonly Typed[]): Scope {
+    const variable = (name: string, span: Span): Variable | undefined => {
+      const found = name.startsWith('$$')
+        ? this.substitution(name, span)
+        : (findNamed(own, name) ?? this.global(name, span, own));
+      return found && { kind: 'variable', name: found.name, type: found.type };
+    };
+    return { report: this.report, variable };
+  }
+
+  private substitution(name: string, span: Span): Typed | undefined {
+    const names = substitutionNames(this.sources);
+    const found = names && findNamed(names, name);
+    if (found) return { name: found.name, type: VARCHAR };
+    if (names) {
+      const advice = suggestion(name, namesOf(names)) || ` Add it under 'parameters' in ${PROJECT_FILE}.`;
+      this.report('unknown-variable', span, `There is no substitution parameter ${name}.${advice}`);
+    }
+    return undefined;
+  }
+
+  private global(name: string, span: Span, own: readonly Typed[]): Typed | undefined {
+    const { sources, object } = this;
+    const jobs = jobsRunning(sources, object);
+    const globals = this.job ? (globalsOf(sources, this.job) ?? []) : [];
+    const lacking = jobs.filter((job) => !findNamed(globalsOf(sources, job) ?? [], name));
+    const found = findNamed(globals, name);
+    if (found && lacking.length === 0) {
+      this.usedGlobals.add(found.name);
+      return found;
+    }
+    if (object.kind !== 'job' && jobs.length === 0 && hasUnknownCalls(sources)) {
+      // The job that would declare it may be one that cannot be read just now. Its own problem says enough.
+      for (const each of sources.all('runnable'))
+        if (each.kind !== 'dataflow' && !sources.declarations(each)) this.uses.add(each.file);
+      return { name, type: UNKNOWN };
+    }
+    const near = nearest(name, namesOf([...own, ...globals]));
+    const key = object.kind === 'dataflow' ? 'parameters' : 'variables';
+    const asGlobal =
+      object.kind === 'job'
+        ? ''
+        : `, or as a variable of ${lacking.length > 0 ? namesOf(lacking).join(' and ') : 'a job that runs this'}`;
+    const advice =
+      near !== undefined && lacking.length === jobs.length
+        ? `Did you mean ${near}?`
+        : `Declare it under '${key}'${asGlobal}.`;
+    this.report('unknown-variable', span, `${name} is not declared. ${advice}`);
+    return undefined;
+  }
+}
+
+/** Their names and types only, so that other edits of a job leave its dataflows alone. */
+export function globalsOf(sources: Sources, job: ObjectFile): Typed[] | undefined {
+  const compute = (): Typed[] | undefined =>
+    sources.declarations(job)?.variables.map(({ name, value }) => ({ name, type: value.type }));
+  return sources.memo.get(`globals ${job.file}`, compute, sameJson);
+}
+
+function substitutionNames(sources: Sources): { name: string }[] | undefined {
+  const compute = (): { name: string }[] | undefined => {
+    const { value: settings } = sources.settings;
+    const all = settings && [settings, ...settings.configurations.map(({ value }) => value)];
+    return all?.flatMap(({ parameters }) => parameters.map(({ name }) => ({ name })));
+  };
+  return sources.memo.get('substitutions', compute, sameJson);
+}

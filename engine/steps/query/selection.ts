@@ -1,0 +1,98 @@
+import { isUnknownColumns } from '../../algebra/column';
+import { copied, mapping, type Mapping } from '../../algebra/relation';
+import { bindExpression } from '../../expressions/bind';
+import type { Scope } from '../../expressions/scope';
+import type { Expression } from '../../syntax/ast';
+import { ignoreReports } from '../../syntax/diagnostics';
+import { parseExpression } from '../../syntax/expression-parser';
+import { findNamed, nameKey, namesOf, sameName, suggestion } from '../../syntax/names';
+import type { Located } from '../../syntax/place';
+import {
+  listOf,
+  mapOf,
+  mapped,
+  optional,
+  shortOrLong,
+  type Named,
+  type Schema,
+  type Values,
+} from '../../syntax/schema';
+import { name, value } from '../../syntax/values';
+import { placeIn, refuseKeys, type Input, type Step } from '../step';
+
+type Selected = Named<Expression> & { readonly listed?: boolean };
+
+/** A mapping without an expression takes the input column of its name. */
+const mappings: Schema<Selected[]> = mapped(
+  mapOf(value('expression', (node, report) => (node.value.trim() === '' ? 'same' : parseExpression(node, report)))),
+  (entries) =>
+    entries.map(({ name, span, value }) => ({
+      name,
+      span,
+      value: value === 'same' ? { kind: 'column', name: { value: name, span }, span } : value,
+    })),
+);
+
+/** `Step.name` or `name`. Anything else is taken whole as a name, so that `Order date` needs no second quotes. */
+const listedColumn: Schema<Selected> = value('column', (node) => {
+  const { span } = node;
+  const parsed = parseExpression(node, ignoreReports);
+  const column =
+    parsed.kind === 'column' ? parsed : ({ kind: 'column', name: { value: node.value, span }, span } as const);
+  return { name: column.name.value, span, value: { ...column, lostQuotes: false }, listed: true };
+});
+
+export const selectionKeys = {
+  select: optional(
+    shortOrLong(listOf(listedColumn), mappings),
+    'The output: a list of input columns, or names with their expressions. A name without one takes the input column of that name.',
+  ),
+  add: optional(mappings, 'Instead of `select`: columns to add to those of `from`, or to replace them with.'),
+  drop: optional(listOf(name), 'Instead of `select`: columns of `from` to leave out.'),
+};
+
+/** The output columns that `select`, or `add` and `drop`, describe. */
+export function bindSelection(options: Values<typeof selectionKeys>, from: Input, scope: Scope, step: Step): Mapping[] {
+  const bind = ({ name, span, value, listed }: Selected): Mapping => {
+    const scalar = bindExpression(value, scope);
+    return mapping(listed && scalar.kind === 'column' ? scalar.column.name : name, scalar, placeIn(step, span));
+  };
+  const { select, add = [], drop = [] } = options;
+  let output: Mapping[];
+  if (select) {
+    refuseKeys(options, ['add', 'drop'], "cannot stand beside 'select', which names all the output's columns", step);
+    reportRepeats(select, step);
+    output = select.map(bind);
+  } else {
+    const added = add.map(bind);
+    const passed = from.columns.map(
+      (column) => added.find((each) => sameName(each.column.name, column.name)) ?? copied(column),
+    );
+    output = without(drop, [...new Set([...passed, ...added])], step);
+  }
+  if (output.length === 0)
+    step.report(
+      'bad-value',
+      options.keySpans.select ?? options.keySpans.drop ?? step.site.span,
+      'No column is left for the output.',
+    );
+  return output;
+}
+
+function reportRepeats(select: readonly Selected[], step: Step): void {
+  const seen = new Set<string>();
+  for (const { name, span } of select) {
+    if (seen.has(nameKey(name)))
+      step.report('duplicate-name', span, `The output has '${name}' twice. Map one of them to another name.`);
+    seen.add(nameKey(name));
+  }
+}
+
+function without(drop: readonly Located<string>[], output: Mapping[], step: Step): Mapping[] {
+  const columns = output.map(({ column }) => column);
+  for (const { value, span } of drop) {
+    if (findNamed(columns, value) ?? columns.some(isUnknownColumns)) continue;
+    step.report('unknown-column', span, `There is no column '${value}' to drop.${suggestion(value, namesOf(columns))}`);
+  }
+  return output.filter(({ column }) => !drop.some(({ value }) => sameName(value, column.name)));
+}

@@ -1,0 +1,94 @@
+import { sourceColumn, type Column } from '../algebra/column';
+import { filter, kept, project, tableScan, type FileScan } from '../algebra/relation';
+import { columnValue, constant, operation } from '../algebra/scalar';
+import { BIGINT, VARCHAR, type Type } from '../algebra/types';
+import { bindPath } from '../expressions/bind';
+import { findNamed } from '../syntax/names';
+import { defaulted, optional, type Values } from '../syntax/schema';
+import { choice, name, path, wholeNumber } from '../syntax/values';
+import { refuseKeys, siteIn, stepType, type Result, type Step } from './step';
+
+const keys = {
+  table: optional(name, 'The table to read: `Datastore.table` or `Datastore.schema.table`.'),
+  file: optional(path, 'The file to read. With `*`, `?` or `[a-z]` it is a mask, whose files are read in name order.'),
+  format: optional(name, 'The format of the file.'),
+  on_error: defaulted(
+    choice('fail', 'reject'),
+    'fail',
+    'What a bad row does: stop the dataflow, or go to the output `rejects`.',
+  ),
+  max_errors: optional(
+    wholeNumber,
+    'With `on_error: reject`, the most bad rows that may be rejected. One more stops the dataflow.',
+  ),
+  file_name_column: optional(name, "Adds a last column of this name, with the path of each row's file."),
+};
+
+export const source = stepType({
+  name: 'source',
+  help: 'Reads a table or files. The output `rejects` has the columns `file`, `line`, `error` and `text`.',
+  keys,
+  bind(options, step) {
+    if (!options.table) return fileSource(options, step);
+    refuseKeys(
+      options,
+      ['file', 'format', 'on_error', 'max_errors', 'file_name_column'],
+      'is for a file, and this source reads a table',
+      step,
+    );
+    const table = step.table(options.table);
+    return table && { output: tableScan(table, { ...step.site, span: options.table.span }) };
+  },
+});
+
+function fileSource(options: Values<typeof keys>, step: Step): Result | undefined {
+  const { file, file_name_column: nameColumn } = options;
+  const path = file && constant(bindPath(file.value, step.scope));
+  if (!file || !path || !options.format) {
+    const message = file
+      ? "'format' is missing. It names the format that declares the file's columns."
+      : "A source needs 'table', or 'file' and 'format'.";
+    step.report('missing-key', step.site.span, message);
+    return undefined;
+  }
+  const format = step.format(options.format);
+  if (!format) return undefined;
+  if (format.columns.length === 0) {
+    step.report(
+      'missing-key',
+      options.format.span,
+      `The format ${options.format.value} has no 'columns', so it can only be written.`,
+    );
+    return undefined;
+  }
+  if (nameColumn && findNamed(format.columns, nameColumn.value)) {
+    step.report('duplicate-name', nameColumn.span, `The format already has a column '${nameColumn.value}'.`);
+  }
+  if (options.on_error === 'fail') refuseKeys(options, ['max_errors'], 'needs `on_error: reject`', step);
+
+  const site = siteIn(step, 'file', file.span);
+  const added = (name: string, type: Type): Column => sourceColumn({ name, type, origin: step.site });
+  const fileName = nameColumn && added(nameColumn.value, VARCHAR);
+  const columns = [...format.columns.map(sourceColumn), ...(fileName ? [fileName] : [])];
+  const scan: FileScan = { kind: 'file', path, format, fileName, columns, inputs: [], ordered: true, site };
+  if (options.on_error === 'fail') return { output: scan };
+
+  const rejects = {
+    file: added('file', VARCHAR),
+    line: added('line', BIGINT),
+    error: added('error', VARCHAR),
+    text: added('text', VARCHAR),
+  };
+  const all: FileScan = {
+    ...scan,
+    rejects,
+    maxErrors: options.max_errors,
+    columns: [...columns, ...Object.values(rejects)],
+  };
+  const good = operation('is null', [columnValue(rejects.error)]);
+  const bad = filter(all, operation('not', [good]), step.site);
+  return {
+    output: project(filter(all, good, step.site), columns.map(kept), step.site),
+    named: [{ name: 'rejects', relation: project(bad, Object.values(rejects).map(kept), step.site) }],
+  };
+}
