@@ -14,6 +14,7 @@ export interface Environment {
   readonly configuration?: string;
   /** By name in lower case. One that only another configuration defines has no value. */
   readonly substitutions: ReadonlyMap<string, string | undefined>;
+  readonly substitutionNames: readonly string[];
   datastore(name: string): Datastore;
 }
 
@@ -50,7 +51,8 @@ export function environmentOf(sources: Sources, configurationName: string | unde
     const path = (wanted === undefined ? undefined : findNamed(base.configurations, wanted))?.value.path ?? base.path;
     return { name: object.name, path: path.value, place: { file: object.file, span: path.span } };
   };
-  return { configuration: chosen?.name, substitutions, datastore };
+  const substitutionNames = namesOf([...parameters, ...configurations.flatMap(({ value }) => value.parameters)]);
+  return { configuration: chosen?.name, substitutions, substitutionNames, datastore };
 }
 
 export function checkSettings(settings: Settings, sources: Sources, report: Report): void {

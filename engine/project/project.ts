@@ -1,7 +1,8 @@
+import { Failure } from '../algebra/failure';
 import type { Runnable } from '../algebra/program';
 import { sameType } from '../algebra/types';
 import { reportInto, type Diagnostic } from '../syntax/diagnostics';
-import { findNamed } from '../syntax/names';
+import { findNamed, namesOf, suggestion } from '../syntax/names';
 import { positionOf, type Place, type Position } from '../syntax/place';
 import { jobsRunning } from './call-graph';
 import { checkDatastore, checkSettings } from './environment';
@@ -33,6 +34,21 @@ export class Project {
       const unit = new Unit(this.sources, object, job);
       return { unit, runnable: bind(unit) };
     });
+  }
+
+  /** The job, workflow or dataflow that a user names. */
+  runnable(name: string): ObjectFile {
+    const object = this.sources.find('runnable', name);
+    if (object) return object;
+    throw new Failure(
+      'execution',
+      `There is no job, workflow or dataflow '${name}'.${suggestion(name, namesOf(this.sources.all('runnable')))}`,
+    );
+  }
+
+  /** The job whose globals an object sees when it is started by itself. */
+  jobOf(object: ObjectFile): ObjectFile | undefined {
+    return object.kind === 'job' ? object : jobsRunning(this.sources, object)[0];
   }
 
   /** The problems of these files, by default of all, in the order of their places. */

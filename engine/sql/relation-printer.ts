@@ -76,9 +76,7 @@ export class RelationPrinter {
   }
 
   private values(mappings: readonly Mapping[], site: Site): string {
-    const siteOf = ({ name, origin }: Column): Site =>
-      name === '' ? site : { ...(origin.file === site.file ? origin : site), label: `${site.label}, column ${name}` };
-    return mappings.map(({ column, value }) => this.scalars.print(value, siteOf(column))).join(', ');
+    return mappings.map(({ column, value }) => this.scalars.print(value, mappingSite(column, site))).join(', ');
   }
 
   /** The terms of a join's condition stay apart, so that the database can see its equalities. */
@@ -89,6 +87,13 @@ export class RelationPrinter {
           .join(' AND ')}`
       : '';
   }
+}
+
+/** The site of one column of a node. */
+export function mappingSite({ name, origin }: Column, site: Site): Site {
+  return name === ''
+    ? site
+    : { ...(origin.file === site.file ? origin : site), label: `${site.label}, column ${name}` };
 }
 
 function joinWords({ join }: Join): string {

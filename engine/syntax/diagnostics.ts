@@ -19,7 +19,7 @@ export const DIAGNOSTICS = {
   'unknown-variable': ['error', 'The variable, parameter or substitution parameter is not declared.'],
   'unknown-function': ['error', 'No function has this name.'],
   'ambiguous-column': ['error', 'Several inputs have this column. Write `Step.column`.'],
-  cycle: ['error', 'Steps feed each other, or objects run each other, in a circle.'],
+  cycle: ['error', 'Steps feed each other in a circle.'],
   arguments: ['error', 'A function or an object is given too few, too many or unsuitable arguments.'],
   'type-mismatch': ['error', 'The value cannot become the type that is needed here.'],
   grouping: ['error', 'A column is neither grouped nor aggregated, or an aggregate stands where it cannot.'],
@@ -55,6 +55,6 @@ export function reportInto(diagnostics: Diagnostic[], file: string): Report {
 
 export const ignoreReports: Report = () => undefined;
 
-export function isError(diagnostic: Diagnostic): boolean {
+export function isError(diagnostic: Pick<Diagnostic, 'severity'>): boolean {
   return diagnostic.severity === 'error';
 }

@@ -1,0 +1,52 @@
+import iconv from 'iconv-lite';
+import { isUtf8 } from 'node:buffer';
+import { open } from 'node:fs/promises';
+
+const BLOCK_BYTES = 1 << 20;
+
+/** Thrown after the last text that was in the declared encoding has been given. */
+export class Undecodable extends Error {}
+
+export function isUtf8Name(encoding: string): boolean {
+  return /^utf-?8$/i.test(encoding);
+}
+
+/** A file's bytes in pieces that never end inside a UTF-8 character. Each is valid until the next is asked for. */
+export async function* blocksOf(path: string): AsyncGenerator<Buffer> {
+  const file = await open(path);
+  try {
+    const buffer = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, (await file.stat()).size + 8));
+    for (let position = 0; ;) {
+      const { bytesRead } = await file.read(buffer, 0, buffer.length, position);
+      if (bytesRead === 0) return;
+      let end = bytesRead;
+      if (bytesRead === buffer.length) for (end--; end > bytesRead - 4 && buffer.readUInt8(end) >> 6 === 0b10;) end--;
+      position += end;
+      yield buffer.subarray(0, end);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+/** A file's text in pieces, without its byte-order mark. */
+export async function* textOf(
+  path: string,
+  encoding: string,
+  onBytes?: (count: number) => void,
+): AsyncGenerator<string> {
+  const decoder = iconv.getDecoder(encoding);
+  for await (const block of blocksOf(path)) {
+    onBytes?.(block.length);
+    // Only sound UTF-8 can hold the replacement character as itself.
+    yield* upToFault(decoder.write(block), isUtf8Name(encoding) && isUtf8(block));
+  }
+  yield* upToFault(decoder.end() ?? '', false);
+}
+
+/** A NUL counts as a fault: it is what UTF-16 looks like in any other encoding. */
+function* upToFault(text: string, isSound: boolean): Generator<string> {
+  const faults = [text.indexOf('\0'), isSound ? -1 : text.indexOf('\uFFFD')].filter((at) => at >= 0);
+  yield text.slice(0, Math.min(...faults));
+  if (faults.length > 0) throw new Undecodable();
+}

@@ -1,0 +1,6 @@
+import type { FileConnector } from '../files/connector';
+import { readWithCare } from './read';
+import { skim } from './skim';
+import { writer } from './write';
+
+export const delimited: FileConnector = { skim, read: readWithCare, write: writer };

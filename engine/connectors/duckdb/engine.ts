@@ -1,0 +1,51 @@
+import { DuckDBInstance } from '@duckdb/node-api';
+import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Connection, type Supervision } from './connection';
+
+export interface EngineOptions extends Supervision {
+  /** Such as `256MB`. Past it, rows spill to the temporary folder. */
+  readonly memory?: string;
+  /** Files of fewer bytes in all are not worth trying the quick way first. */
+  readonly quickFrom?: number;
+}
+
+const SETTINGS = {
+  // With this optimiser, TRY_CAST over a CSV file throws or drops the row.
+  disabled_optimizers: 'type_pushdown',
+  autoinstall_known_extensions: 'false',
+  autoload_known_extensions: 'false',
+  max_expression_depth: '10000',
+};
+
+/** The embedded DuckDB. It holds no database file by itself: a workbench attaches those for as long as it needs them. */
+export class Engine {
+  private constructor(
+    private readonly instance: DuckDBInstance,
+    readonly options: EngineOptions,
+  ) {}
+
+  static async start(options: EngineOptions = {}): Promise<Engine> {
+    const instance = await DuckDBInstance.create(':memory:', {
+      ...SETTINGS,
+      temp_directory: join(tmpdir(), `rowline-${randomUUID()}`),
+      ...(options.memory && { memory_limit: options.memory }),
+    });
+    return new Engine(instance, options);
+  }
+
+  async connect(): Promise<Connection> {
+    const connection = new Connection(await this.instance.connect(), this.options);
+    if (this.options.onProgress) {
+      await connection.run(
+        'SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0',
+      );
+    }
+    return connection;
+  }
+
+  close(): void {
+    this.instance.closeSync();
+  }
+}

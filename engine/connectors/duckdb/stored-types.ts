@@ -1,0 +1,53 @@
+import { BIGINT, DATETIME, decimal, INT, isInteger, VARCHAR, type Type } from '../../algebra/types';
+import { cast, typeOfSql } from '../../sql/duckdb/basics';
+import { isWidening } from '../../sql/duckdb/conversion';
+import { readText } from '../../sql/duckdb/read-text';
+import { writeText } from '../../sql/duckdb/write-text';
+
+/** Types that the language lacks, with one that it has for their values. Storing into one is exact, or fails. */
+const RELATIVES = new Map<string, Type>([
+  ['TINYINT', INT],
+  ['SMALLINT', INT],
+  ['UTINYINT', INT],
+  ['USMALLINT', INT],
+  ['UINTEGER', BIGINT],
+  ['UBIGINT', decimal(20, 0)],
+  ['HUGEINT', decimal(38, 0)],
+  ['UUID', VARCHAR],
+  ['JSON', VARCHAR],
+  ['ENUM', VARCHAR],
+]);
+
+const ZONED = 'TIMESTAMP WITH TIME ZONE';
+
+export function typeOf(sqlType: string): Type | undefined {
+  return typeOfSql(sqlType) ?? RELATIVES.get(sqlType.replace(/\(.*\)$/s, ''));
+}
+
+/** A double is wider than the exact numbers, but does not hold all their digits. */
+function holds(wide: Type, narrow: Type): boolean {
+  return isWidening(narrow, wide) && (wide.kind !== 'double' || narrow.kind === 'double' || narrow.kind === 'int');
+}
+
+/** Whether a column of DuckDB's type takes the values of this type without rounding or cutting them. */
+export function canStore(sqlType: string, type: Type): boolean {
+  const stored = typeOf(sqlType);
+  return stored !== undefined && (holds(stored, type) || (isInteger(stored) && isInteger(type)));
+}
+
+export interface StoredValue {
+  /** NULL where the stored value is not exactly one of the declared type. */
+  readonly value: string;
+  readonly text: string;
+  readonly alwaysFits: boolean;
+}
+
+/** Reads a column of a table or a Parquet file as its declared type. */
+export function storedValue(sql: string, sqlType: string, type: Type): StoredValue {
+  const stored = sqlType === ZONED ? DATETIME : typeOf(sqlType);
+  // An instant reads as UTC, so that the machine's time zone plays no part.
+  const own = sqlType === ZONED ? `timezone('UTC', ${sql})` : cast(sql, stored ?? VARCHAR);
+  const text = writeText(own, stored ?? VARCHAR);
+  const alwaysFits = stored !== undefined && holds(type, stored);
+  return { value: alwaysFits ? cast(own, type) : readText(text, type), text, alwaysFits };
+}

@@ -1,0 +1,48 @@
+import type { DeclaredColumn } from '../../algebra/column';
+import { Failure } from '../../algebra/failure';
+import { tableName, type Table } from '../../algebra/storage';
+import { typeName } from '../../algebra/types';
+import { identifier } from '../../sql/dialect';
+import { literal, raise, shown, text } from '../../sql/duckdb/basics';
+import { findNamed, namesOf, nearest } from '../../syntax/names';
+import type { Database, StoredColumn, StoredTable } from './database';
+import { storedValue } from './stored-types';
+
+/** A query for the table's declared columns. One that is missing but may be made has no rows. */
+export function extractTable(database: Database, table: Table, stored: StoredTable | undefined): string {
+  if (!stored) {
+    if (!table.create) throw missingTable(table);
+    return `SELECT ${table.columns.map(({ type }) => literal(null, type)).join(', ')} WHERE false`;
+  }
+  const values = table.columns.map((column) => {
+    const { name, sqlType } = storedColumn(table, stored, column);
+    const { value, text: asText, alwaysFits } = storedValue(identifier(name), sqlType, column.type);
+    if (alwaysFits) return value;
+    const where = text(`${tableName(table)}.${name}`);
+    const problem = raise`${where} holds ${shown(asText)}, which does not fit its declared type ${text(typeName(column.type))}.`;
+    return `coalesce(${value}, CASE WHEN ${identifier(name)} IS NOT NULL THEN ${problem} END)`;
+  });
+  return `SELECT ${values.join(', ')} FROM ${database.nameOf(table)}`;
+}
+
+export function storedColumn(table: Table, stored: StoredTable, { name }: Pick<DeclaredColumn, 'name'>): StoredColumn {
+  const column = findNamed(stored.columns, name);
+  if (column) return column;
+  const near = nearest(name, namesOf(stored.columns.filter((each) => !findNamed(table.columns, each.name))));
+  const found = near ? `, but has '${near}'` : '';
+  throw new Failure(
+    'database',
+    `In the database, ${tableName(table)} has no column '${name}'${found}. ${driftAdvice(table)}`,
+  );
+}
+
+export function driftAdvice(table: Table): string {
+  return table.template ? 'Run the dataflow that recreates it.' : `Change the table or ${tableName(table)}.table.yaml.`;
+}
+
+export function missingTable(table: Table): Failure {
+  const advice = table.template
+    ? driftAdvice(table)
+    : `Make it, or add \`create: true\` to ${tableName(table)}.table.yaml.`;
+  return new Failure('database', `The table ${tableName(table)} is not in the database. ${advice}`);
+}

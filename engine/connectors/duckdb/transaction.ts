@@ -1,0 +1,109 @@
+import type { TableLoad } from '../../algebra/dataflow';
+import { Failure } from '../../algebra/failure';
+import { tableName, type Table } from '../../algebra/storage';
+import { typeName } from '../../algebra/types';
+import { identifier } from '../../sql/dialect';
+import { sqlType } from '../../sql/duckdb/basics';
+import { findNamed, nameKey } from '../../syntax/names';
+import { DuckDbFailure, type Connection } from './connection';
+import type { Database, StoredTable } from './database';
+import { canStore } from './stored-types';
+import { driftAdvice, missingTable, storedColumn } from './table-reader';
+
+/** All that one dataflow does to one database. Nobody else sees any of it before `commit`. */
+export class Transaction {
+  /** The tables that it has made or emptied. Each is cleared once, however many targets load it. */
+  private readonly cleared = new Set<string>();
+
+  constructor(
+    private readonly database: Database,
+    readonly connection: Connection,
+  ) {}
+
+  async create(table: Table): Promise<void> {
+    const name = this.database.nameOf(table);
+    if (!this.clearsFirst(table)) return;
+    const parts = table.columns.map(
+      (column) => `${identifier(column.name)} ${sqlType(column.type)}${column.nullable ? '' : ' NOT NULL'}`,
+    );
+    if (table.keys.length > 0) parts.push(`PRIMARY KEY (${table.keys.map(identifier).join(', ')})`);
+    if (table.schema)
+      await this.connection.run(
+        `CREATE SCHEMA IF NOT EXISTS ${identifier(this.database.alias)}.${identifier(table.schema)}`,
+      );
+    await this.connection.run(`CREATE OR REPLACE TABLE ${name} (${parts.join(', ')})`);
+  }
+
+  /** Makes or empties the table as the load's mode says. */
+  async prepare({ table, mode }: TableLoad, stored: StoredTable | undefined): Promise<void> {
+    if (!stored || mode === 'recreate') await this.create(table);
+    else if (mode === 'replace' && this.clearsFirst(table))
+      await this.connection.run(`DELETE FROM ${this.database.nameOf(table)}`);
+  }
+
+  /** The start of an INSERT, which a query has to follow. */
+  insertInto({ table, rows }: TableLoad): string {
+    return `INSERT INTO ${this.database.nameOf(table)} (${rows.columns.map(({ name }) => identifier(name)).join(', ')})`;
+  }
+
+  async insert(load: TableLoad, query: string): Promise<void> {
+    try {
+      await this.connection.run(`${this.insertInto(load)} ${query}`);
+    } catch (error) {
+      throw constraintFailure(error, load.table) ?? error;
+    }
+  }
+
+  /** The declared key holds even where the database was not told of it. */
+  async checkKeys({ table, mode }: TableLoad, stored: StoredTable | undefined): Promise<void> {
+    const isEnforced = !stored || mode === 'recreate' || sameKeys(stored.keys, table.keys);
+    if (isEnforced || table.keys.length === 0) return;
+    const keys = table.keys.map(identifier);
+    const shown = keys.map((key) => `coalesce(CAST(${key} AS VARCHAR), 'NULL')`).join(', ');
+    const [values] = await this.connection.rows(
+      `SELECT ${shown} FROM ${this.database.nameOf(table)} GROUP BY ${keys.join(', ')} HAVING count(*) > 1 LIMIT 1`,
+    );
+    if (values) throw duplicateKey(table, table.keys.map((key, at) => `${key}: ${values[at]}`).join(', '));
+  }
+
+  async commit(): Promise<void> {
+    await this.connection.finish('COMMIT');
+    this.database.keep();
+  }
+
+  private clearsFirst(table: Table): boolean {
+    const key = nameKey(this.database.nameOf(table));
+    return !this.cleared.has(key) && this.cleared.add(key).has(key);
+  }
+}
+
+/** Refuses a load that the stored table would round or cut, before any row is read. */
+export function checkLoad({ table, mode, rows }: TableLoad, stored: StoredTable | undefined): void {
+  if (stored?.isView) throw new Failure('database', `${tableName(table)} is a view, which cannot be loaded.`);
+  if (mode === 'recreate' || (!stored && table.create)) return;
+  if (!stored) throw missingTable(table);
+  for (const column of rows.columns) {
+    const found = storedColumn(table, stored, column);
+    const declared = findNamed(table.columns, column.name)?.type ?? column.type;
+    if (canStore(found.sqlType, declared)) continue;
+    const problem = `${tableName(table)}.${found.name} is ${found.sqlType}, which cannot hold every ${typeName(declared)}`;
+    throw new Failure('database', `In the database, ${problem}. ${driftAdvice(table)}`);
+  }
+}
+
+/** A violated constraint in the user's words. DuckDB's message leaves out the table. */
+export function constraintFailure(error: unknown, table: Table): Failure | undefined {
+  if (!(error instanceof DuckDbFailure) || error.kind !== 'Constraint') return undefined;
+  const [, key] = /duplicate key "(.*)"/is.exec(error.message) ?? [];
+  return key === undefined
+    ? new Failure('database', `${tableName(table)} refuses a row. ${error.message}`)
+    : duplicateKey(table, key);
+}
+
+function duplicateKey(table: Table, key: string): Failure {
+  return new Failure('database', `${tableName(table)} would have two rows with the key (${key}).`);
+}
+
+function sameKeys(a: readonly string[], b: readonly string[]): boolean {
+  return a.map(nameKey).sort().join('\0') === b.map(nameKey).sort().join('\0');
+}

@@ -1,0 +1,68 @@
+import { resolve } from 'node:path';
+import type { Connection } from './connection';
+import { Database } from './database';
+import type { Engine, EngineOptions } from './engine';
+
+let scratchTables = 0;
+
+/** What one dataflow, preview or query holds while it works: a connection, scratch tables and database files. */
+export class Workbench {
+  private readonly scratch: string[] = [];
+  private readonly databases = new Map<string, Database>();
+
+  private constructor(
+    private readonly engine: Engine,
+    readonly connection: Connection,
+    readonly projectFolder: string,
+  ) {}
+
+  /** Lets go of everything afterwards, however the work ends. */
+  static async use<T>(engine: Engine, projectFolder: string, work: (bench: Workbench) => Promise<T>): Promise<T> {
+    const bench = new Workbench(engine, await engine.connect(), projectFolder);
+    try {
+      return await work(bench);
+    } finally {
+      await bench.close();
+    }
+  }
+
+  get options(): EngineOptions {
+    return this.engine.options;
+  }
+
+  /** A path as users write it, with either slash, as this system needs it. */
+  pathOf(written: string): string {
+    return resolve(this.projectFolder, written.replaceAll('\\', '/'));
+  }
+
+  /** Makes a table that lasts as long as the workbench, and gives its name. `definition` follows the name. */
+  async scratchTable(definition: string): Promise<string> {
+    const name = `scratch_${++scratchTables}`;
+    await this.connection.run(`CREATE TABLE ${name} ${definition}`);
+    this.scratch.push(name);
+    return name;
+  }
+
+  /** Two datastores that name one file share one database, and so one transaction. */
+  database(datastore: string, written: string): Database {
+    const path = this.pathOf(written);
+    let database = this.databases.get(path);
+    if (!database) {
+      const taken = [...this.databases.values()].map(({ alias }) => alias);
+      this.databases.set(
+        path,
+        (database = new Database(this.engine, this.connection, { datastore, path, written }, taken)),
+      );
+    }
+    return database;
+  }
+
+  private async close(): Promise<void> {
+    try {
+      for (const name of this.scratch) await this.connection.finish(`DROP TABLE IF EXISTS ${name}`);
+      for (const database of this.databases.values()) await database.close();
+    } finally {
+      this.connection.close();
+    }
+  }
+}

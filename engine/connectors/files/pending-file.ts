@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { Failure } from '../../algebra/failure';
+import type { DataFile } from './connector';
+
+/** A target file that is written under another name, and takes its place only once the whole dataflow has succeeded. */
+export class PendingFile implements DataFile {
+  readonly path: string;
+  /** Where the new bytes go. */
+  readonly draft: string;
+  /** The size of the file that is to be added to. It is 0 where there is none, or where it is replaced. */
+  readonly keptBytes: number;
+  /** Set by a writer whose draft is the rest of the file, not the whole. */
+  isAddition = false;
+  private readonly folder: string;
+  private readonly temporaries: string[] = [];
+  private readonly undoSteps: (() => void)[] = [];
+
+  constructor(
+    path: string,
+    readonly name: string,
+    mode: 'replace' | 'append',
+  ) {
+    const old = fs.statSync(path, { throwIfNoEntry: false });
+    if (old && !old.isFile())
+      throw new Failure(
+        'file_access',
+        `${name} is ${old.isDirectory() ? 'a folder' : 'no ordinary file'}, and cannot be written.`,
+      );
+    if (old) fs.accessSync(path, fs.constants.W_OK);
+    this.path = old ? fs.realpathSync(path) : path;
+    this.keptBytes = old && mode === 'append' ? old.size : 0;
+    // A rename works within one volume only, and a missing folder is not made before it is needed.
+    this.folder = nearestFolder(dirname(this.path));
+    fs.accessSync(this.folder, fs.constants.W_OK);
+    this.draft = this.temporary();
+  }
+
+  /** A free name beside the draft. Masks do not match it, and it is removed with the draft. */
+  temporary(): string {
+    const path = join(this.folder, `.rowline-${randomUUID()}.tmp`);
+    this.temporaries.push(path);
+    return path;
+  }
+
+  async publish(): Promise<void> {
+    const { path, draft } = this;
+    if (this.isAddition) {
+      this.undoSteps.push(() => fs.truncateSync(path, this.keptBytes));
+      await pipeline(fs.createReadStream(draft), fs.createWriteStream(path, { flags: 'a' }));
+      return;
+    }
+    const madeFolder = fs.mkdirSync(dirname(path), { recursive: true });
+    if (madeFolder) this.undoSteps.push(() => removeEmptyFolders(dirname(path), dirname(madeFolder)));
+    const old = fs.statSync(path, { throwIfNoEntry: false });
+    if (old) {
+      const backup = this.temporary();
+      fs.chmodSync(draft, old.mode);
+      fs.renameSync(path, backup);
+      this.undoSteps.push(() => fs.renameSync(backup, path));
+    }
+    fs.renameSync(draft, path);
+    this.undoSteps.push(() => fs.rmSync(path));
+  }
+
+  /** Takes back as much of `publish` as has happened. */
+  undo(): void {
+    for (const step of this.undoSteps.splice(0).reverse()) step();
+  }
+
+  removeTemporaries(): void {
+    for (const path of this.temporaries) fs.rmSync(path, { force: true });
+  }
+}
+
+function nearestFolder(folder: string): string {
+  return fs.existsSync(folder) || dirname(folder) === folder ? folder : nearestFolder(dirname(folder));
+}
+
+function removeEmptyFolders(folder: string, until: string): void {
+  if (folder.length <= until.length || fs.readdirSync(folder).length > 0) return;
+  fs.rmdirSync(folder);
+  removeEmptyFolders(dirname(folder), until);
+}

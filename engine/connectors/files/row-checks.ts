@@ -1,0 +1,44 @@
+import type { DeclaredColumn } from '../../algebra/column';
+import type { Format } from '../../algebra/storage';
+import { isNumber, typeName } from '../../algebra/types';
+import { shown, text } from '../../sql/duckdb/basics';
+import { withTime } from '../../sql/duckdb/read-text';
+import type { Field } from './connector';
+
+/** A field whose `value` is the name of a column that holds it, so that naming it twice costs nothing. */
+export interface CheckedField extends Field {
+  readonly column: DeclaredColumn;
+}
+
+export function isBad({ column, value, isGiven }: CheckedField): string {
+  return column.nullable ? `(${value} IS NULL AND ${isGiven})` : `${value} IS NULL`;
+}
+
+/** A text that names every problem of the row, or NULL. */
+export function problemsOf(fields: readonly CheckedField[], format: Format): string {
+  const problems = fields.map((field) => {
+    const problem = `CASE WHEN ${field.isGiven} THEN concat(${shown(field.text)}, ${unfit(field, format)}) ELSE 'a value is required' END`;
+    return `CASE WHEN ${isBad(field)} THEN concat(${text(`${field.column.name}: `)}, ${problem}) END`;
+  });
+  return `nullif(concat_ws('; ', ${problems.join(', ')}), '')`;
+}
+
+function unfit({ column: { type }, text: value }: CheckedField, { spelling, type: fileType }: Format): string {
+  const name = typeName(type);
+  if (type.kind === 'varchar') return `' has ', length(${value}), ${text(` characters, too many for ${name}`)}`;
+  const message = text(` is no ${name}`);
+  if (fileType !== 'delimited') return message;
+  if (isNumber(type)) {
+    const { decimal = '.', thousands } = spelling;
+    const advice = ` with the format's decimal '${decimal}' and ${thousands ? `thousands '${thousands}'` : 'no thousands'}`;
+    return `${message}, CASE WHEN contains(${value}, ${text(decimal === '.' ? ',' : '.')}) THEN ${text(advice)} END`;
+  }
+  const patterns = {
+    date: spelling.date?.text ?? 'yyyy-mm-dd',
+    time: spelling.time?.text ?? 'hh24:mi:ss',
+    datetime: (spelling.datetime ?? withTime(spelling))?.text ?? 'yyyy-mm-dd hh24:mi:ss',
+  };
+  return type.kind === 'date' || type.kind === 'time' || type.kind === 'datetime'
+    ? text(` is no ${name} of the pattern ${patterns[type.kind]}`)
+    : message;
+}

@@ -1,0 +1,106 @@
+import type { Column } from '../algebra/column';
+import { Failure } from '../algebra/failure';
+import type { Format } from '../algebra/storage';
+import { VARCHAR, type Type } from '../algebra/types';
+import { identifier } from '../sql/dialect';
+import { sqlType, text } from '../sql/duckdb/basics';
+import { ifInRange } from '../sql/duckdb/read-text';
+import { writeText } from '../sql/duckdb/write-text';
+import { nameKey, namesOf, suggestion } from '../syntax/names';
+import { DuckDbFailure } from './duckdb/connection';
+import type { StoredColumn } from './duckdb/database';
+import { storedValue } from './duckdb/stored-types';
+import type { Workbench } from './duckdb/workbench';
+import type { DataFile, FileConnector, PlacedRows } from './files/connector';
+import { exactPath } from './files/mask';
+
+export const parquet: FileConnector = {
+  async skim({ format }, files, bench) {
+    const [rows, other] = await pieces(format, files, bench);
+    return rows && !other ? { ...rows, doubts: [] } : undefined;
+  },
+
+  read: ({ format }, files, bench) => pieces(format, files, bench),
+
+  async write(_, columns, file, bench) {
+    const earlier = file.keptBytes > 0 ? reader([file]) : undefined;
+    if (earlier) checkSameColumns(file, await describe(file, bench), columns);
+    const earlierRows = earlier ? Number((await bench.connection.rows(`SELECT count(*) FROM ${earlier}`))[0]?.[0]) : 0;
+    return {
+      statement(rows, names) {
+        const values = columns.map(({ name, type }, at) => {
+          const value = names[at] ?? '';
+          return `${writtenType(type) === type ? value : writeText(value, type)} AS ${identifier(name)}`;
+        });
+        const query = `${earlier ? `SELECT * FROM ${earlier} UNION ALL ` : ''}SELECT ${values.join(', ')} FROM ${rows}`;
+        return `COPY (${query}) TO ${text(file.draft)} (FORMAT parquet, USE_TMP_FILE false)`;
+      },
+      earlierRows,
+      finish: () => Promise.resolve(),
+    };
+  },
+};
+
+/** Parquet's own interval stops at milliseconds. */
+function writtenType(type: Type): Type {
+  return type.kind === 'interval' ? VARCHAR : type;
+}
+
+function reader(files: readonly DataFile[]): string {
+  return `read_parquet([${files.map(({ path }) => text(exactPath(path))).join(', ')}], hive_partitioning = false)`;
+}
+
+async function describe(file: DataFile, bench: Workbench): Promise<StoredColumn[]> {
+  try {
+    const rows = await bench.connection.rows(`DESCRIBE SELECT * FROM ${reader([file])}`);
+    return rows.map(([name, type]) => ({ name: name ?? '', sqlType: type ?? '' }));
+  } catch (error) {
+    throw error instanceof DuckDbFailure
+      ? new Failure('file_format', `${file.name} cannot be read as a Parquet file. ${error.message}`)
+      : error;
+  }
+}
+
+/** Neighbours with the same columns are read together. DuckDB would cast the others to the first file's types. */
+async function pieces(format: Format, files: readonly DataFile[], bench: Workbench): Promise<PlacedRows[]> {
+  const groups: { first: number; files: DataFile[]; stored: StoredColumn[] }[] = [];
+  for (const [at, file] of files.entries()) {
+    const stored = await describe(file, bench);
+    const last = groups.at(-1);
+    if (last && JSON.stringify(last.stored) === JSON.stringify(stored)) last.files.push(file);
+    else groups.push({ first: at, files: [file], stored });
+  }
+  return groups.map(({ first, files: group, stored }) => {
+    const fields = format.columns.map(({ name, type }) => {
+      const at = stored.findIndex((column) => nameKey(column.name.trim()) === nameKey(name));
+      const column = stored[at];
+      if (!column)
+        throw new Failure(
+          'file_format',
+          `${group[0]?.name} has no column '${name}'.${suggestion(name, namesOf(stored))}`,
+        );
+      const read = storedValue(`c${at}`, column.sqlType, type);
+      return {
+        value: read.alwaysFits ? ifInRange(read.value, type) : read.value,
+        text: read.text,
+        isGiven: `c${at} IS NOT NULL`,
+      };
+    });
+    const renamed = `${reader(group)} AS stored (${stored.map((_, at) => `c${at}`).join(', ')})`;
+    return {
+      from: `(SELECT *, ${first} + file_index AS file, file_row_number + 1 AS line FROM ${renamed})`,
+      fields,
+      file: 'file',
+      line: 'line',
+      text: `concat_ws(',', ${fields.map((field) => `coalesce(${field.text}, '')`).join(', ')})`,
+      problem: 'NULL',
+    };
+  });
+}
+
+function checkSameColumns(file: DataFile, stored: readonly StoredColumn[], columns: readonly Column[]): void {
+  const had = stored.map((column) => `${column.name} ${column.sqlType}`).join(', ');
+  const given = columns.map(({ name, type }) => `${name} ${sqlType(writtenType(type))}`).join(', ');
+  if (nameKey(had) !== nameKey(given))
+    throw new Failure('file_format', `${file.name} has the columns (${had}), so rows with (${given}) cannot be added.`);
+}

@@ -1,0 +1,69 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { Failure } from '../algebra/failure';
+import { LOG_VERSION, type RunEvent } from './run-events';
+
+const STATE_FOLDER = '.rowline';
+
+function runsFolder(projectFolder: string): string {
+  return join(projectFolder, STATE_FOLDER, 'runs');
+}
+
+/** The log of one run. Each event is written at once, so that a run that is killed leaves what it had. */
+export class RunLog {
+  private constructor(
+    readonly run: number,
+    private readonly descriptor: number,
+  ) {}
+
+  static create(projectFolder: string): RunLog {
+    if (fs.mkdirSync(runsFolder(projectFolder), { recursive: true }))
+      fs.writeFileSync(join(projectFolder, STATE_FOLDER, '.gitignore'), '*\n');
+    for (let run = latestRun(projectFolder) + 1; ; run++) {
+      try {
+        return new RunLog(run, fs.openSync(join(runsFolder(projectFolder), `${run}.jsonl`), 'wx'));
+      } catch (error) {
+        // Another run has just taken this number.
+        if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      }
+    }
+  }
+
+  write(event: RunEvent): void {
+    fs.writeFileSync(this.descriptor, `${JSON.stringify(event)}\n`);
+  }
+
+  close(): void {
+    fs.closeSync(this.descriptor);
+  }
+}
+
+/** 0 where there has been none. */
+function latestRun(projectFolder: string): number {
+  const names = fs.existsSync(runsFolder(projectFolder)) ? fs.readdirSync(runsFolder(projectFolder)) : [];
+  return names.reduce((latest, name) => Math.max(latest, Number(/^(\d+)\.jsonl$/.exec(name)?.[1] ?? 0)), 0);
+}
+
+export function readRunLog(projectFolder: string, wanted?: number): RunEvent[] {
+  const latest = latestRun(projectFolder);
+  if (latest === 0) throw new Failure('execution', 'Nothing has been run in this project yet.');
+  const name = `${wanted ?? latest}.jsonl`;
+  const path = join(runsFolder(projectFolder), name);
+  if (!fs.existsSync(path)) throw new Failure('execution', `There is no run ${wanted}. The latest is ${latest}.`);
+  // What follows the last line end is an event that is still being written.
+  const lines = fs.readFileSync(path, 'utf8').split('\n').slice(0, -1);
+  const events = lines.map((line, at) => {
+    try {
+      return JSON.parse(line) as RunEvent;
+    } catch {
+      throw new Failure(
+        'file_format',
+        `${STATE_FOLDER}/runs/${name}:${at + 1}: This line of the log is damaged. Remove it to read the rest.`,
+      );
+    }
+  });
+  if (events[0]?.kind === 'run' && events[0].version > LOG_VERSION) {
+    throw new Failure('file_format', `Run ${events[0].run} was logged by a newer Rowline. Update Rowline to read it.`);
+  }
+  return events;
+}
