@@ -1,0 +1,38 @@
+import { Command, CommanderError } from 'commander';
+import { failureOf } from '../engine/algebra/failure';
+import { version } from '../package.json';
+import { init } from './commands/init';
+import { log } from './commands/log';
+import { lsp } from './commands/lsp';
+import { preview } from './commands/preview';
+import { query } from './commands/query';
+import { run } from './commands/run';
+import { validate } from './commands/validate';
+import { FAILED, WRONG_USAGE } from './exit-status';
+import { addSharedOptions } from './options';
+
+const program = new Command('rowline')
+  .description('Validates and runs warehouse loads that are written in YAML.')
+  .version(version)
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('Add --help to see the usage.')
+  .exitOverride();
+addSharedOptions(program);
+for (const add of [init, validate, run, preview, query, log, lsp]) add(program);
+
+// A reader such as `head` may leave early. That must not stop a load.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.exitCode = FAILED;
+  });
+}
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+    return;
+  }
+  process.exitCode = FAILED;
+  const unforeseen = `Rowline has a fault: ${String(error)}. Set ROWLINE_DEBUG=1 for details to report.`;
+  console.error(process.env.ROWLINE_DEBUG ? error : `error: ${failureOf(error)?.message ?? unforeseen}`);
+});

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Failure, failureOf } from '../engine/algebra/failure';
+import { PROJECT_FILE } from '../engine/project/object-files';
+import type { Project } from '../engine/project/project';
+import type { Launch } from '../engine/runtime/launch';
+import { isError } from '../engine/syntax/diagnostics';
+import { problemsIn, problemText } from '../engine/workspace/problems';
+import { findProjectFolder, loadProject } from '../engine/workspace/project-folder';
+import { placeText } from '../engine/workspace/run-events';
+import { FAILED } from './exit-status';
+import type { SharedOptions } from './options';
+import { Progress } from './output/progress';
+
+export function projectFolder({ project }: SharedOptions): string {
+  const folder = project === undefined ? findProjectFolder(process.cwd()) : resolve(project);
+  if (folder !== undefined && existsSync(join(folder, PROJECT_FILE))) return folder;
+  const where = project === undefined ? 'in this folder or above it' : `in ${project}`;
+  throw new Failure(
+    'file_access',
+    `There is no ${PROJECT_FILE} ${where}. Choose a project with --project, or make one with \`rowline init\`.`,
+  );
+}
+
+export function openProject(options: SharedOptions): { folder: string; project: Project } {
+  const folder = projectFolder(options);
+  return { folder, project: loadProject(folder) };
+}
+
+/** Prints the problems of these files as messages, and stops if one is an error. */
+export function requireValid(project: Project, files: readonly string[]): void {
+  const problems = problemsIn(project, files);
+  for (const problem of problems) console.error(problemText(problem));
+  if (problems.some(isError)) throw new Failure('execution', 'Nothing was run, because of the errors above.');
+}
+
+/** Does work on rows, which shows its progress and which Ctrl-C cancels. */
+export async function supervise(
+  opened: { folder: string; project: Project },
+  options: SharedOptions,
+  work: (launch: Launch, progress: Progress) => Promise<void>,
+): Promise<void> {
+  const cancellation = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => cancellation.abort());
+  const progress = new Progress(process.stderr);
+  const { config: configuration, set, memory } = options;
+  try {
+    await work(
+      { ...opened, configuration, set, memory, signal: cancellation.signal, onProgress: progress.listener },
+      progress,
+    );
+  } catch (error) {
+    const { place, message } = failureOf(error) ?? {};
+    if (!place) throw error;
+    progress.say(`${placeText(opened.project.positionOf(place))}: error: ${message}`);
+    process.exitCode = FAILED;
+  } finally {
+    progress.stop();
+  }
+}

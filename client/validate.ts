@@ -1,0 +1,34 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { problemTally } from '../engine/workspace/problems';
+import type { Validation } from '../server/language/protocol';
+import type { LanguageServer } from './language-server';
+
+export const NO_PROJECT = 'No Rowline project is open. Open a folder with a rowline.yaml, or run Rowline: New Project.';
+
+export async function validateAll(server: LanguageServer): Promise<Validation> {
+  const validation = await server.request('rowline/validate', {});
+  if (validation.files === 0) void vscode.window.showWarningMessage(NO_PROJECT);
+  else await announce(validation, `${validation.files} file${validation.files === 1 ? '' : 's'}`);
+  return validation;
+}
+
+export async function validateCurrent(
+  server: LanguageServer,
+  file = vscode.window.activeTextEditor?.document.uri,
+): Promise<Validation | undefined> {
+  const validation = file && (await server.request('rowline/validate', { uri: file.toString() }));
+  if (file && validation?.files) await announce(validation, basename(file.fsPath));
+  else void vscode.window.showWarningMessage('Open a file of a Rowline project first, such as Name.dataflow.yaml.');
+  return validation;
+}
+
+async function announce({ problems }: Validation, where: string): Promise<void> {
+  const message = `${problemTally(problems)} in ${where}.`;
+  if (problems.length === 0) {
+    void vscode.window.showInformationMessage(message);
+    return;
+  }
+  void vscode.window.showWarningMessage(message);
+  await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
+}
