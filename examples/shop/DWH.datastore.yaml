@@ -1,0 +1,2 @@
+type: duckdb
+path: shop.duckdb

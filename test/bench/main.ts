@@ -1,0 +1,63 @@
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { join } from 'node:path';
+import { CACHE, CLI } from '../../scripts/paths';
+import { BY_HAND, GENERATE, PROJECT, ROWS } from './workloads';
+
+const folder = join(CACHE, 'bench');
+const wanted = process.argv.slice(2);
+let missed = 0;
+
+function measure(...args: string[]) {
+  const started = performance.now();
+  const ran = spawnSync(process.execPath, ['--require', join(__dirname, 'peak-memory.cjs'), ...args], {
+    cwd: folder,
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  });
+  if (ran.status !== 0) throw new Error(`${args.join(' ')} failed: ${ran.stderr}`);
+  return { seconds: (performance.now() - started) / 1000, megabytes: (Number(ran.output[3]) * 1024) / 1e6 };
+}
+
+const byHand = (sql: string) => measure(join(__dirname, 'by-hand.cjs'), sql);
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+function report(name: string, figures: string, value: number, goal: number, unit: string) {
+  if (value > goal) missed++;
+  const verdict = `${value.toFixed(unit === '×' ? 2 : 0)}${unit} (goal ${goal}${unit})${value > goal ? ' MISSED' : ''}`;
+  console.log(`${name.padEnd(20)}${figures.padEnd(38)}${verdict}`);
+}
+
+/** The two take turns, so that a busy spell of the machine slows both. */
+function compare(name: string, sql: string, rounds: number, goal: number) {
+  const pairs = Array.from({ length: rounds }, () => [measure(CLI, 'run', name).seconds, byHand(sql).seconds]);
+  const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+  report(name, `${ours.toFixed(2)} s, by hand ${theirs.toFixed(2)} s`, ours / theirs, goal, '×');
+}
+
+function checkSameOutput(name: string) {
+  const digest = (file: string) => createHash('sha1').update(fs.readFileSync(join(folder, file))).digest('hex');
+  if (digest('rowline.csv') !== digest('by-hand.csv')) throw new Error(`${name} and its SQL wrote different files.`);
+}
+
+const isWanted = (name: string) => wanted.length === 0 || wanted.includes(name);
+
+fs.mkdirSync(folder, { recursive: true });
+for (const [file, text] of Object.entries(PROJECT)) fs.writeFileSync(join(folder, file), text);
+byHand(GENERATE);
+const size = Math.round(fs.statSync(join(folder, 'orders.csv')).size / 1e6);
+console.log(`${ROWS.toLocaleString('en')} rows, ${size} MB. ${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}.`);
+
+for (const [name, sql] of Object.entries(BY_HAND).filter(([each]) => isWanted(each))) {
+  compare(name, sql, 5, 1.5);
+  checkSameOutput(name);
+}
+if (isWanted('Sort')) {
+  const { seconds, megabytes } = measure(CLI, 'run', 'Sort', '--memory', '256MB');
+  checkSameOutput('Sort');
+  report('Sort in 256MB', `${seconds.toFixed(2)} s, peak resident`, megabytes, 600, ' MB');
+}
+if (isWanted('Hello')) compare('Hello', 'SELECT 1', 15, 3);
+process.exitCode = missed > 0 ? 1 : 0;
