@@ -20,6 +20,7 @@ buildSync({
     extension: 'client/extension.ts',
     'language-server': 'server/language/main.ts',
     worker: 'server/worker/main.ts',
+    'survey-thread': 'engine/connectors/delimited/survey/thread.ts',
   },
 });
 buildSync({ ...common, entryPoints: ['webview/monitor.ts', 'webview/monitor.css'] });

@@ -71,7 +71,7 @@ async function pieces(format: Format, files: readonly DataFile[], bench: Workben
     else groups.push({ first: at, files: [file], stored });
   }
   return groups.map(({ first, files: group, stored }) => {
-    const fields = format.columns.map(({ name, type }) => {
+    const fields = format.columns.map(({ name, type, nullable }) => {
       const at = stored.findIndex((column) => nameKey(column.name.trim()) === nameKey(name));
       const column = stored[at];
       if (!column)
@@ -80,10 +80,12 @@ async function pieces(format: Format, files: readonly DataFile[], bench: Workben
           `${group[0]?.name} has no column '${name}'.${suggestion(name, namesOf(stored))}`,
         );
       const read = storedValue(`c${at}`, column.sqlType, type);
+      const value = read.alwaysFits ? ifInRange(read.value, type) : read.value;
       return {
-        value: read.alwaysFits ? ifInRange(read.value, type) : read.value,
+        value,
         text: read.text,
         isGiven: `c${at} IS NOT NULL`,
+        isProven: read.alwaysFits && value === read.value && nullable,
       };
     });
     const renamed = `${reader(group)} AS stored (${stored.map((_, at) => `c${at}`).join(', ')})`;

@@ -7,7 +7,7 @@ export interface Plan {
   readonly roots: readonly Relation[];
   /** The nodes that are computed once and handed to several readers. */
   readonly shared: ReadonlySet<Relation>;
-  /** The nodes whose rows are counted. A load counts its own rows anyway. */
+  /** The nodes whose rows are counted. A load counts its own rows anyway, and a file's were counted when they were checked. */
   readonly counted: readonly Relation[];
   /** What has as many rows as the link. Left out where there is always exactly one row. */
   counterOf(link: Link): Load | Relation | undefined;
@@ -20,7 +20,9 @@ export function planFlow({ links, loads }: Flow): Plan {
     return base.kind === 'aggregation' && base.keys.length === 0 ? undefined : (loadsByBase.get(base) ?? base);
   };
   const counters = new Set(links.map(counterOf));
-  const counted = [...counters].filter((counter): counter is Relation => counter !== undefined && 'inputs' in counter);
+  const counted = [...counters].filter(
+    (counter): counter is Relation => counter !== undefined && 'inputs' in counter && counter.kind !== 'file',
+  );
   const roots = [...loads.map(({ rows }) => rows), ...counted];
   return { roots, shared: sharedNodes(roots), counted, counterOf };
 }

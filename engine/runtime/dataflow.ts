@@ -1,14 +1,10 @@
 import type { Flow, Load } from '../algebra/dataflow';
 import type { Relation } from '../algebra/relation';
-import type { Table } from '../algebra/storage';
-import { nodesOf } from '../algebra/traversal';
+import type { Value } from '../algebra/scalar';
 import { DuckDbFailure } from '../connectors/duckdb/connection';
-import type { Database } from '../connectors/duckdb/database';
 import type { Workbench } from '../connectors/duckdb/workbench';
-import { isGivingUp } from '../connectors/files/file-source';
 import { planFlow, type Plan } from '../planner/plan';
 import type { RelationPrinter } from '../sql/relation-printer';
-import { sameName } from '../syntax/names';
 import type { LinkCount } from '../workspace/run-events';
 import type { Evaluator } from './evaluator';
 import { databaseOf, FlowInputs } from './flow-inputs';
@@ -27,44 +23,50 @@ export async function runFlow(flow: Flow, frame: Frame, evaluator: Evaluator, be
   const outputs = new FlowOutputs(frame, bench);
   try {
     for (const load of flow.loads) await outputs.add(load, evaluator);
-    const inputs = await FlowInputs.open(plan.roots, frame, evaluator, bench);
-    for (const { datastore } of inputs.missingTables) await databaseOf(datastore, frame, bench).open('write');
-    const mayBeRead = (database: Database, table: Table): boolean =>
-      inputs.readsViews ||
-      nodesOf(plan.roots).some(
-        (node) =>
-          node.kind === 'table' &&
-          sameName(databaseOf(node.table.datastore, frame, bench).nameOf(node.table), database.nameOf(table)),
-      );
-
-    const counts = await inputs.attempt(async (printer) => {
-      const counters = [...flow.loads, ...plan.counted];
-      const connection = await outputs.begin(mayBeRead);
-      try {
-        const rows = counters.length > 0 ? await connection.rows(await statementOf(flow, plan, printer, outputs)) : [];
-        return new Map<Load | Relation | undefined, number>(
-          rows.map(([at, count]) => [counters[Number(at)], Number(count)]),
-        );
-      } catch (error) {
-        outputs.rollBack();
-        if (!(error instanceof DuckDbFailure) || isGivingUp(error)) throw error;
-        throw outputs.violation(error) ?? (await blame(error, plan.roots, printer, bench.connection));
-      }
-    });
-    await outputs.commit(inputs.missingTables);
-
-    for (const load of flow.loads) counts.set(load, (counts.get(load) ?? 0) - outputs.earlierRowsOf(load));
-    const links = flow.links.map((link): LinkCount => {
-      const load = flow.loads.find(({ step }) => step === link.name);
-      return { link: link.name, rows: counts.get(plan.counterOf(link)) ?? 1, target: load && outputs.nameOf(load) };
-    });
-    const warnings = inputs.rejections.map(
-      ({ scan, rows }) => `${scan.site.label}: ${rows} bad row${rows === 1 ? '' : 's'} went to the output 'rejects'.`,
+    const inputs = await FlowInputs.open(
+      flow.links.map(({ relation }) => relation),
+      frame,
+      evaluator,
+      bench,
     );
-    return { links, warnings };
+    for (const { datastore } of inputs.missingTables) await databaseOf(datastore, frame, bench).open('write');
+    const connection = await outputs.begin((database, table) => inputs.mayRead(database, table));
+    let counts: Value[][];
+    try {
+      counts =
+        plan.roots.length > 0 ? await connection.rows(await statementOf(flow, plan, inputs.printer, outputs)) : [];
+    } catch (error) {
+      outputs.rollBack();
+      inputs.confirm();
+      if (!(error instanceof DuckDbFailure)) throw error;
+      throw outputs.violation(error) ?? (await blame(error, plan.roots, inputs.printer, bench.connection));
+    }
+    inputs.confirm();
+    await outputs.commit(inputs.missingTables);
+    return { links: linkCounts(flow, plan, counts, inputs, outputs), warnings: inputs.warnings };
   } finally {
     outputs.close();
   }
+}
+
+function linkCounts(
+  { links, loads }: Flow,
+  plan: Plan,
+  rows: Value[][],
+  inputs: FlowInputs,
+  outputs: FlowOutputs,
+): LinkCount[] {
+  const counters = [...loads, ...plan.counted];
+  const counts = new Map(rows.map(([at, count]) => [counters[Number(at)], Number(count)]));
+  const countOf = (counter: Load | Relation | undefined): number => {
+    if (!counter) return 1;
+    if ('rows' in counter) return (counts.get(counter) ?? 0) - outputs.earlierRowsOf(counter);
+    return counter.kind === 'file' ? inputs.rowsOf(counter) : (counts.get(counter) ?? 0);
+  };
+  return links.map((link) => {
+    const load = loads.find(({ step }) => step === link.name);
+    return { link: link.name, rows: countOf(plan.counterOf(link)), target: load && outputs.nameOf(load) };
+  });
 }
 
 /** Its rows are a number and a count: first for each load, then for each counted node. */

@@ -6,11 +6,11 @@ import { nodesOf, scalarsOf } from '../algebra/traversal';
 import type { Database } from '../connectors/duckdb/database';
 import { extractTable } from '../connectors/duckdb/table-reader';
 import type { Workbench } from '../connectors/duckdb/workbench';
-import type { DataFile } from '../connectors/files/connector';
-import { extractFiles, isGivingUp, type Extraction } from '../connectors/files/file-source';
+import { extractFiles, type Extraction } from '../connectors/files/file-source';
 import { filesOf } from '../connectors/files/mask';
 import { RelationPrinter } from '../sql/relation-printer';
 import type { PrintContext } from '../sql/scalar-printer';
+import { nameKey } from '../syntax/names';
 import type { Evaluator } from './evaluator';
 import type { Frame } from './frame';
 
@@ -24,15 +24,20 @@ export function databaseOf(name: string, frame: Frame, bench: Workbench): Databa
 export class FlowInputs {
   /** The tables that were read as empty because they are missing, and may be made. */
   readonly missingTables: Table[] = [];
-  /** Whether a source may see the rows of a table other than its own. */
-  readsViews = false;
+  readonly printer: RelationPrinter;
+  private readsViews = false;
+  private readonly namesRead = new Set<string>();
   private readonly tables = new Map<Relation, string>();
-  private readonly files = new Map<FileScan, { files: DataFile[]; extraction: Extraction }>();
+  private readonly files = new Map<FileScan, Extraction>();
 
   private constructor(
     private readonly context: PrintContext,
     private readonly bench: Workbench,
-  ) {}
+  ) {
+    const scan = (node: Relation): string =>
+      (node.kind === 'file' ? this.files.get(node)?.query : this.tables.get(node)) ?? '';
+    this.printer = new RelationPrinter({ ...context, scan });
+  }
 
   static async open(
     roots: readonly Relation[],
@@ -50,31 +55,33 @@ export class FlowInputs {
     return inputs;
   }
 
-  get rejections(): { readonly scan: FileScan; readonly rows: number }[] {
-    return [...this.files].flatMap(([scan, { extraction }]) =>
-      extraction.rejected > 0 ? [{ scan, rows: extraction.rejected }] : [],
+  get warnings(): string[] {
+    return [...this.files].flatMap(([{ site }, { rejected }]) =>
+      rejected > 0
+        ? [
+            `${site.label}: ${rejected.toLocaleString('en')} bad row${rejected === 1 ? '' : 's'} went to the output 'rejects'.`,
+          ]
+        : [],
     );
   }
 
-  /** Does the work, and does it again with the files read carefully if skimming them gives up. It must undo itself. */
-  async attempt<T>(work: (printer: RelationPrinter) => Promise<T>): Promise<T> {
-    const scan = (node: Relation): string =>
-      (node.kind === 'file' ? this.files.get(node)?.extraction.query : this.tables.get(node)) ?? '';
-    const printer = (): RelationPrinter => new RelationPrinter({ ...this.context, scan });
-    const skimmed = [...this.files].filter(([, { extraction }]) => extraction.isSkimmed);
-    try {
-      return await work(printer());
-    } catch (error) {
-      if (skimmed.length === 0 || !isGivingUp(error)) throw error;
-    }
-    for (const [node, entry] of skimmed)
-      entry.extraction = await failingAt(node.site, () => extractFiles(node, entry.files, this.bench, false));
-    return work(printer());
+  /** Whether a source may see the rows of this table. A view may read any. */
+  mayRead(database: Database, table: Table): boolean {
+    return this.readsViews || this.namesRead.has(nameKey(database.nameOf(table)));
+  }
+
+  rowsOf(scan: FileScan): number {
+    return this.files.get(scan)?.rows ?? 0;
+  }
+
+  /** To be called once the rows have been read. */
+  confirm(): void {
+    for (const extraction of this.files.values()) extraction.confirm();
   }
 
   private async openFiles(node: FileScan): Promise<void> {
     const files = await filesOf(this.context.valueOf(node.path) ?? '', this.bench);
-    this.files.set(node, { files, extraction: await extractFiles(node, files, this.bench, true) });
+    this.files.set(node, await extractFiles(node, files, this.bench));
   }
 
   private async openTable(node: Relation, table: Table, frame: Frame): Promise<void> {
@@ -82,6 +89,7 @@ export class FlowInputs {
     await database.open('read');
     const stored = await database.describe(table);
     this.tables.set(node, extractTable(database, table, stored));
+    this.namesRead.add(nameKey(database.nameOf(table)));
     if (!stored) this.missingTables.push(table);
     if (stored?.isView) this.readsViews = true;
   }

@@ -3,7 +3,6 @@ import { Failure } from '../algebra/failure';
 import { DuckDbFailure } from '../connectors/duckdb/connection';
 import { textBatches } from '../connectors/duckdb/result-text';
 import { Workbench } from '../connectors/duckdb/workbench';
-import { isGivingUp } from '../connectors/files/file-source';
 import { sharedNodes } from '../planner/plan';
 import type { ObjectFile } from '../project/object-files';
 import { writeText } from '../sql/duckdb/write-text';
@@ -33,21 +32,18 @@ export async function preview(launch: Launch, request: PreviewRequest, consume: 
       for (const message of entry.warnings(frame)) request.onWarning?.(message);
       const result = await Workbench.use(engine, launch.folder, async (bench) => {
         const inputs = await FlowInputs.open([relation], frame, evaluator, bench);
-        return inputs.attempt(async (printer) => {
-          const definitions = printer.definitions([relation], sharedNodes([relation])).join(',\n');
-          const values = relation.columns
-            .map((column) => writeText(printer.scalars.nameOf(column), column.type))
-            .join(', ');
-          try {
-            return await bench.connection.run(
-              `WITH ${definitions} SELECT ${values} FROM ${printer.nameOf(relation)} LIMIT ${request.limit + 1}`,
-            );
-          } catch (error) {
-            throw error instanceof DuckDbFailure && !isGivingUp(error)
-              ? await blame(error, [relation], printer, bench.connection)
-              : error;
-          }
-        });
+        const { printer } = inputs;
+        const definitions = printer.definitions([relation], sharedNodes([relation])).join(',\n');
+        const values = relation.columns
+          .map((column) => writeText(printer.scalars.nameOf(column), column.type))
+          .join(', ');
+        try {
+          return await bench.connection.run(
+            `WITH ${definitions} SELECT ${values} FROM ${printer.nameOf(relation)} LIMIT ${request.limit + 1}`,
+          );
+        } catch (error) {
+          throw error instanceof DuckDbFailure ? await blame(error, [relation], printer, bench.connection) : error;
+        }
       });
       await consume({ columns: relation.columns, batches: textBatches(result, request.limit) });
       return result.rowCount > request.limit;

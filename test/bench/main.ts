@@ -38,7 +38,10 @@ function compare(name: string, sql: string, rounds: number, goal: number) {
 }
 
 function checkSameOutput(name: string) {
-  const digest = (file: string) => createHash('sha1').update(fs.readFileSync(join(folder, file))).digest('hex');
+  const digest = (file: string) =>
+    createHash('sha1')
+      .update(fs.readFileSync(join(folder, file)))
+      .digest('hex');
   if (digest('rowline.csv') !== digest('by-hand.csv')) throw new Error(`${name} and its SQL wrote different files.`);
 }
 
@@ -48,7 +51,9 @@ fs.mkdirSync(folder, { recursive: true });
 for (const [file, text] of Object.entries(PROJECT)) fs.writeFileSync(join(folder, file), text);
 byHand(GENERATE);
 const size = Math.round(fs.statSync(join(folder, 'orders.csv')).size / 1e6);
-console.log(`${ROWS.toLocaleString('en')} rows, ${size} MB. ${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}.`);
+console.log(
+  `${ROWS.toLocaleString('en')} rows, ${size} MB. ${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}.`,
+);
 
 for (const [name, sql] of Object.entries(BY_HAND).filter(([each]) => isWanted(each))) {
   compare(name, sql, 5, 1.5);

@@ -12,7 +12,7 @@ export function isUtf8Name(encoding: string): boolean {
 }
 
 /** A file's bytes in pieces that never end inside a UTF-8 character. Each is valid until the next is asked for. */
-export async function* blocksOf(path: string): AsyncGenerator<Buffer> {
+async function* blocksOf(path: string): AsyncGenerator<Buffer> {
   const file = await open(path);
   try {
     const buffer = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, (await file.stat()).size + 8));

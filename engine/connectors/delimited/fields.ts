@@ -21,12 +21,16 @@ export function trimmedSql(sql: string): string {
 }
 
 /** Reads a field's text, which is already NULL where the file says so. */
-export function fieldOf(sql: string, column: DeclaredColumn, format: Format): Field {
-  if (column.type.kind === 'varchar') {
-    const value = format.trim ? trimmedSql(sql) : sql;
-    return { value: readText(value, column.type), isGiven: `${sql} IS NOT NULL`, text: value };
+export function fieldOf(sql: string, { type }: DeclaredColumn, format: Format): Field {
+  if (type.kind === 'varchar') {
+    const given = format.trim ? trimmedSql(sql) : sql;
+    return { value: readText(given, type), isGiven: `${sql} IS NOT NULL`, text: given };
   }
   // Programs that quote every field write a missing number as "". No number is lost by reading that as NULL.
-  const isGiven = `coalesce(${trimmedSql(sql)} NOT IN ('', ${text(format.nullText)}), false)`;
-  return { value: readText(sql, column.type, { spelling: format.spelling }), isGiven, text: sql };
+  const missing = [...new Set(['', format.nullText])].map(text).join(', ');
+  return {
+    value: readText(sql, type, { spelling: format.spelling }),
+    isGiven: `${trimmedSql(sql)} NOT IN (${missing})`,
+    text: sql,
+  };
 }

@@ -1,20 +1,22 @@
-import { isUtf8 } from 'node:buffer';
 import type { FileScan } from '../../algebra/relation';
 import type { Format } from '../../algebra/storage';
-import { regexText, text } from '../../sql/duckdb/basics';
-import { stopIfCancelled } from '../duckdb/connection';
+import { VARCHAR, type Type } from '../../algebra/types';
+import { sqlType, text } from '../../sql/duckdb/basics';
+import { formatCodes } from '../../sql/duckdb/read-text';
 import type { Workbench } from '../duckdb/workbench';
 import type { DataFile, SkimmedRows } from '../files/connector';
 import { exactPath } from '../files/mask';
-import { blocksOf, isUtf8Name } from './decode';
+import { isUtf8Name } from './decode';
 import { fieldOf, isTrimmed, trimmedSql } from './fields';
 import { FileReader } from './file-reader';
 import type { Layout } from './layout';
+import { surveyFiles, type Survey } from './survey';
+import { declaredPattern, grammarOf } from './survey/grammar';
 
-/** No UTF-8 file that passes the survey holds this. */
-const NEVER_NULL = '\u0001\u0002';
-
-/** Lets DuckDB split the files, where nothing in them makes it split differently from the careful reader. */
+/**
+ * Lets DuckDB read the files. Its reader is lenient: it takes `1.7` for an integer, and passes over surplus empty fields.
+ * So a survey of the bytes comes first, and DuckDB converts only those columns whose every value is plain.
+ */
 export async function skim(
   { format }: FileScan,
   files: readonly DataFile[],
@@ -22,110 +24,83 @@ export async function skim(
 ): Promise<SkimmedRows | undefined> {
   if (!isUtf8Name(format.encoding) || format.skipRows > 0) return undefined;
   const layout = await commonLayout(format, files);
-  if (!layout || layout.hasTitle || !/^[\t!-~]$/.test(layout.delimiter)) return undefined;
-  const sights = await survey(files, layout, format.nullText, bench);
-  // DuckDB alone can tell `""` from an empty field, but then passes over surplus fields that are NULL.
-  if (sights.has('oddity') || (sights.has('quoted null') && sights.has('trailing null'))) return undefined;
-
-  const nullText = text(format.nullText);
-  const options = {
-    columns: `{${Array.from({ length: layout.width }, (_, at) => `f${at}: 'VARCHAR'`).join(', ')}}`,
-    delim: text(layout.delimiter),
-    quote: text(layout.quote),
-    escape: text(layout.quote),
-    header: format.header,
-    nullstr: sights.has('quoted null') ? nullText : text(NEVER_NULL),
-    allow_quoted_nulls: false,
-    auto_detect: false,
-    strict_mode: true,
-    hive_partitioning: false,
-    compression: "'none'",
-  };
-  const paths = files.map(({ path }) => text(exactPath(path))).join(', ');
-  const reader = `read_csv([${paths}], ${Object.entries(options)
-    .map(([key, value]) => `${key} = ${value}`)
-    .join(', ')})`;
-  const texts = layout.positions.map(
-    (position, at) => `${sights.has('quoted null') ? `f${position}` : `nullif(f${position}, ${nullText})`} AS c${at}`,
+  // The survey counts on these being single bytes that no plain value holds.
+  if (!layout || layout.hasTitle || !/^[\t,;|^~]["']?$/.test(layout.delimiter + layout.quote)) return undefined;
+  const survey = await surveyFiles(
+    files.map(({ path }) => path),
+    grammarOf(format, layout),
+    format.header,
+    bench.options,
   );
+  if (!survey || survey.rows === 0) return undefined;
+
+  const columns = format.columns.map((column, at) => {
+    const position = layout.positions[at] ?? 0;
+    return { column, position, name: `f${position}`, isProven: !survey.doubtful.has(position) };
+  });
+  const types = Array.from(
+    { length: layout.width },
+    (_, position) => columns.find((each) => each.isProven && each.position === position)?.column.type ?? VARCHAR,
+  );
+  const nullText = text(format.nullText);
   return {
-    from: `(SELECT ${texts.join(', ')}, file_index AS file FROM ${reader})`,
-    fields: format.columns.map((column, at) => fieldOf(`c${at}`, column, format)),
+    from: `(SELECT *, file_index AS file FROM ${reader(files, types, format, layout, survey)})`,
+    fields: columns.map(({ column, name, isProven }) => ({
+      ...fieldOf(name, column, format),
+      ...(isProven && { value: name, isProven }),
+    })),
     file: 'file',
-    doubts: doubtsOf(format),
+    count: survey.rows,
+    // With blanks around it, `null_text` is NULL only if it is not quoted, and DuckDB does not tell that.
+    doubts: columns
+      .filter(
+        ({ column, isProven }) =>
+          !isProven && isTrimmed(column, format) && (column.type.kind === 'varchar' || format.nullText !== ''),
+      )
+      .map(({ name }) => `(${name} <> ${nullText} AND ${trimmedSql(name)} = ${nullText})`),
   };
 }
 
-function doubtsOf(format: Format): string[] {
-  // The first byte mostly settles it, and is far cheaper to look at than trimming.
-  const blank = format.columns
-    .map((_, at) => `(c${at} IS NULL OR (c${at} < '!' AND ${trimmedSql(`c${at}`)} = ''))`)
-    .join(' AND ');
-  const paddedNulls = format.columns.flatMap((column, at) => {
-    const dependsOnQuotes = isTrimmed(column, format) && (column.type.kind === 'varchar' || format.nullText !== '');
-    return dependsOnQuotes
-      ? [`(${trimmedSql(`c${at}`)} = ${text(format.nullText)} AND c${at} <> ${text(format.nullText)})`]
-      : [];
-  });
-  return [`(${blank})`, ...paddedNulls];
+function reader(
+  files: readonly DataFile[],
+  types: readonly Type[],
+  format: Format,
+  layout: Layout,
+  survey: Survey,
+): string {
+  const patternOf = (kind: Type['kind']): string | undefined => {
+    const pattern = types.flatMap((type) => (type.kind === kind ? (declaredPattern(type, format) ?? []) : []))[0];
+    const codes = pattern && formatCodes(pattern);
+    return codes && text(codes);
+  };
+  const options = {
+    columns: `{${types.map((type, at) => `f${at}: '${sqlType(type)}'`).join(', ')}}`,
+    delim: text(layout.delimiter),
+    quote: text(layout.quote),
+    escape: text(layout.quote),
+    new_line: survey.lineEnd === '\n' ? "'\\n'" : "'\\r\\n'",
+    header: format.header,
+    nullstr: text(format.nullText),
+    allow_quoted_nulls: false,
+    decimal_separator: text(format.spelling.decimal === layout.delimiter ? '.' : (format.spelling.decimal ?? '.')),
+    dateformat: patternOf('date'),
+    timestampformat: patternOf('datetime'),
+    // Its threads have to guess where a row starts.
+    parallel: !survey.hasQuotedLineEnds,
+    auto_detect: false,
+    hive_partitioning: false,
+    compression: "'none'",
+  };
+  const given = Object.entries(options).flatMap(([key, value]) => (value === undefined ? [] : [`${key} = ${value}`]));
+  return `read_csv([${files.map(({ path }) => text(exactPath(path))).join(', ')}], ${given.join(', ')})`;
 }
 
 async function commonLayout(format: Format, files: readonly DataFile[]): Promise<Layout | undefined> {
   const layouts = new Map<string, Layout>();
   for (const file of files) {
-    const layout = await FileReader.use(file, format, (reader) => reader.layout());
+    const layout = await FileReader.use(file, format, (opened) => opened.layout());
     layouts.set(JSON.stringify({ ...layout, start: 0 }), layout);
     if (layouts.size > 1) return undefined;
   }
   return [...layouts.values()][0];
-}
-
-type Sight = 'oddity' | 'quoted null' | 'trailing null';
-
-/** One fast pass over the bytes, for what DuckDB reads differently without saying so. */
-async function survey(
-  files: readonly DataFile[],
-  { delimiter, quote }: Layout,
-  nullText: string,
-  bench: Workbench,
-): Promise<Set<Sight>> {
-  const [d, q, n] = [delimiter, quote, Buffer.from(nullText).toString('latin1')].map(regexText);
-  const edge = `[${d}\\r\\n]`;
-  const blanksAtQuote = new RegExp(`${q} +(?:${q}|${edge})|${edge} +${q}`);
-  const quotedNull = new RegExp(`${edge}${q}${n}${q}${edge}`);
-  const trailingNull = new RegExp(`${d}${n}[\\r\\n]`);
-  const sights = new Set<Sight>();
-  const forEachText = async (wanted: (block: Buffer) => boolean, visit: (bytes: string) => void): Promise<void> => {
-    for (const { path } of files) {
-      // Each look takes in the start of the line, which the block before may hold.
-      let lineStart = '\n';
-      for await (const block of blocksOf(path)) {
-        stopIfCancelled(bench.options);
-        if (!isUtf8(block) || block.includes(0) || block.includes(NEVER_NULL)) sights.add('oddity');
-        if (wanted(block) || lineStart.includes(quote))
-          visit(lineStart + block.toString('latin1').replace(/^\xef\xbb\xbf/, ''));
-        const lastEnd = Math.max(
-          block.lastIndexOf('\n'),
-          block.subarray(-4096).includes('\n') ? -1 : block.lastIndexOf('\r'),
-        );
-        if (lastEnd < 0 && lineStart.length > 1 << 20) sights.add('oddity');
-        if (sights.has('oddity')) return;
-        lineStart = (lastEnd < 0 ? lineStart : '') + block.toString('latin1', Math.max(0, lastEnd));
-      }
-      visit(`${lineStart}\n`);
-    }
-  };
-  await forEachText(
-    (block) => quote !== '' && block.includes(quote),
-    (bytes) => {
-      if (quote && blanksAtQuote.test(bytes)) sights.add('oddity');
-      if (quote && quotedNull.test(bytes)) sights.add('quoted null');
-    },
-  );
-  if (sights.has('quoted null'))
-    await forEachText(
-      () => true,
-      (bytes) => trailingNull.test(bytes) && sights.add('trailing null'),
-    );
-  return sights;
 }

@@ -5,15 +5,16 @@ import { pipeline } from 'node:stream/promises';
 import type { Column } from '../../algebra/column';
 import { Failure } from '../../algebra/failure';
 import type { Format } from '../../algebra/storage';
-import { isNumber, type Type } from '../../algebra/types';
+import { isNumber, VARCHAR, type Type } from '../../algebra/types';
 import { identifier } from '../../sql/dialect';
-import { raise, regexText, share, shown, text } from '../../sql/duckdb/basics';
+import { cast, raise, share, shown, text } from '../../sql/duckdb/basics';
 import { writeText } from '../../sql/duckdb/write-text';
 import { stopIfCancelled } from '../duckdb/connection';
 import type { Workbench } from '../duckdb/workbench';
 import type { FileWriter } from '../files/connector';
 import type { PendingFile } from '../files/pending-file';
 import { isUtf8Name } from './decode';
+import { trimmedSql } from './fields';
 import { FileReader } from './file-reader';
 import { quotedIfNeeded } from './quoting';
 import { countLineEnds } from './records';
@@ -62,15 +63,22 @@ function headerField(name: string, format: Format): string {
 /** The SQL of `quotedIfNeeded`. */
 function written(name: string, { name: column, type }: Column, format: Format): string {
   const { delimiter, quote, nullText, spelling } = format;
-  if (neverNeedsQuotes(type, format)) return writeText(name, type, spelling);
-  return share([writeText(name, type, spelling)], (value) => {
-    const special = `regexp_matches(${value}, ${text(`[${regexText(delimiter + quote)}\\r\\n]`)})`;
+  const asText = writeText(name, type, spelling);
+  // COPY casts faster than the query does.
+  if (neverNeedsQuotes(type, format)) return asText === cast(name, VARCHAR) ? name : asText;
+  return share([asText], (value) => {
+    // Four searches take a third of the time of one regular expression.
+    const special = [delimiter, quote, '\n', '\r']
+      .filter(Boolean)
+      .map((character) => `contains(${value}, ${text(character)})`)
+      .join(' OR ');
     if (!quote) {
       const problem = raise`${text(column)} holds ${shown(value)}, which cannot be written without a quote. Set 'quote' in the format.`;
       return `CASE WHEN ${special} OR ${value} = ${text(nullText)} AND ${value} <> '' THEN ${problem} ELSE ${value} END`;
     }
-    const blank = `(${value} < '!' AND trim(${value}, ${text(' \t')}) = '')`;
-    const needsQuotes = `${special} OR ${blank} OR ${value} = ${text(nullText)} OR starts_with(${value}, chr(65279))`;
+    const blank = `(${value} < '!' AND ${trimmedSql(value)} = '')`;
+    const byteOrderMark = `(${value} >= chr(65279) AND ${value} < chr(65280))`;
+    const needsQuotes = `${special} OR ${blank} OR ${byteOrderMark}${nullText ? ` OR ${value} = ${text(nullText)}` : ''}`;
     return `CASE WHEN ${needsQuotes} THEN concat(${text(quote)}, replace(${value}, ${text(quote)}, ${text(quote + quote)}), ${text(quote)}) ELSE ${value} END`;
   });
 }

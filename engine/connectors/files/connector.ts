@@ -34,11 +34,15 @@ export interface Field {
   /** Whether there is a value. It is asked only where `value` is NULL. */
   readonly isGiven: string;
   readonly text: string;
+  /** Set where it is already known to be good in every row. */
+  readonly isProven?: boolean;
 }
 
 export interface SkimmedRows extends FileRows {
   /** Conditions under which a row might have been misread. */
   readonly doubts: readonly string[];
+  /** How many there are, if that is known. */
+  readonly count?: number;
 }
 
 export interface PlacedRows extends FileRows {

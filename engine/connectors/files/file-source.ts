@@ -2,65 +2,75 @@ import { statSync } from 'node:fs';
 import { Failure } from '../../algebra/failure';
 import type { FileScan } from '../../algebra/relation';
 import { literal, sqlType, text } from '../../sql/duckdb/basics';
-import { DuckDbFailure } from '../duckdb/connection';
 import type { Workbench } from '../duckdb/workbench';
 import { FILE_CONNECTORS } from '../index';
-import type { DataFile, Field, PlacedRows, SkimmedRows } from './connector';
+import type { DataFile, PlacedRows, SkimmedRows } from './connector';
 import { isBad, problemsOf, type CheckedField } from './row-checks';
 
 export interface Extraction {
-  /** A query for the scan's columns. */
+  /** A query for the scan's columns. Its rows have been checked. */
   readonly query: string;
-  /** Whether the query may still give up, and the files then have to be read with care. */
-  readonly isSkimmed: boolean;
+  readonly rows: number;
+  /** How many of them are bad. */
   readonly rejected: number;
+  /** Fails if the query may have read something else than what was checked. */
+  confirm(): void;
 }
 
 const QUICK_FROM_BYTES = 1_000_000;
-const DOUBT = '<doubt>';
 
 /**
- * Large files are first skimmed: DuckDB reads them itself, and gives up at the first row that is in any way unusual.
- * Only reading with care decides that a row is bad, so both ways have one meaning.
+ * Large files are first skimmed: if nothing in them is unusual, DuckDB reads them itself. Only reading with care decides
+ * that a row is bad, so both ways have one meaning.
  */
-export async function extractFiles(
-  scan: FileScan,
-  files: readonly DataFile[],
-  bench: Workbench,
-  mayGiveUp: boolean,
-): Promise<Extraction> {
-  const connector = FILE_CONNECTORS[scan.format.type];
-  const bytes = files.reduce((sum, { path }) => sum + statSync(path).size, 0);
-  const skimmed =
-    mayGiveUp && bytes >= (bench.options.quickFrom ?? QUICK_FROM_BYTES)
-      ? await connector.skim(scan, files, bench)
-      : undefined;
-  if (skimmed) return { query: skimmedQuery(scan, files, skimmed), isSkimmed: true, rejected: 0 };
+export async function extractFiles(scan: FileScan, files: readonly DataFile[], bench: Workbench): Promise<Extraction> {
+  const before = files.map(({ path }) => statSync(path));
+  const isLarge = before.reduce((sum, { size }) => sum + size, 0) >= (bench.options.quickFrom ?? QUICK_FROM_BYTES);
+  const skimmed = isLarge ? await FILE_CONNECTORS[scan.format.type].skim(scan, files, bench) : undefined;
+  const rows = skimmed && (await countIfClean(scan, skimmed, bench));
+  if (!skimmed || rows === undefined) return extractWithCare(scan, files, bench);
 
-  const { columns } = scan.format;
-  const definitions = columns.map(({ type }, at) => `v${at} ${sqlType(type)}`).join(', ');
-  const table = await bench.scratchTable(`(${definitions}, file INTEGER, line BIGINT, error VARCHAR, text VARCHAR)`);
-  for (const rows of await connector.read(scan, files, bench))
-    await bench.connection.run(`INSERT INTO ${table} ${checkedQuery(scan, rows)}`);
-  const rejected = await countBadRows(scan, files, table, bench);
-  const values = outputs(scan, nameOfFile(files, 'file'), ['line', 'error', 'text']);
-  return { query: `SELECT ${values} FROM ${table}`, isSkimmed: false, rejected };
+  const nulls = scan.rejects
+    ? [scan.rejects.line, scan.rejects.error, scan.rejects.text].map(({ type }) => literal(null, type))
+    : [];
+  const query = `SELECT ${outputs(scan, nameOfFile(files, 'file_number'), nulls)} FROM ${withValues(scan, skimmed).typed}`;
+  const confirm = (): void => {
+    const changed = files.find(({ path }, at) => {
+      const { size, mtimeMs } = statSync(path);
+      return size !== before[at]?.size || mtimeMs !== before[at].mtimeMs;
+    });
+    if (changed)
+      throw new Failure('file_access', `${changed.name} changed while it was read. Run again once it is complete.`);
+  };
+  return { query, rows, rejected: 0, confirm };
 }
 
-/** Whether this is a skimmed query giving up. */
-export function isGivingUp(error: unknown): boolean {
-  return (
-    error instanceof DuckDbFailure &&
-    (error.message.startsWith(DOUBT) || /^CSV Error|CSV (Parser|file)/i.test(error.message))
+/** Checks the fields that are not yet proven, also those that no later step reads. */
+async function countIfClean(scan: FileScan, rows: SkimmedRows, bench: Workbench): Promise<number | undefined> {
+  const { typed, checked } = withValues(scan, rows);
+  const doubts = [...checked.filter(({ isProven }) => !isProven).map(isBad), ...rows.doubts];
+  if (doubts.length === 0 && rows.count !== undefined) return rows.count;
+  const [[count, isDoubtful] = []] = await bench.connection.rows(
+    `SELECT count(*), bool_or(${doubts.join(' OR ') || 'false'}) FROM ${typed}`,
   );
+  return isDoubtful === 'true' ? undefined : Number(count);
+}
+
+async function extractWithCare(scan: FileScan, files: readonly DataFile[], bench: Workbench): Promise<Extraction> {
+  const definitions = scan.format.columns.map(({ type }, at) => `v${at} ${sqlType(type)}`).join(', ');
+  const table = await bench.scratchTable(`(${definitions}, file INTEGER, line BIGINT, error VARCHAR, text VARCHAR)`);
+  let rows = 0;
+  for (const piece of await FILE_CONNECTORS[scan.format.type].read(scan, files, bench)) {
+    rows += (await bench.connection.run(`INSERT INTO ${table} ${checkedQuery(scan, piece)}`)).rowsChanged;
+  }
+  const query = `SELECT ${outputs(scan, nameOfFile(files, 'file'), ['line', 'error', 'text'])} FROM ${table}`;
+  return { query, rows, rejected: await countBadRows(scan, files, table, bench), confirm: () => undefined };
 }
 
 /** The rows with each field's value in a column `v0`, `v1` and so on. */
 function withValues(
   scan: FileScan,
-  from: string,
-  fields: readonly Field[],
-  file: string,
+  { from, fields, file }: PlacedRows | SkimmedRows,
 ): { typed: string; checked: CheckedField[] } {
   const values = fields.map(({ value }, at) => `${value} AS v${at}`).join(', ');
   const checked = scan.format.columns.flatMap((column, at) =>
@@ -69,18 +79,8 @@ function withValues(
   return { typed: `(SELECT *, ${file} AS file_number, ${values} FROM ${from})`, checked };
 }
 
-function skimmedQuery(scan: FileScan, files: readonly DataFile[], { from, fields, file, doubts }: SkimmedRows): string {
-  const { typed, checked } = withValues(scan, from, fields, file);
-  const nulls = scan.rejects
-    ? [scan.rejects.line, scan.rejects.error, scan.rejects.text].map(({ type }) => literal(null, type))
-    : [];
-  // As a condition, the check holds for the columns that no later step reads too.
-  const check = [...checked.map(isBad), ...doubts].map((doubt) => `WHEN ${doubt} THEN error('${DOUBT}')`).join(' ');
-  return `SELECT ${outputs(scan, nameOfFile(files, 'file_number'), nulls)} FROM ${typed} WHERE CASE ${check} ELSE true END`;
-}
-
 function checkedQuery(scan: FileScan, rows: PlacedRows): string {
-  const { typed, checked } = withValues(scan, rows.from, rows.fields, rows.file);
+  const { typed, checked } = withValues(scan, rows);
   const values = checked.map(({ value }) => value).join(', ');
   const error = `coalesce(${rows.problem}, ${problemsOf(checked, scan.format)})`;
   return `SELECT ${values}, file_number, ${rows.line}, ${error} AS row_error, CASE WHEN row_error IS NOT NULL THEN ${rows.text} END FROM ${typed}`;

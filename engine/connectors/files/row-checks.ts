@@ -11,7 +11,7 @@ export interface CheckedField extends Field {
 }
 
 export function isBad({ column, value, isGiven }: CheckedField): string {
-  return column.nullable ? `(${value} IS NULL AND ${isGiven})` : `${value} IS NULL`;
+  return column.nullable ? `CASE WHEN ${value} IS NULL THEN ${isGiven} END` : `${value} IS NULL`;
 }
 
 /** A text that names every problem of the row, or NULL. */

@@ -19,7 +19,10 @@ export function readText(value: string, type: Type, reading: Reading = {}): stri
     const careful = carefulRead(input, type, reading);
     const quick = quickRead(input, type, reading.spelling ?? {});
     return quick
-      ? share([quick.guess], (guess) => `CASE WHEN ${quick.holds(guess)} THEN ${guess} ELSE ${careful} END`)
+      ? share(
+          [quick.guess],
+          (guess) => `CASE WHEN ${quick.holds(guess)} THEN ${guess} WHEN ${input} <> '' THEN ${careful} END`,
+        )
       : careful;
   });
 }
@@ -58,15 +61,19 @@ function quickRead(value: string, type: Type, spelling: Spelling): QuickRead | u
       type.kind === 'date' ? ` AND strlen(${value}) = 10` : ` AND ${value} LIKE '____-__-__ __:%'`,
     );
   }
-  const codes = pattern.pieces.map((piece) =>
-    piece.field ? FORMAT_CODES[piece.field] : piece.text.replaceAll('%', '%%'),
-  );
-  if (codes.includes(undefined)) return undefined;
-  const format = text(codes.join(''));
+  const codes = formatCodes(pattern);
+  if (codes === undefined) return undefined;
+  const format = text(codes);
   return {
     guess: cast(`try_strptime(${value}, ${format})`, type),
     holds: (guess) => `strftime(${guess}, ${format}) = ${value} AND ${inRange(guess, type)}`,
   };
+}
+
+/** The pattern for `strptime`, if it has nothing but numbers of a fixed width. */
+export function formatCodes({ pieces }: DatePattern): string | undefined {
+  const codes = pieces.map((piece) => (piece.field ? FORMAT_CODES[piece.field] : piece.text.replaceAll('%', '%%')));
+  return codes.includes(undefined) ? undefined : codes.join('');
 }
 
 /** A format that spells only its dates spells the date of a datetime in the same way. */

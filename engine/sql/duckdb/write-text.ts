@@ -24,6 +24,13 @@ function plainText(value: string, type: Type): string {
   if (type.kind === 'varchar') return value;
   if (type.kind === 'blob') return `hex(${value})`;
   if (type.kind === 'double') return `regexp_replace(CAST(${value} + 0 AS VARCHAR), '\\.0$', '')`;
+  // Writing 128 bits takes many times as long as writing 64, and most values need no more.
+  if (type.kind === 'decimal' && type.precision > 18 && type.scale < 18) {
+    return share(
+      [value],
+      (wide) => `coalesce(CAST(TRY_CAST(${wide} AS DECIMAL(18,${type.scale})) AS VARCHAR), CAST(${wide} AS VARCHAR))`,
+    );
+  }
   // DuckDB writes a decimal that has no room for a whole digit as `.50`.
   return type.kind === 'decimal' && type.precision === type.scale ? `replace(${asText}, '.', '0.')` : asText;
 }
