@@ -16,6 +16,8 @@ const PLAIN = new Map<string, Type>([
   ['blob', types.BLOB],
 ]);
 
+export const TYPE_WORDS: readonly string[] = [...PLAIN.keys(), 'decimal'];
+
 /** The type of this name, or a sentence that says why there is none. */
 export function parseType(text: string): Type | string {
   const match = /^\s*([a-z]+)\s*(?:\(\s*(\d{1,9})\s*(?:,\s*(\d{1,9})\s*)?\))?\s*$/.exec(text.toLowerCase());

@@ -58,7 +58,7 @@ export function stepType<F extends Fields>(definition: Definition<F>): StepType 
     ...definition,
     compile(node, step) {
       const options = schema.read(node, step.report);
-      return options && definition.bind(options as Values<F>, step);
+      return options && definition.bind(options, step);
     },
   };
 }

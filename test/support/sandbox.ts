@@ -1,0 +1,113 @@
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { failureOf } from '../../engine/algebra/failure';
+import type { Value } from '../../engine/algebra/scalar';
+import { typeName } from '../../engine/algebra/types';
+import type { Launch } from '../../engine/runtime/launch';
+import { preview } from '../../engine/runtime/preview';
+import { query } from '../../engine/runtime/query';
+import type { Rows } from '../../engine/runtime/rows';
+import { run } from '../../engine/runtime/run';
+import { isError } from '../../engine/syntax/diagnostics';
+import { problemsIn, problemText } from '../../engine/workspace/problems';
+import { loadProject } from '../../engine/workspace/project-folder';
+import { describeEvent, type RunEvent } from '../../engine/workspace/run-events';
+import { temporaryFolder, writeFiles, type Files } from './folders';
+
+export const BASE_FILES = { 'rowline.yaml': 'version: 1\n', 'DWH.datastore.yaml': 'type: duckdb\npath: dwh.duckdb\n' };
+
+type Options = Partial<Launch>;
+
+/** A project in a temporary folder, with the datastore DWH, that is run in this process. */
+export class Sandbox {
+  readonly folder = temporaryFolder();
+
+  constructor(files: Files = {}) {
+    this.write({ ...BASE_FILES, ...files });
+  }
+
+  write(files: Files) {
+    writeFiles(this.folder, files);
+    return this;
+  }
+
+  read(file: string) {
+    return readFileSync(join(this.folder, file), 'utf8');
+  }
+
+  has(file: string) {
+    return existsSync(join(this.folder, file));
+  }
+
+  list(folder: string) {
+    return readdirSync(join(this.folder, folder)).sort();
+  }
+
+  async attempt(name = 'Flow', options: Options = {}) {
+    const launch = this.launch(options);
+    const events: RunEvent[] = [];
+    const status = await run(launch, launch.project.runnable(name), (event) => events.push(event));
+    const texts = (kind: RunEvent['kind']) => events.filter((event) => event.kind === kind).map(describeEvent);
+    const links = events.flatMap((event) => (event.kind === 'finish' ? (event.links ?? []) : []));
+    const counts = Object.fromEntries(links.map(({ link, rows }) => [link, rows]));
+    return { status, printed: texts('print'), warnings: texts('warning'), error: texts('error').join('\n'), counts };
+  }
+
+  async run(name = 'Flow', options: Options = {}) {
+    const outcome = await this.attempt(name, options);
+    assert.equal(outcome.status, 'succeeded', outcome.error);
+    return outcome;
+  }
+
+  /** Gives the message of a run that has to fail. */
+  async failure(name = 'Flow', options: Options = {}) {
+    const { status, error } = await this.attempt(name, options);
+    assert.equal(status, 'failed');
+    return error;
+  }
+
+  /** The rows of a link of the dataflow Flow. */
+  preview(link: string, options: Options = {}) {
+    const launch = this.launch(options);
+    return collect((consume) => preview(launch, { dataflow: launch.project.runnable('Flow'), link, limit: 1e6 }, consume));
+  }
+
+  async rows(link: string, options: Options = {}) {
+    return (await this.preview(link, options)).rows;
+  }
+
+  async query(sql: string, options: Options = {}, datastore = 'DWH') {
+    return (await collect((consume) => query(this.launch(options), datastore, sql, consume))).rows;
+  }
+
+  private launch(options: Options): Launch {
+    const project = loadProject(this.folder);
+    const errors = problemsIn(project).filter(isError);
+    if (errors.length > 0) throw new Error(errors.map(problemText).join('\n'));
+    return { project, folder: this.folder, ...options };
+  }
+}
+
+async function collect(produce: (consume: (rows: Rows) => Promise<void>) => Promise<unknown>) {
+  const result = { names: [] as string[], types: [] as string[], rows: [] as Value[][] };
+  await produce(async ({ columns, batches }) => {
+    result.names = columns.map(({ name }) => name);
+    result.types = columns.map(({ type }) => typeName(type));
+    for await (const batch of batches) result.rows.push(...batch);
+  });
+  return result;
+}
+
+/** Rows in short: `1,a` is a row, and an empty field is NULL. */
+export function table(...rows: string[]) {
+  return rows.map((row) => row.split(',').map((field) => (field === '' ? null : field)));
+}
+
+/** Passes only for a message that is meant for users, and not for a crash. */
+export async function refused(work: Promise<unknown>, message: RegExp) {
+  await assert.rejects(work, (error) => {
+    assert.match(failureOf(error)?.message ?? assert.fail(error as Error), message);
+    return true;
+  });
+}
