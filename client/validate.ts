@@ -29,6 +29,7 @@ async function announce({ problems }: Validation, where: string): Promise<void> 
     void vscode.window.showInformationMessage(message);
     return;
   }
-  void vscode.window.showWarningMessage(message);
+  // A notification would still say so after the problems are mended.
+  vscode.window.setStatusBarMessage(message, 5000);
   await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
 }

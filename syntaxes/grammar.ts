@@ -183,6 +183,6 @@ function scalars(end: string): Rule[] {
       patterns: [{ match: r`\\.`, name: 'constant.character.escape.rowline' }, ...use('insertion')],
     },
     text("'"),
-    { begin: r`[^\s,\]}]`, end: `(?=${end})`, name: 'string.unquoted.rowline', patterns: use('insertion') },
+    { begin: r`(?=[^\s,\]}])`, end: `(?=${end})`, name: 'string.unquoted.rowline', patterns: use('insertion') },
   ];
 }

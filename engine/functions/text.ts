@@ -137,7 +137,7 @@ export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
       const from = `greatest(1, CASE WHEN ${start.sql} < 0 THEN length(${sql}) + ${start.sql} + 1 ELSE ${start.sql} END)`;
       const size = sqlOr(length, `length(${sql})`);
       const count = `CASE WHEN ${size} < 0 THEN 0 WHEN ${size} > strlen(${sql}) THEN strlen(${sql}) ELSE ${size} END`;
-      return `CASE WHEN ${start.sql} <= length(${sql}) THEN substr(${sql}, ${from}, ${count}) END`;
+      return `CASE WHEN ${start.sql} <= length(${sql}) AND ${sql} <> '' THEN substr(${sql}, ${from}, ${count}) END`;
     },
   },
   {

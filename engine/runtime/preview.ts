@@ -43,6 +43,8 @@ export async function preview(launch: Launch, request: PreviewRequest, consume: 
           );
         } catch (error) {
           throw error instanceof DuckDbFailure ? await blame(error, [relation], printer, bench.connection) : error;
+        } finally {
+          inputs.confirm();
         }
       });
       await consume({ columns: relation.columns, batches: textBatches(result, request.limit) });

@@ -14,6 +14,8 @@ const VALUE_ERRORS = ['Out of Range', 'Conversion', 'Invalid Input'];
 export function ownFailure(error: DuckDbFailure, printer: ScalarPrinter): Failure {
   const raised = printer.failureIn(error.message);
   if (raised ?? !VALUE_ERRORS.includes(error.kind)) return raised ?? error;
+  const [, total] = /^Type INT128 with value (\S+) can't be cast/.exec(error.message) ?? [];
+  if (total) return new Failure('execution', `Overflow: ${total} does not fit bigint.`);
   return new Failure(
     'execution',
     error.message.replace(/ of U?INT\d+| of DECIMAL\(\d+\)|\. You might want to .*/g, '').replace(/[!.]?$/, '.'),

@@ -53,7 +53,7 @@ export class ScalarPrinter {
       const value = scalar.kind === 'literal' ? scalar.value : this.context.valueOf(scalar);
       return { sql: this.context.dialect.literal(value, type), type, value };
     }
-    const args = scalar.args.map((arg) => this.operand(arg));
+    const args = argumentsOf(scalar).map((arg) => this.operand(arg));
     const translate = this.translation(scalar);
     if (scalar.kind === 'aggregate') return { sql: translate(asOperands(args), type), type };
     const sql = this.context.dialect.share(sqlOf(args), (...names) =>
@@ -77,10 +77,8 @@ export class ScalarPrinter {
       case 'choice':
         return choice;
       case 'operation': {
-        const guarded = (scalar.name === 'and' || scalar.name === 'or') && scalar.args.slice(1).some(canFail);
-        return guarded
-          ? shortCircuit(scalar.name === 'or', dialect.operators[scalar.name])
-          : dialect.operators[scalar.name];
+        const plain = dialect.operators[scalar.name];
+        return isGuard(scalar) ? shortCircuit(scalar.name === 'or' ? 'TRUE' : 'FALSE', plain) : plain;
       }
     }
   }
@@ -103,21 +101,20 @@ function choice(args: Operands): string {
 }
 
 /** SQL may evaluate both sides of `x != 0 and 1 / x > 2`. The language stops at the first operand that decides. */
-function shortCircuit(decisive: boolean, plain: Translation): Translation {
-  const answer = decisive ? 'TRUE' : 'FALSE';
-  return (args, type) => {
-    const reversed = sqlOf(args).reverse();
-    return reversed.reduce((rest, sql) => {
-      const both = plain(
-        asOperands([
-          { sql, type },
-          { sql: rest, type },
-        ]),
-        type,
-      );
-      return `CASE WHEN ${sql} IS ${answer} THEN ${answer} ELSE ${both} END`;
-    });
-  };
+function isGuard(scalar: Composite): boolean {
+  return scalar.kind === 'operation' && ['and', 'or'].includes(scalar.name) && scalar.args.slice(1).some(canFail);
+}
+
+/** A guard names its first operand twice, which makes that eager. So it may have only two. */
+function argumentsOf(scalar: Composite): readonly Scalar[] {
+  if (scalar.args.length <= 2 || !isGuard(scalar)) return scalar.args;
+  const middle = scalar.args.length >> 1;
+  const halves = [scalar.args.slice(0, middle), scalar.args.slice(middle)];
+  return halves.flatMap((args) => (args.length === 1 ? args : [{ ...scalar, args }]));
+}
+
+function shortCircuit(decisive: 'TRUE' | 'FALSE', plain: Translation): Translation {
+  return (args, type) => `CASE WHEN ${args[0].sql} IS ${decisive} THEN ${decisive} ELSE ${plain(args, type)} END`;
 }
 
 function canFail(scalar: Scalar): boolean {

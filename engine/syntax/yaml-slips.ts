@@ -7,7 +7,7 @@ const QUOTE_IT = 'Put the whole value in double quotes, or write it as a block a
 
 /** Says in the user's terms what a YAML error most likely means. */
 export function explainYamlError(error: YAMLError, text: string, report: Report): void {
-  const span = { start: error.pos[0], end: error.pos[1] };
+  const span = { start: error.pos[0], end: Math.min(error.pos[1], text.length) };
   const before = text.slice(text.lastIndexOf('\n', span.start - 1) + 1, span.start);
   const rest = /^.*/.exec(text.slice(span.start))?.[0] ?? '';
   if (error.code === 'UNEXPECTED_TOKEN' && /["']\s*$/.test(before)) {

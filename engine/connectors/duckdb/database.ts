@@ -30,8 +30,8 @@ export interface StoredColumn {
 }
 
 const LOCK_WAIT_MILLISECONDS = 3000;
-const LOCKED =
-  /Conflicting lock is held in (.*?\(PID \d+\))|already open in\s+(.*?\(PID \d+\))|Could not set lock|used by another process/;
+const LOCKED = /Could not set lock|used by another process|already open in/;
+const HOLDER = /(?:lock is held in|already open in)\s+(.*?\(PID \d+\))/;
 const RESERVED_ALIASES = ['memory', 'temp', 'system', 'main'];
 
 /** A DuckDB file. It is locked for other processes from `open` until `close`. */
@@ -131,10 +131,10 @@ export class Database {
         return;
       } catch (error) {
         if (!(error instanceof DuckDbFailure)) throw error;
-        const lock = LOCKED.exec(error.message);
-        if (!lock) throw new Failure('connection', `The datastore ${datastore} cannot be opened. ${error.message}`);
+        if (!LOCKED.test(error.message))
+          throw new Failure('connection', `The datastore ${datastore} cannot be opened. ${error.message}`);
         if (Date.now() > deadline) {
-          const holder = lock[1] ?? lock[2] ?? 'another process';
+          const holder = HOLDER.exec(error.message)?.[1] ?? 'another process';
           throw new Failure(
             'connection',
             `The datastore ${datastore} is locked: ${holder} has ${written} open. Close it there, and try again.`,

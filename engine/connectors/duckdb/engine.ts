@@ -1,4 +1,5 @@
 import { DuckDBInstance } from '@duckdb/node-api';
+import { textDecoder } from '@duckdb/node-api/lib/vectors/dataAccessors';
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -18,6 +19,10 @@ const SETTINGS = {
   autoload_known_extensions: 'false',
   max_expression_depth: '10000',
 };
+
+// The driver's own decoder drops a U+FEFF from the start of every value.
+const exactDecoder = new TextDecoder('utf-8', { ignoreBOM: true });
+textDecoder.decode = exactDecoder.decode.bind(exactDecoder);
 
 /** The embedded DuckDB. It holds no database file by itself: a workbench attaches those for as long as it needs them. */
 export class Engine {

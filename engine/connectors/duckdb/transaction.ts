@@ -95,9 +95,9 @@ export function checkLoad({ table, mode, rows }: TableLoad, stored: StoredTable 
 export function constraintFailure(error: unknown, table: Table): Failure | undefined {
   if (!(error instanceof DuckDbFailure) || error.kind !== 'Constraint') return undefined;
   const [, key] = /duplicate key "(.*)"/is.exec(error.message) ?? [];
-  return key === undefined
-    ? new Failure('database', `${tableName(table)} refuses a row. ${error.message}`)
-    : duplicateKey(table, key);
+  if (key === undefined) return new Failure('database', `${tableName(table)} refuses a row. ${error.message}`);
+  // DuckDB names the columns only where the other row was already stored.
+  return duplicateKey(table, key.includes(': ') || table.keys.length === 0 ? key : `${table.keys.join(', ')}: ${key}`);
 }
 
 function duplicateKey(table: Table, key: string): Failure {

@@ -48,7 +48,7 @@ export const joinOptions: Schema<JoinOptions> = mapped(
       report(
         'no-condition',
         from.span,
-        `The join has no 'on', so every row is paired with every row of ${from.value}.`,
+        `The join has no 'on', so every row is paired with every row of ${from.value}. If that is meant, write cross.`,
       );
     return { kind, from, as: options.as, on: options.on };
   },
