@@ -4,7 +4,11 @@ import { refused, Sandbox } from './sandbox';
 let sandbox: Sandbox | undefined;
 
 /** Computes expressions over rows that are read from a file, where DuckDB cannot fold them into constants. */
-export function computeOver(columns: Record<string, string>, rows: (string | null)[][], expressions: readonly string[]) {
+export function computeOver(
+  columns: Record<string, string>,
+  rows: (string | null)[][],
+  expressions: readonly string[],
+) {
   const select = Object.fromEntries(expressions.map((expression, at) => [`e${at}`, expression]));
   const field = (value: string | null) => (value === null ? '' : `"${value.replaceAll('"', '""')}"`);
   const steps = { In: { type: 'source', file: 'in.csv', format: 'In' }, Out: { type: 'query', from: 'In', select } };

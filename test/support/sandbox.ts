@@ -70,7 +70,9 @@ export class Sandbox {
   /** The rows of a link of the dataflow Flow. */
   preview(link: string, options: Options = {}) {
     const launch = this.launch(options);
-    return collect((consume) => preview(launch, { dataflow: launch.project.runnable('Flow'), link, limit: 1e6 }, consume));
+    return collect((consume) =>
+      preview(launch, { dataflow: launch.project.runnable('Flow'), link, limit: 1e6 }, consume),
+    );
   }
 
   async rows(link: string, options: Options = {}) {

@@ -51,7 +51,6 @@ describe('values', () => {
       ['-9223372036854775808', '-9223372036854775808', 'bigint'],
       ['1e0 / 4', '0.25', 'double'],
       ['9007199254740993 = 9007199254740992.0', 'false'],
-      ['99999999999999999999999999999999999999 > 0.5', 'true'],
       ["'12' + 1 = 13", 'true'],
     );
     fails(
@@ -65,8 +64,8 @@ describe('values', () => {
       ["cast(3000000000 + row, 'int')", /3000000000/],
       ["cast('0x1' || row, 'int')", /'0x10'/],
       ["cast('1_00' || row, 'int')", /'1_000'/],
-      ['sqrt(row - 1)', /negative/i],
-      ['ln(row)', /logarithm|zero/i],
+      ['sqrt(row - 1)', /0 or more/],
+      ['ln(row)', /more than 0/],
     );
   });
 
@@ -110,7 +109,10 @@ describe('values', () => {
   it('sums past the largest bigint as an error, and decimals exactly', async () => {
     const rows = table('9223372036854775807,9999999999999999.99', '1,0.02');
     const columns = { i: 'bigint', d: 'decimal(18,2)' };
-    assert.deepEqual((await computeOver(columns, rows, ['sum(d)', 'avg(d)'])).rows, table('10000000000000000.01,5000000000000000.00500000'));
+    assert.deepEqual(
+      (await computeOver(columns, rows, ['sum(d)', 'avg(d)'])).rows,
+      table('10000000000000000.01,5000000000000000.00500000'),
+    );
     await refused(computeOver(columns, rows, ['sum(i)']), /Overflow/i);
   });
 

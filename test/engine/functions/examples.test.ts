@@ -7,7 +7,9 @@ describe("the manual's examples", () => {
   const { Aggregate, Run, ...scalar } = FUNCTION_GROUPS;
 
   it('cover every function', () => {
-    const lacking = FUNCTIONS.filter(({ name, examples }) => !examples.some(([example]) => example.includes(`${name}(`)));
+    const lacking = FUNCTIONS.filter(
+      ({ name, examples }) => !examples.some(([example]) => example.includes(`${name}(`)),
+    );
     assert.deepEqual(lacking, []);
   });
 

@@ -23,14 +23,19 @@ function check(code: Code, marked: string, message: RegExp, file = 'Flow.dataflo
     for (const text of [dedent(marked), dedent(marked).replaceAll('\n', '\r\n')]) {
       const plain = text.replace(/[«»]/g, '');
       const found = new Project(Object.entries({ ...AROUND, [file]: plain })).diagnostics();
-      const shown = found.map((each) => [each.file, each.code, `${plain.slice(0, each.span.start)}«${plain.slice(each.span.start, each.span.end)}»${plain.slice(each.span.end)}`]);
+      const shown = found.map((each) => [
+        each.file,
+        each.code,
+        `${plain.slice(0, each.span.start)}«${plain.slice(each.span.start, each.span.end)}»${plain.slice(each.span.end)}`,
+      ]);
       assert.deepEqual(shown, [[file, code, text]], JSON.stringify([shown, found.map((each) => each.message)]));
       assert.match(found[0].message, message);
     }
   });
 }
 
-const flow = (steps: string) => `steps:\n  People: { type: source, table: DWH.people }\n  ${steps.replaceAll('\n', '\n  ')}\n`;
+const flow = (steps: string) =>
+  `steps:\n  People: { type: source, table: DWH.people }\n  ${steps.replaceAll('\n', '\n  ')}\n`;
 const query = (keys: string) => flow(`Q:\n  type: query\n  from: People\n  ${keys.replaceAll('\n', '\n  ')}`);
 const job = (code: Code, text: string, message: RegExp) => check(code, text, message, 'Job.job.yaml');
 
@@ -46,33 +51,48 @@ describe('validation', () => {
   check('unknown-variable', query('where: id = «$g_Id»'), /\$g_Id/);
   check('unknown-variable', flow('T: { type: target, from: People, file: "[«$$Out»]/a.csv" }'), /\$\$Out/);
   check('unknown-key', query('«wehre»: id > 0'), /'where'/);
-  check('unknown-step', flow('Q: { type: query, from: «Peple» }\nR: { type: query, from: Q, where: any > 0 }'), /'People'/);
+  check(
+    'unknown-step',
+    flow('Q: { type: query, from: «Peple» }\nR: { type: query, from: Q, where: any > 0 }'),
+    /'People'/,
+  );
   check('unknown-object', flow('S: { type: source, table: «DWH.peple» }'), /DWH.people/);
   check('bad-value', flow('Q: { type: «qurey», from: People }'), /'query'/);
+  check('bad-value', query('order_by: [«1»]'), /not its position/);
   check('missing-key', flow('Q: { «type»: query }'), /'from' is missing/);
   check('conflicting-keys', query('select: [id]\n«add»: { a: 1 }'), /select/);
   check('duplicate-name', flow('«people»: { type: row_generation }'), /twice/);
   check('cycle', flow('A: { type: query, from: B }\nB: { type: query, from: «A» }'), /A.*B/);
   check('syntax', query('where: id > «)»'), /Expected a value/);
-  check('arguments', query('add: { a: «upper(name, 1)» }'), /upper\(text\)/);
-  check('type-mismatch', query('where: «id»'), /condition/);
+  check('arguments', query('add:\n  a: «upper(name, 1)»'), /upper\(text\)/);
+  check('type-mismatch', query('where: «name»'), /condition/);
   check('grouping', query('group_by: [id]\nselect: { id: id, name: «name» }'), /group/);
-  check('grouping', query('where: «count(*)» > 1'), /having/);
+  check('grouping', query('where: «count»(*) > 1'), /having/);
   check('ambiguous-column', query('join: [{ cross: People, as: Boss }]\nwhere: «id» > 0'), /People.id/);
-  check('yaml-quoting', 'columns: { price: «decimal(9,2)» }\n', /double quotes/, 'F.format.yaml');
-  check('yaml-quoting', query('select: { a: «nvl(id, 0)» }'), /double quotes/);
+  check('yaml-quoting', 'columns: { price: «decimal(9,2)» }\n', /Write "decimal\(9,2\)"/, 'F.format.yaml');
+  check('yaml-quoting', query('select: { a: «nvl(id, 0)» }'), /Write "nvl\(id, 0\)"/);
   check('yaml-syntax', 'steps:\n«\t»A: { type: row_generation }\n', /[Tt]ab/);
   check('too-large', query(`where: ${'('.repeat(100)}«(»`), /100 levels/);
-  check('implicit-conversion', query('add: { a: «name» + 1 }'), /number/);
-  check('loses-digits', flow('Q: { type: query, from: People, select: { rate: rate / 3 } }\nT: { type: target, from: «Q», table: DWH.people }'), /rate/);
-  check('null-comparison', query('where: «name = null»'), /is null/);
+  check('implicit-conversion', query('add: { a: «name» + 1 }'), /cast/);
+  check(
+    'loses-digits',
+    flow(
+      'Q: { type: query, from: People, select: { rate: rate / 3 } }\nT: { type: target, from: «Q», table: DWH.people }',
+    ),
+    /rate/,
+  );
+  check('null-comparison', query('where: name = «null»'), /is null/);
   check('no-condition', query('join: [{ inner: «People», as: Boss }]'), /cross/);
   check('unordered', query('limit: «3»'), /order/);
   check('file-name', '«»steps: {}\n', /\.yaml/, 'Flow.dataflow.yml');
   check('bad-value', 'version: «2»\n', /Update Rowline/, 'rowline.yaml');
   job('unknown-object', 'steps: [{ run: «Nedy» }]', /'Needy'/);
   job('arguments', 'steps: [{ run: «Needy» }]', /\$p_Day/);
-  job('unknown-variable', 'variables: { $g_Count: int }\nsteps:\n  - script: |\n      # Note\n      «$g_Cuont» = 1;\n', /\$g_Count/);
+  job(
+    'unknown-variable',
+    'variables: { $g_Count: int }\nsteps:\n  - script: |\n      # Note\n      «$g_Cuont» = 1;\n',
+    /\$g_Count/,
+  );
 
   it('is tested for every code', () => assert.deepEqual([...covered].sort(), Object.keys(DIAGNOSTICS).sort()));
 
@@ -86,19 +106,36 @@ describe('validation', () => {
     );
     assert.deepEqual(project.diagnostics(), []);
     project.sources.set('B.job.yaml', 'steps: [{ run: Flow }]');
-    assert.match(project.diagnostics().map(({ message }) => message).join(), /\$g_Id.*\bB\b|\bB\b.*\$g_Id/);
+    assert.match(
+      project
+        .diagnostics()
+        .map(({ message }) => message)
+        .join(),
+      /\$g_Id.*\bB\b|\bB\b.*\$g_Id/,
+    );
   });
 
   it('refuses an alias that multiplies itself', () => {
     const levels = Array.from({ length: 30 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`);
     const project = new Project(Object.entries({ ...BASE_FILES, 'Job.job.yaml': `a0: &a0 x\n${levels.join('\n')}` }));
-    assert.deepEqual(project.diagnostics().map(({ code }) => code), ['too-large']);
+    assert.deepEqual(
+      project.diagnostics().map(({ code }) => code),
+      ['too-large'],
+    );
   });
 
   it('copes with half-written files, and after any edits says what a fresh start says', () => {
     const folder = join(ROOT, 'examples', 'shop');
-    const original = projectFiles(folder).map((file): [string, string] => [file, readFileSync(join(folder, file), 'utf8')]);
-    const edit = fc.tuple(fc.constantFrom(...original), fc.nat(900), fc.nat(12), fc.constantFrom(...'{}[]:,"\'#-&*|\n\t x$.', '', undefined));
+    const original = projectFiles(folder).map((file): [string, string] => [
+      file,
+      readFileSync(join(folder, file), 'utf8'),
+    ]);
+    const edit = fc.tuple(
+      fc.constantFrom(...original),
+      fc.nat(900),
+      fc.nat(12),
+      fc.constantFrom(...'{}[]:,"\'#-&*|\n\t x$.', '', undefined),
+    );
     const agrees = fc.property(fc.array(edit, { minLength: 1, maxLength: 4 }), (edits) => {
       const texts = new Map(original);
       const project = new Project(texts);
@@ -111,7 +148,8 @@ describe('validation', () => {
       }
       const found = project.diagnostics();
       assert.deepEqual(found, new Project(texts).diagnostics());
-      for (const { file, span } of found) assert.ok(span.start <= span.end && span.end <= (texts.get(file)?.length ?? 0));
+      for (const { file, span } of found)
+        assert.ok(span.start <= span.end && span.end <= (texts.get(file)?.length ?? 0));
     });
     fc.assert(agrees, { numRuns: 300 });
   });

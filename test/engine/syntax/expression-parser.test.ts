@@ -6,7 +6,10 @@ import { parseExpression } from '../../../engine/syntax/expression-parser';
 import { parseScript } from '../../../engine/syntax/script-parser';
 import { plainText } from '../../../engine/syntax/yaml-tree';
 
-function parseWith<T>(parse: (node: ReturnType<typeof plainText>, report: ReturnType<typeof reportInto>) => T, text: string) {
+function parseWith<T>(
+  parse: (node: ReturnType<typeof plainText>, report: ReturnType<typeof reportInto>) => T,
+  text: string,
+) {
   const diagnostics: Diagnostic[] = [];
   return { tree: parse(plainText(text, { start: 0, end: text.length }), reportInto(diagnostics, 'file')), diagnostics };
 }
@@ -15,7 +18,8 @@ function lisp(node: Expression): string {
   if (node.kind === 'operation') return `(${node.operator} ${node.args.map(lisp).join(' ')})`;
   if (node.kind === 'call') return `(${[node.name.value, ...node.args.map(lisp)].join(' ')})`;
   if (node.kind === 'column') return [node.qualifier?.value ?? [], node.name.value].flat().join('.');
-  if (node.kind === 'text') return JSON.stringify(node.parts.map((part) => (typeof part === 'string' ? part : `<${part.name}>`)).join(''));
+  if (node.kind === 'text')
+    return JSON.stringify(node.parts.map((part) => (typeof part === 'string' ? part : `<${part.name}>`)).join(''));
   return node.kind === 'number' ? node.text : node.kind === 'variable' ? node.name : node.kind;
 }
 
@@ -34,15 +38,36 @@ const atLeast = (level: number, sample: Sample) => (sample.level < level ? `(${s
 const { sample } = fc.letrec<{ sample: Sample }>((tie) => ({
   sample: fc.oneof(
     { maxDepth: 5 },
-    fc.constantFrom(atom('1.10'), atom('007'), atom('a'), atom('Größe'), atom('S.b'), atom('"or ""x"""', 'or "x"'), atom('$v'), atom('$$P'), atom('NULL', 'null')),
-    fc.string({ unit: fc.constantFrom(..."a '\\#\n(é") }).map((text) => atom(`'${text.replace(/['\\]/g, '$&$&')}'`, JSON.stringify(text))),
-    fc.array(tie('sample'), { maxLength: 3 }).map((args) => atom(`f(${args.map(({ text }) => text).join(',')})`, `(${['f', ...args.map(({ tree }) => tree)].join(' ')})`)),
+    fc.constantFrom(
+      atom('1.10'),
+      atom('007'),
+      atom('a'),
+      atom('Größe'),
+      atom('S.b'),
+      atom('"or ""x"""', 'or "x"'),
+      atom('$v'),
+      atom('$$P'),
+      atom('NULL', 'null'),
+    ),
+    fc
+      .string({ unit: fc.constantFrom(..."a '\\#\n(é") })
+      .map((text) => atom(`'${text.replace(/['\\]/g, '$&$&')}'`, JSON.stringify(text))),
+    fc
+      .array(tie('sample'), { maxLength: 3 })
+      .map((args) =>
+        atom(`f(${args.map(({ text }) => text).join(',')})`, `(${['f', ...args.map(({ tree }) => tree)].join(' ')})`),
+      ),
     tie('sample').map((inner) => ({ text: `NOT ${atLeast(2, inner)}`, tree: `(not ${inner.tree})`, level: 2 })),
     tie('sample').map((inner) => ({ text: `${atLeast(4, inner)} is null`, tree: `(is null ${inner.tree})`, level: 3 })),
     {
       weight: 6,
       arbitrary: fc
-        .tuple(tie('sample'), fc.constantFrom(...LEVELS.flat()), tie('sample'), fc.constantFrom(' ', '\n', ' # note\r\n'))
+        .tuple(
+          tie('sample'),
+          fc.constantFrom(...LEVELS.flat()),
+          tie('sample'),
+          fc.constantFrom(' ', '\n', ' # note\r\n'),
+        )
         .map(([left, operator, right, gap]) => {
           const level = LEVELS.findIndex((operators) => (operators as string[]).includes(operator));
           const text = [atLeast(level >= 5 ? level : level + 1, left), operator, atLeast(level + 1, right)].join(gap);
@@ -52,7 +77,10 @@ const { sample } = fc.letrec<{ sample: Sample }>((tie) => ({
   ),
 }));
 
-const PIECES = "a S . $v $$ 1 1e ' '' \" \\ ( ) , ; * - || = < and not is null in between if else while begin end # \n [$v] 😀".split(' ');
+const PIECES =
+  "a S . $v $$ 1 1e ' '' \" \\ ( ) , ; * - || = < and not is null in between if else while begin end # \n [$v] 😀".split(
+    ' ',
+  );
 const soup = fc.array(fc.constantFrom(...PIECES, ' '), { maxLength: 25 }).map((pieces) => pieces.join(''));
 
 describe('the expression parser', () => {
@@ -87,7 +115,10 @@ describe('the expression parser', () => {
 
   it('refuses deep nesting and long chains at once', () => {
     for (const text of ['('.repeat(100_000), `${'-'.repeat(100_000)}1`, `${'1+'.repeat(100_000)}1`]) {
-      assert.deepEqual(parseWith(parseExpression, text).diagnostics.map(({ code }) => code), ['too-large']);
+      assert.deepEqual(
+        parseWith(parseExpression, text).diagnostics.map(({ code }) => code),
+        ['too-large'],
+      );
     }
   });
 

@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium, type Page } from 'playwright-core';
+import { eventually, start } from '../support/command-line';
+import { cannotRun } from '../support/needs';
+import { Profile } from './profile';
+import { findChromium, obtainCodeServer } from './programs';
+
+const SERVER_FLAGS = [
+  '--bind-addr',
+  '127.0.0.1:0',
+  '--disable-telemetry',
+  '--disable-update-check',
+  '--disable-proxy',
+  '--disable-workspace-trust',
+];
+const BROWSER_FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+export interface CodeServer {
+  readonly page: Page;
+  readonly profile: Profile;
+  /** `payload` names paths that VS Code would get as flags on a desktop. */
+  open(folder: string, payload?: Record<string, string>): Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** A real VS Code in a real browser, with the packaged extension installed. */
+export async function startCodeServer(context: Mocha.Context, env: NodeJS.ProcessEnv = {}): Promise<CodeServer> {
+  const browserPath = findChromium() ?? cannotRun(context, 'Chromium is not on the PATH, and CHROMIUM is not set.');
+  const [node, entry] = obtainCodeServer() ?? cannotRun(context, 'code-server could not be installed with micromamba.');
+  const profile = new Profile();
+  const config = ['--config', join(profile.folder, 'config.yaml')];
+  writeFileSync(config[1], 'auth: none\n');
+  env = { ...env, EXTENSIONS_GALLERY: '{}' };
+  const installed = await start(node, [entry, ...config, ...(await profile.installFlags())], profile.folder, env)
+    .finished;
+  assert.equal(installed.status, 0, installed.stderr);
+
+  // No flag keeps Chromium from probing the network. Where that is allowed, the two get one that is only a loopback.
+  const isolated = spawnSync('unshare', ['--net', 'ip', 'link', 'set', 'lo', 'up']).status === 0;
+  const inNetwork = isolated ? ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'] : [];
+  const [program, ...args] = [...inNetwork, node, entry, ...config, ...profile.flags, ...SERVER_FLAGS];
+  const server = start(program, args, profile.folder, env);
+  const stopServer = async () => {
+    server.child.kill();
+    await server.finished;
+  };
+  try {
+    const address = await eventually(() => /listening on http:\/\/([\d.:]+)/.exec(server.output.stdout)?.[1]);
+    const launcher = join(profile.folder, 'browser');
+    writeFileSync(launcher, `#!/bin/sh\nexec nsenter --net --target ${server.child.pid} '${browserPath}' "$@"\n`, {
+      mode: 0o755,
+    });
+    const browser = await chromium.launch({ executablePath: isolated ? launcher : browserPath, args: BROWSER_FLAGS });
+    const page = await browser.newPage({ viewport: { width: 1400, height: 850 } });
+    return {
+      page,
+      profile,
+      async open(folder, payload = {}) {
+        const paths = Object.entries(payload).map(([key, path]) => [key, `vscode-remote://${address}${path}`]);
+        await page.goto(
+          `http://${address}/?folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(paths))}`,
+        );
+      },
+      stop: () => browser.close().finally(stopServer),
+    };
+  } catch (error) {
+    await stopServer();
+    throw error;
+  }
+}
