@@ -15,7 +15,9 @@ function zoneShift(name: 'local_to_utc' | 'utc_to_local', help: string, examples
     const [from, to] = toUtc ? [zone, "'UTC'"] : ["'UTC'", zone];
     // DuckDB would take 'UTC+8' for a zone's name, and give it a meaning of its own.
     const named = `CASE WHEN regexp_matches(${zone}, '[+-]\\s*\\d') THEN ${raise`${shown(zone)} is not an offset such as 'UTC+05:30'.`}`;
-    return `CASE WHEN ${part(1)} <> '' THEN ${moment} ${toUtc ? '-' : '+'} to_minutes(${minutes}) ELSE ${named} ELSE timezone(${to}, timezone(${from}, ${moment})) END END`;
+    const byOffset = `${moment} ${toUtc ? '-' : '+'} to_minutes(${minutes})`;
+    const byName = `${named} ELSE timezone(${to}, timezone(${from}, ${moment})) END`;
+    return `CASE WHEN ${part(1)} <> '' THEN ${byOffset} ELSE ${byName} END`;
   };
   return {
     name,

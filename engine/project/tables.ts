@@ -92,11 +92,10 @@ function template({ value: name, span }: Located<string>, unit: Unit): Table | u
   }
   if (first) return first.table;
   for (const { dataflow } of makers) unit.uses.add(dataflow.file);
-  unit.report(
-    'unknown-object',
-    span,
-    `The columns of ${name} cannot be told: the input of ${makers.map(({ dataflow, step }) => `${dataflow.name}.${step}`).join(', ')} is faulty, or comes from this table. Mend that step, or declare them in ${name}.table.yaml.`,
-  );
+  const steps = makers.map(({ dataflow, step }) => `${dataflow.name}.${step}`).join(', ');
+  const cause = `the input of ${steps} is faulty, or comes from this table`;
+  const advice = `Mend that step, or declare them in ${name}.table.yaml.`;
+  unit.report('unknown-object', span, `The columns of ${name} cannot be told: ${cause}. ${advice}`);
   return undefined;
 }
 

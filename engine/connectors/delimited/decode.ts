@@ -5,7 +5,11 @@ import { open } from 'node:fs/promises';
 const BLOCK_BYTES = 1 << 20;
 
 /** Thrown after the last text that was in the declared encoding has been given. */
-export class Undecodable extends Error {}
+export class Undecodable extends Error {
+  constructor(readonly isNul: boolean) {
+    super();
+  }
+}
 
 export function isUtf8Name(encoding: string): boolean {
   return /^utf-?8$/i.test(encoding);
@@ -48,5 +52,5 @@ export async function* textOf(
 function* upToFault(text: string, isSound: boolean): Generator<string> {
   const faults = [text.indexOf('\0'), isSound ? -1 : text.indexOf('\uFFFD')].filter((at) => at >= 0);
   yield text.slice(0, Math.min(...faults));
-  if (faults.length > 0) throw new Undecodable();
+  if (faults.length > 0) throw new Undecodable(text[Math.min(...faults)] === '\0');
 }

@@ -31,7 +31,11 @@ function unfit({ column: { type }, text: value }: CheckedField, { spelling, type
   if (isNumber(type)) {
     const { decimal = '.', thousands } = spelling;
     const advice = ` with the format's decimal '${decimal}' and ${thousands ? `thousands '${thousands}'` : 'no thousands'}`;
-    return `${message}, CASE WHEN contains(${value}, ${text(decimal === '.' ? ',' : '.')}) THEN ${text(advice)} END`;
+    const hints = [
+      `WHEN regexp_matches(${value}, '[0-9]E[+][0-9]') THEN ', and a spreadsheet may have rounded it'`,
+      `WHEN contains(${value}, ${text(decimal === '.' ? ',' : '.')}) THEN ${text(advice)}`,
+    ];
+    return `${message}, CASE ${hints.join(' ')} END`;
   }
   const patterns = {
     date: spelling.date?.text ?? 'yyyy-mm-dd',

@@ -8,6 +8,8 @@ export interface Reading {
   readonly spelling?: Spelling;
   /** Round surplus decimals and drop a date's time of day, instead of refusing the value. */
   readonly lossy?: boolean;
+  /** Take `1.5E-02` for an exact number too. */
+  readonly exponents?: boolean;
 }
 
 /**
@@ -81,7 +83,7 @@ export function withTime({ date, time }: Spelling): DatePattern | undefined {
   return (date ?? time) && datePattern(`${date?.text ?? 'YYYY-MM-DD'} ${(time ?? ISO_TIME).text}`);
 }
 
-function carefulRead(value: string, type: Type, { spelling = {}, lossy = false }: Reading): string {
+function carefulRead(value: string, type: Type, { spelling = {}, lossy = false, exponents = false }: Reading): string {
   const matching = (regex: string, result: string): string =>
     `CASE WHEN regexp_full_match(${value}, ${text(BLANKS + regex + BLANKS)}) THEN ${result} END`;
   const byPatterns = (...patterns: (DatePattern | undefined)[]): string =>
@@ -93,7 +95,8 @@ function carefulRead(value: string, type: Type, { spelling = {}, lossy = false }
     case 'decimal':
     case 'double': {
       const number = `TRY_CAST(${plainNumber(value, spelling)} AS ${sqlType(type)})`;
-      return matching(numberRegex(type, spelling, lossy), ifInRange(number, type));
+      const plain = matching(numberRegex(type, spelling, lossy), ifInRange(number, type));
+      return exponents && isExact(type) ? `coalesce(${plain}, ${scientific(value, type, spelling)})` : plain;
     }
     case 'date': {
       const moment = byPatterns(withTime({ date: spelling.date }), ISO_DATETIME);
@@ -133,6 +136,20 @@ function numberRegex(type: Type, { decimal = '.', thousands }: Spelling, lossy: 
     regexText(decimal) + (anyDecimals ? String.raw`\d+` : scale > 0 ? String.raw`\d{1,${scale}}0*` : '0+');
   const number = `(?:${whole}(?:${fraction}|${regexText(decimal)})?|${fraction})`;
   return `(?:[+-]?${number}${type.kind === 'double' ? String.raw`(?:[eE][+-]?\d+)?` : ''}|${number}-)`;
+}
+
+/** Every digit down to the units has to be written: a spreadsheet saves 123456789012 as 1.23457E+11. */
+function scientific(value: string, type: Type, { decimal = '.' }: Spelling): string {
+  const regex = String.raw`^\s*([+-]?)(\d)(?:${regexText(decimal)}(\d+))?[eE]([+-]?\d{1,3})\s*$`;
+  return share([`regexp_extract(${value}, ${text(regex)}, ['sign', 'first', 'rest', 'power'])`], (found) => {
+    const part = (name: string): string => `struct_extract(${found}, '${name}')`;
+    const [rest, power] = [part('rest'), `TRY_CAST(${part('power')} AS INTEGER)`];
+    const up = `concat(${part('first')}, left(${rest}, ${power}), '.', substr(${rest}, ${power} + 1))`;
+    const down = `concat('0.', repeat('0', -1 - ${power}), ${part('first')}, ${rest})`;
+    const number = `concat(${part('sign')}, CASE WHEN ${power} < 0 THEN ${down} ELSE ${up} END)`;
+    const fits = `length(${rest}) >= ${power} AND length(rtrim(${rest}, '0')) - ${power} <= ${scaleOf(type)}`;
+    return `CASE WHEN ${fits} THEN TRY_CAST(${number} AS ${sqlType(type)}) END`;
+  });
 }
 
 function plainNumber(value: string, { decimal = '.', thousands }: Spelling): string {

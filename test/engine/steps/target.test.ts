@@ -5,11 +5,12 @@ const PEOPLE =
   'create: true\nkeys: [id]\ncolumns: { id: int, name: { type: varchar(3), nullable: false }, note: varchar }';
 
 function loading(rows: string, ...targets: string[]) {
+  const steps = targets.map((keys, at) => `  T${at}: { type: target, from: In, ${keys} }\n`);
   return new Sandbox({
     'DWH.people.table.yaml': PEOPLE,
     'In.format.yaml': 'columns: { name: varchar, id: int }',
     'in.csv': `id,name\n${rows}\n`,
-    'Flow.dataflow.yaml': `steps:\n  In: { type: source, file: in.csv, format: In }\n${targets.map((keys, at) => `  T${at}: { type: target, from: In, ${keys} }\n`).join('')}`,
+    'Flow.dataflow.yaml': `steps:\n  In: { type: source, file: in.csv, format: In }\n${steps.join('')}`,
   });
 }
 
