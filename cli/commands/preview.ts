@@ -23,7 +23,7 @@ export function preview(program: Command): void {
           progress.stop();
           return printRows(rows, options, launch.signal);
         });
-        if (hasMore) console.error(`These are the first ${options.limit} rows. See more with --limit.`);
+        if (hasMore) console.error(`There are more rows than ${options.limit}. See them with --limit.`);
       });
     });
 }

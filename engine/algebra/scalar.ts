@@ -38,8 +38,8 @@ export type Composite = { readonly type: Type; readonly args: readonly Scalar[] 
   | { readonly kind: 'choice' }
   /** Text has to fit the type exactly, unless the user wrote a `cast`: that may round it, or drop its time of day. */
   | { readonly kind: 'conversion'; readonly cast?: boolean }
-  /** Its operand, which must not be NULL. */
-  | { readonly kind: 'required' }
+  /** Its operand, which must not be NULL. The error calls it `subject`. */
+  | { readonly kind: 'required'; readonly subject: string }
   /** Evaluated once, before any row flows, because SQL needs to see its value: a date pattern, say. */
   | { readonly kind: 'constant' }
 );
@@ -71,10 +71,10 @@ export function constant(value: Scalar): Scalar {
     : { kind: 'constant', type: value.type, args: [value] };
 }
 
-export function required(value: Scalar): Scalar {
+export function required(value: Scalar, subject = 'It'): Scalar {
   return value.kind === 'literal' && value.value !== null
     ? value
-    : { kind: 'required', type: value.type, args: [value] };
+    : { kind: 'required', subject, type: value.type, args: [value] };
 }
 
 export function operandsOf(scalar: Scalar): readonly Scalar[] {
@@ -86,6 +86,14 @@ export function partsOf(scalar: Scalar, parts: Scalar[] = []): Scalar[] {
   parts.push(scalar);
   for (const operand of operandsOf(scalar)) partsOf(operand, parts);
   return parts;
+}
+
+/** Whether some row might make it an error. It errs on the side of yes. */
+export function canFail(scalar: Scalar): boolean {
+  return partsOf(scalar).some(
+    (part) =>
+      part.kind === 'call' || part.kind === 'conversion' || (part.kind === 'operation' && part.type.kind !== 'boolean'),
+  );
 }
 
 export function columnsIn(scalar: Scalar): Column[] {

@@ -1,12 +1,12 @@
 import type { Column } from '../algebra/column';
 import { Failure } from '../algebra/failure';
 import type { Format } from '../algebra/storage';
-import { VARCHAR, type Type } from '../algebra/types';
+import { MAX_PRECISION, VARCHAR, type Type } from '../algebra/types';
 import { identifier } from '../sql/dialect';
+import { duckdb } from '../sql/duckdb';
 import { sqlType, text } from '../sql/duckdb/basics';
-import { ifInRange } from '../sql/duckdb/read-text';
 import { writeText } from '../sql/duckdb/write-text';
-import { nameKey, namesOf, suggestion } from '../syntax/names';
+import { findNamed, nameKey, namesOf, suggestion } from '../syntax/names';
 import { DuckDbFailure } from './duckdb/connection';
 import type { StoredColumn } from './duckdb/database';
 import { storedValue } from './duckdb/stored-types';
@@ -32,7 +32,9 @@ export const parquet: FileConnector = {
           const value = names[at] ?? '';
           return `${writtenType(type) === type ? value : writeText(value, type)} AS ${identifier(name)}`;
         });
-        const query = `${earlier ? `SELECT * FROM ${earlier} UNION ALL ` : ''}SELECT ${values.join(', ')} FROM ${rows}`;
+        // Unfenced, a column would be declared as required in each run that happens to have no NULL in it.
+        const added = `SELECT ${values.join(', ')} FROM ${duckdb.fenced(rows, names)}`;
+        const query = earlier ? `SELECT * FROM ${earlier} UNION ALL ${added}` : added;
         return `COPY (${query}) TO ${text(file.draft)} (FORMAT parquet, USE_TMP_FILE false)`;
       },
       earlierRows,
@@ -66,6 +68,7 @@ async function pieces(format: Format, files: readonly DataFile[], bench: Workben
   const groups: { first: number; files: DataFile[]; stored: StoredColumn[] }[] = [];
   for (const [at, file] of files.entries()) {
     const stored = await describe(file, bench);
+    await refuseWideDecimals(file, format, stored, bench);
     const last = groups.at(-1);
     if (last && JSON.stringify(last.stored) === JSON.stringify(stored)) last.files.push(file);
     else groups.push({ first: at, files: [file], stored });
@@ -79,14 +82,8 @@ async function pieces(format: Format, files: readonly DataFile[], bench: Workben
           'file_format',
           `${group[0]?.name} has no column '${name}'.${suggestion(name, namesOf(stored))}`,
         );
-      const read = storedValue(`c${at}`, column.sqlType, type);
-      const value = read.alwaysFits ? ifInRange(read.value, type) : read.value;
-      return {
-        value,
-        text: read.text,
-        isGiven: `c${at} IS NOT NULL`,
-        isProven: read.alwaysFits && value === read.value && nullable,
-      };
+      const { value, text, alwaysFits } = storedValue(`c${at}`, column.sqlType, type);
+      return { value, text, isGiven: `c${at} IS NOT NULL`, isProven: alwaysFits && nullable };
     });
     const renamed = `${reader(group)} AS stored (${stored.map((_, at) => `c${at}`).join(', ')})`;
     return {
@@ -98,6 +95,26 @@ async function pieces(format: Format, files: readonly DataFile[], bench: Workben
       problem: 'NULL',
     };
   });
+}
+
+/** DuckDB reads a decimal of over 38 digits as a double, which rounds it. */
+async function refuseWideDecimals(
+  file: DataFile,
+  format: Format,
+  stored: readonly StoredColumn[],
+  bench: Workbench,
+): Promise<void> {
+  const doubles = stored.filter(({ name, sqlType }) => sqlType === 'DOUBLE' && findNamed(format.columns, name.trim()));
+  if (doubles.length === 0) return;
+  const schema = `parquet_schema(${text(exactPath(file.path))})`;
+  const wide = await bench.connection.rows(`SELECT name FROM ${schema} WHERE precision > ${MAX_PRECISION}`);
+  const [name] = wide.find(([each]) => findNamed(doubles, each ?? '')) ?? [];
+  if (!name) return;
+  const advice = `Have it written with at most ${MAX_PRECISION}, or as text.`;
+  throw new Failure(
+    'file_format',
+    `${file.name} has '${name}' as a decimal of too many digits to read exactly. ${advice}`,
+  );
 }
 
 function checkSameColumns(file: DataFile, stored: readonly StoredColumn[], columns: readonly Column[]): void {

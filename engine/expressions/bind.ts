@@ -78,11 +78,11 @@ function warnOfNull(operands: readonly Operand[], scope: Scope): void {
     );
 }
 
-function bindParts(parts: readonly TextPart[], scope: Scope, guard: (value: Scalar) => Scalar): Scalar {
+function bindParts(parts: readonly TextPart[], scope: Scope, guard: (value: Scalar, name: string) => Scalar): Scalar {
   const [first] = parts;
   if (parts.length === 1 && typeof first === 'string') return literal(first, VARCHAR);
   const scalars = parts.map((part) =>
-    typeof part === 'string' ? literal(part, VARCHAR) : guard(insertion(part, scope)),
+    typeof part === 'string' ? literal(part, VARCHAR) : guard(insertion(part, scope), part.name),
   );
   return concatenation(scalars);
 }

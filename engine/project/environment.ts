@@ -1,7 +1,7 @@
 import { Failure } from '../algebra/failure';
 import type { TextPart } from '../syntax/ast';
 import type { Report } from '../syntax/diagnostics';
-import { findNamed, nameKey, namesOf, suggestion } from '../syntax/names';
+import { findNamed, nameKey, namesOf, sameName, suggestion } from '../syntax/names';
 import type { Place } from '../syntax/place';
 import type { DatastoreOptions } from './definitions/datastore';
 import type { Settings } from './definitions/settings';
@@ -80,6 +80,13 @@ export function checkDatastore(options: DatastoreOptions, unit: Unit): void {
   const { sources } = unit;
   const globals = (): Typed[] =>
     sources.all('runnable').flatMap((job) => (job.kind === 'job' ? (globalsOf(sources, job) ?? []) : []));
+  const project = sources.settings.value?.configurations;
+  const chosen = project?.map(({ name, value }) => findNamed(value.datastores, unit.object.name)?.value.value ?? name);
+  for (const { name, span } of options.configurations) {
+    if (!chosen || chosen.some((each) => sameName(each, name))) continue;
+    const advice = suggestion(name, chosen) || ` Add it under 'configurations' in ${PROJECT_FILE}.`;
+    unit.report('unused-configuration', span, `No configuration of the project chooses '${name}'.${advice}`);
+  }
   const parts = [options, ...options.configurations.map(({ value }) => value)].flatMap(({ path }) => path?.value ?? []);
   for (const part of parts) {
     if (typeof part !== 'string') unit.scope(globals()).variable(part.name, part.span);

@@ -23,11 +23,13 @@ interface Maker {
 export const tables: Tables = {
   find(reference, unit) {
     if (!locate(reference, unit)) return undefined;
-    return unit.sources.find('table', reference.value) ? declared(reference, unit) : template(reference, unit);
+    const name = declaredName(reference, unit);
+    return name ? declared(name, unit) : template(reference, unit);
   },
   recreated(reference, columns, unit) {
     const parts = locate(reference, unit);
-    if (parts && unit.sources.find('table', reference.value)) return declared(reference, unit);
+    const name = parts && declaredName(reference, unit);
+    if (name) return declared(name, unit);
     return parts && { ...parts, columns, keys: [], create: false, template: true };
   },
 };
@@ -47,6 +49,17 @@ function locate({ value, span }: Located<string>, unit: Unit): ReturnType<typeof
   return datastore && { ...parts, datastore: datastore.name };
 }
 
+/** `main` is DuckDB's default schema, so `DWH.t` and `DWH.main.t` are one table. */
+function tableKey(name: string): string {
+  return nameKey(name).replace(/^([^.]+)\.main\./, '$1.');
+}
+
+function declaredName({ value, span }: Located<string>, { sources }: Unit): Located<string> | undefined {
+  const key = tableKey(value);
+  const name = [value, key, key.replace(/^([^.]+)(\.[^.]+)$/, '$1.main$2')].find((each) => sources.find('table', each));
+  return name === undefined ? undefined : { value: name, span };
+}
+
 function declared(reference: Located<string>, unit: Unit): Table | undefined {
   const object = unit.find('table', reference);
   return object && unit.sources.definition('table', object).value;
@@ -55,7 +68,7 @@ function declared(reference: Located<string>, unit: Unit): Table | undefined {
 function template({ value: name, span }: Located<string>, unit: Unit): Table | undefined {
   const { sources } = unit;
   const declare = `Declare its columns in ${name}.table.yaml`;
-  const makers = makersByTable(sources).get(nameKey(name)) ?? [];
+  const makers = makersByTable(sources).get(tableKey(name)) ?? [];
   if (makers.length === 0) {
     const known = [
       ...namesOf(sources.all('table')),
@@ -126,7 +139,7 @@ function makersByTable(sources: Sources): ReadonlyMap<string, readonly Maker[]> 
   return sources.memo.get('makers', () => {
     const makers = new Map<string, Maker[]>();
     for (const maker of sources.all('runnable').flatMap((object) => makersIn(sources, object))) {
-      makers.set(nameKey(maker.table), [...(makers.get(nameKey(maker.table)) ?? []), maker]);
+      makers.set(tableKey(maker.table), [...(makers.get(tableKey(maker.table)) ?? []), maker]);
     }
     return makers;
   });

@@ -4,12 +4,14 @@ import type { Value } from '../algebra/scalar';
 import { DuckDbFailure } from '../connectors/duckdb/connection';
 import type { Workbench } from '../connectors/duckdb/workbench';
 import { planFlow, type Plan } from '../planner/plan';
+import { statement } from '../sql/duckdb/statement';
 import type { RelationPrinter } from '../sql/relation-printer';
 import type { LinkCount } from '../workspace/run-events';
 import type { Evaluator } from './evaluator';
 import { databaseOf, FlowInputs } from './flow-inputs';
 import { FlowOutputs } from './flow-outputs';
 import type { Frame } from './frame';
+import { entryOf } from './entry-of';
 import { blame } from './statement-failure';
 
 export interface FlowResult {
@@ -60,8 +62,8 @@ function linkCounts(
   const counts = new Map(rows.map(([at, count]) => [counters[Number(at)], Number(count)]));
   const countOf = (counter: Load | Relation | undefined): number => {
     if (!counter) return 1;
-    if ('rows' in counter) return (counts.get(counter) ?? 0) - outputs.earlierRowsOf(counter);
-    return counter.kind === 'file' ? inputs.rowsOf(counter) : (counts.get(counter) ?? 0);
+    if ('rows' in counter) return entryOf(counts, counter) - outputs.earlierRowsOf(counter);
+    return counter.kind === 'file' ? inputs.rowsOf(counter) : entryOf(counts, counter);
   };
   return links.map((link) => {
     const load = loads.find(({ step }) => step === link.name);
@@ -85,5 +87,5 @@ async function statementOf(
     counts.push(`SELECT ${counts.length}, ${count} FROM load${counts.length}`);
   }
   for (const node of plan.counted) counts.push(`SELECT ${counts.length}, count(*) FROM ${printer.nameOf(node)}`);
-  return `WITH ${definitions.join(',\n')}\n${counts.join('\nUNION ALL ')}`;
+  return statement(definitions, counts, 2);
 }

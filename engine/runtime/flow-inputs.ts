@@ -11,6 +11,7 @@ import { filesOf } from '../connectors/files/mask';
 import { RelationPrinter } from '../sql/relation-printer';
 import type { PrintContext } from '../sql/scalar-printer';
 import { nameKey } from '../syntax/names';
+import { entryOf } from './entry-of';
 import type { Evaluator } from './evaluator';
 import type { Frame } from './frame';
 
@@ -35,7 +36,7 @@ export class FlowInputs {
     private readonly bench: Workbench,
   ) {
     const scan = (node: Relation): string =>
-      (node.kind === 'file' ? this.files.get(node)?.query : this.tables.get(node)) ?? '';
+      node.kind === 'file' ? entryOf(this.files, node).query : entryOf(this.tables, node);
     this.printer = new RelationPrinter({ ...context, scan });
   }
 
@@ -71,7 +72,7 @@ export class FlowInputs {
   }
 
   rowsOf(scan: FileScan): number {
-    return this.files.get(scan)?.rows ?? 0;
+    return entryOf(this.files, scan).rows;
   }
 
   /** To be called once the rows have been read. */

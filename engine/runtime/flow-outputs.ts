@@ -10,6 +10,7 @@ import type { FileWriter } from '../connectors/files/connector';
 import { PendingFile } from '../connectors/files/pending-file';
 import { sqlType } from '../sql/duckdb/basics';
 import { nameKey } from '../syntax/names';
+import { entryOf } from './entry-of';
 import type { Evaluator } from './evaluator';
 import { databaseOf } from './flow-inputs';
 import type { Frame } from './frame';
@@ -28,10 +29,13 @@ interface FileTarget {
   readonly writer: FileWriter;
 }
 
-/** The targets of one dataflow. None of them changes before `commit`, and all of them do then. */
+/**
+ * The targets of one dataflow. None of them changes before `commit`, and all of them do then.
+ * The calls come in this order: `add` for each load, `begin`, `statementFor` for each load, `commit`, and always `close`.
+ */
 export class FlowOutputs {
-  private readonly tables: TableTarget[] = [];
-  private readonly files: FileTarget[] = [];
+  private readonly tables = new Map<Load, TableTarget>();
+  private readonly files = new Map<Load, FileTarget>();
   private readonly transactions = new Map<Database, Transaction>();
 
   constructor(
@@ -49,9 +53,9 @@ export class FlowOutputs {
    * have to see the rows as they were. So only a lone table that is not read is loaded at once, and others are staged.
    */
   async begin(mayBeRead: (database: Database, table: Table) => boolean): Promise<Connection> {
-    const [only, other] = this.tables;
+    const [only, other] = this.tables.values();
     if (only && !other && !mayBeRead(only.database, only.load.table)) return (await this.prepare(only)).connection;
-    for (const target of this.tables) {
+    for (const target of this.tables.values()) {
       target.stage = await this.bench.scratchTable(
         `(${target.load.rows.columns.map(({ type }, at) => `c${at} ${sqlType(type)}`).join(', ')})`,
       );
@@ -61,12 +65,8 @@ export class FlowOutputs {
 
   /** A query that takes in the rows of this table expression, and gives their number. */
   async statementFor(load: Load, rows: string, names: readonly string[]): Promise<{ body: string; count: string }> {
-    const table = this.tables.find((target) => target.load === load);
-    if (!table)
-      return {
-        body: this.files.find((target) => target.load === load)?.writer.statement(rows, names) ?? '',
-        count: '*',
-      };
+    if (load.kind === 'file') return { body: entryOf(this.files, load).writer.statement(rows, names), count: '*' };
+    const table = entryOf(this.tables, load);
     const insert = table.stage
       ? `INSERT INTO ${table.stage}`
       : (await this.transactionOf(table.database)).insertInto(table.load);
@@ -75,28 +75,28 @@ export class FlowOutputs {
 
   /** The failure of the load whose constraint the dataflow's statement has violated, if that is what it did. */
   violation(error: unknown): Failure | undefined {
-    const load = this.tables.find(({ stage }) => !stage)?.load;
+    const load = [...this.tables.values()].find(({ stage }) => !stage)?.load;
     return load && constraintFailure(error, load.table)?.at(load.site);
   }
 
-  nameOf(load: Load): string | undefined {
-    return load.kind === 'table' ? tableName(load.table) : this.files.find((target) => target.load === load)?.file.name;
+  nameOf(load: Load): string {
+    return load.kind === 'table' ? tableName(load.table) : entryOf(this.files, load).file.name;
   }
 
   earlierRowsOf(load: Load): number {
-    return this.files.find((target) => target.load === load)?.writer.earlierRows ?? 0;
+    return load.kind === 'file' ? entryOf(this.files, load).writer.earlierRows : 0;
   }
 
   /** Files take their places first, because that can be undone if a database then refuses. */
   async commit(tablesToMake: readonly Table[]): Promise<void> {
     await this.finishTables(tablesToMake);
-    for (const { load, writer } of this.files) await failingAt(load.site, () => writer.finish());
+    for (const { load, writer } of this.files.values()) await failingAt(load.site, () => writer.finish());
     stopIfCancelled(this.bench.options);
     try {
-      for (const { load, file } of this.files) await failingAt(load.site, () => file.publish());
+      for (const { load, file } of this.files.values()) await failingAt(load.site, () => file.publish());
       for (const transaction of this.transactions.values()) await transaction.commit();
     } catch (error) {
-      for (const { file } of this.files.toReversed()) file.undo();
+      for (const { file } of [...this.files.values()].reverse()) file.undo();
       throw error;
     }
   }
@@ -109,7 +109,7 @@ export class FlowOutputs {
 
   close(): void {
     this.rollBack();
-    for (const { file } of this.files) file.removeTemporaries();
+    for (const { file } of this.files.values()) file.removeTemporaries();
   }
 
   private async addTable(load: TableLoad): Promise<void> {
@@ -117,11 +117,12 @@ export class FlowOutputs {
     await database.open('write');
     const stored = await database.describe(load.table);
     checkLoad(load, stored);
-    this.tables.push({ load, database, stored });
+    this.tables.set(load, { load, database, stored });
   }
 
   private async addFile(load: FileLoad, evaluator: Evaluator): Promise<void> {
     const name = ((await evaluator.evaluate(load.path, this.frame, load.site)) ?? '').replaceAll('\\', '/');
+    if (/[*?]/.test(name)) throw new Failure('file_access', `${name} is a mask, but a target writes one file.`);
     const format = load.format ?? formatOfExtension(name);
     if (!format)
       throw new Failure(
@@ -129,13 +130,13 @@ export class FlowOutputs {
         `'format' is missing, and the extension of ${name} is none of ${KNOWN_EXTENSIONS}.`,
       );
     const file = new PendingFile(this.bench.pathOf(name), name, load.mode);
-    const other = this.files.find((target) => nameKey(target.file.path) === nameKey(file.path));
+    const other = [...this.files.values()].find((target) => nameKey(target.file.path) === nameKey(file.path));
     if (other)
       throw new Failure(
         'execution',
         `${other.load.step} writes ${name} too. Merge the two inputs, and write the file once.`,
       );
-    this.files.push({
+    this.files.set(load, {
       load,
       file,
       writer: await FILE_CONNECTORS[format.type].write(format, load.rows.columns, file, this.bench),
@@ -143,11 +144,11 @@ export class FlowOutputs {
   }
 
   private async finishTables(tablesToMake: readonly Table[]): Promise<void> {
-    const staged = this.tables.filter(({ stage }) => stage);
+    const staged = [...this.tables.values()].filter(({ stage }) => stage);
     for (const target of staged) await this.prepare(target);
     for (const table of tablesToMake)
       await (await this.transactionOf(databaseOf(table.datastore, this.frame, this.bench))).create(table);
-    for (const { load, database, stored, stage } of this.tables) {
+    for (const { load, database, stored, stage } of this.tables.values()) {
       const transaction = await this.transactionOf(database);
       await failingAt(load.site, async () => {
         if (stage) await transaction.insert(load, `SELECT * FROM ${stage}`);

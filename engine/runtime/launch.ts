@@ -130,7 +130,13 @@ export class Entry {
     for (const { name, type, site } of runnable.variables) {
       const text = this.settings.texts.get(nameKey(name));
       if (text !== undefined)
-        given.set(nameKey(name), await evaluator.evaluate(converted(literal(text, VARCHAR), type), frame, site));
+        given.set(
+          nameKey(name),
+          await evaluator.evaluate(converted(literal(text, VARCHAR), type), frame, {
+            ...site,
+            label: `The text set for ${name}`,
+          }),
+        );
     }
     await declareVariables(runnable, given, frame, evaluator);
   }

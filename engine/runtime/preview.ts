@@ -5,6 +5,7 @@ import { textBatches } from '../connectors/duckdb/result-text';
 import { Workbench } from '../connectors/duckdb/workbench';
 import { sharedNodes } from '../planner/plan';
 import type { ObjectFile } from '../project/object-files';
+import { statement } from '../sql/duckdb/statement';
 import { writeText } from '../sql/duckdb/write-text';
 import { findNamed, namesOf, suggestion } from '../syntax/names';
 import { FlowInputs } from './flow-inputs';
@@ -33,14 +34,13 @@ export async function preview(launch: Launch, request: PreviewRequest, consume: 
       const result = await Workbench.use(engine, launch.folder, async (bench) => {
         const inputs = await FlowInputs.open([relation], frame, evaluator, bench);
         const { printer } = inputs;
-        const definitions = printer.definitions([relation], sharedNodes([relation])).join(',\n');
+        const definitions = printer.definitions([relation], sharedNodes([relation]));
         const values = relation.columns
           .map((column) => writeText(printer.scalars.nameOf(column), column.type))
           .join(', ');
         try {
-          return await bench.connection.run(
-            `WITH ${definitions} SELECT ${values} FROM ${printer.nameOf(relation)} LIMIT ${request.limit + 1}`,
-          );
+          const rows = `SELECT ${values} FROM ${printer.nameOf(relation)} LIMIT ${request.limit + 1}`;
+          return await bench.connection.run(statement(definitions, [rows], relation.columns.length));
         } catch (error) {
           throw error instanceof DuckDbFailure ? await blame(error, [relation], printer, bench.connection) : error;
         } finally {

@@ -1,24 +1,36 @@
 import { Failure } from '../algebra/failure';
-import type { Relation, Site } from '../algebra/relation';
+import { aggregate, project, type Mapping, type Relation, type Site } from '../algebra/relation';
 import { partsOf } from '../algebra/scalar';
 import { nodesOf, scalarsOf } from '../algebra/traversal';
 import { DuckDbFailure, type Connection } from '../connectors/duckdb/connection';
 import { sharedNodes } from '../planner/plan';
+import { statement } from '../sql/duckdb/statement';
 import { mappingSite, type RelationPrinter } from '../sql/relation-printer';
 import type { ScalarPrinter } from '../sql/scalar-printer';
 
 /** The kinds of DuckDB's errors that a value can cause. */
-const VALUE_ERRORS = ['Out of Range', 'Conversion', 'Invalid Input'];
+const VALUE_ERRORS = ['Out of Range', 'Conversion', 'Invalid Input', 'Not implemented'];
+
+/** DuckDB words an overflow by its own types, and shows a decimal without its point. */
+const REWORDINGS: readonly [RegExp, string][] = [
+  [/^.*value (\S+) can't be cast .* type INT64.*/, 'Overflow: $1 does not fit bigint'],
+  [/^Failed to cast decimal value (\S+) to type INT64.*/, 'Overflow: $1 does not fit bigint'],
+  [
+    /^Overflow in (\w+) of (DECIMAL|INT128).*/,
+    'Overflow in $1: the result needs over 38 digits, with its decimals. Give the operands fewer with round or cast',
+  ],
+  [/ of U?INT\d+/, ''],
+  [/[!.]?$/, '.'],
+];
 
 /** DuckDB's error as the failure of an expression, where it is one. */
 export function ownFailure(error: DuckDbFailure, printer: ScalarPrinter): Failure {
   const raised = printer.failureIn(error.message);
-  if (raised ?? !VALUE_ERRORS.includes(error.kind)) return raised ?? error;
-  const [, total] = /^Type INT128 with value (\S+) can't be cast/.exec(error.message) ?? [];
-  if (total) return new Failure('execution', `Overflow: ${total} does not fit bigint.`);
+  if (raised) return raised;
+  if (!VALUE_ERRORS.includes(error.kind)) return error;
   return new Failure(
     'execution',
-    error.message.replace(/ of U?INT\d+| of DECIMAL\(\d+\)|\. You might want to .*/g, '').replace(/[!.]?$/, '.'),
+    REWORDINGS.reduce((text, [old, words]) => text.replace(old, words), error.message),
   );
 }
 
@@ -40,7 +52,7 @@ export async function blame(
   connection: Connection,
 ): Promise<Failure> {
   const failure = ownFailure(error, printer.scalars);
-  if (failure.place ?? failure.failureClass !== 'execution') return failure;
+  if (failure.place !== undefined || failure.failureClass !== 'execution') return failure;
   const suspects = nodesOf(roots).flatMap((node) => suspectsIn(node, printer));
   let culprit = failure;
   for (let low = 0, high = suspects.length; low < high;) {
@@ -56,10 +68,22 @@ export async function blame(
 function suspectsIn(node: Relation, printer: RelationPrinter): Suspect[] {
   const hashed = (columns: Relation['columns']): string =>
     `max(hash(${columns.map((column) => printer.scalars.nameOf(column)).join(', ')}))`;
-  if (node.kind === 'projection' || node.kind === 'aggregation') {
-    const mappings = node.kind === 'projection' ? node.mappings : [...node.keys, ...node.aggregates];
-    const computed = mappings.filter(({ value }) => 'args' in value);
-    return computed.map(({ column }) => ({ node, probe: hashed([column]), site: mappingSite(column, node.site) }));
+  // Each stands in a node of its own, since DuckDB refuses a bad constant pattern even in a column that nothing reads.
+  const alone = (part: Relation, { column }: Mapping): Suspect => ({
+    node: part,
+    probe: hashed([column]),
+    site: mappingSite(column, node.site),
+  });
+  const computed = (mappings: readonly Mapping[]): Mapping[] => mappings.filter(({ value }) => 'args' in value);
+  const projected = (input: Relation, mappings: readonly Mapping[]): Suspect[] =>
+    computed(mappings).map((each) => alone(project(input, [each], node.site), each));
+  if (node.kind === 'projection') return projected(node.inputs[0], node.mappings);
+  if (node.kind === 'aggregation') {
+    const { inputs, keys, aggregates, site } = node;
+    return [
+      ...projected(inputs[0], keys),
+      ...aggregates.map((each) => alone(aggregate(inputs[0], [...keys], [each], site), each)),
+    ];
   }
   const computes = node.inputs.length === 0 || scalarsOf(node).some((scalar) => partsOf(scalar).length > 1);
   return computes ? [{ node, probe: hashed(node.columns), site: node.site }] : [];
@@ -73,9 +97,7 @@ async function probe(
   const roots = suspects.map(({ node }) => node);
   const queries = suspects.map((suspect) => `SELECT ${suspect.probe} FROM ${printer.nameOf(suspect.node)}`);
   try {
-    await connection.run(
-      `WITH ${printer.definitions(roots, sharedNodes(roots)).join(', ')} ${queries.join(' UNION ALL ')}`,
-    );
+    await connection.run(statement(printer.definitions(roots, sharedNodes(roots)), queries, 1));
     return undefined;
   } catch (error) {
     if (error instanceof DuckDbFailure) return error;

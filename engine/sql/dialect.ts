@@ -24,7 +24,9 @@ export interface Dialect {
   typeName(type: Type): string;
   literal(value: Value, type: Type): string;
   conversion(value: Operand, to: Type, cast: boolean): string;
-  required(value: Operand): string;
+  required(value: Operand, subject: string): string;
+  /** The same rows, such that no expression over these columns is moved to before them. */
+  fenced(rows: string, columns: readonly string[]): string;
   /** Prints `body` so that each value is computed once, however often `body` names it. */
   share(values: readonly string[], body: (...names: string[]) => string): string;
   /** The rows 0 to count - 1 as a table expression. */

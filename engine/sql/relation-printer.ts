@@ -1,7 +1,7 @@
 import type { Column } from '../algebra/column';
 import { Failure } from '../algebra/failure';
 import type { FileScan, Join, Mapping, Relation, Site, TableScan } from '../algebra/relation';
-import type { Scalar } from '../algebra/scalar';
+import { canFail, columnsIn, type Scalar } from '../algebra/scalar';
 import { nodesOf } from '../algebra/traversal';
 import { plainName, ScalarPrinter, type PrintContext } from './scalar-printer';
 
@@ -42,10 +42,11 @@ export class RelationPrinter {
     table: (node) => this.scalars.sited(this.context.scan(node), node.site),
     file: (node) => this.context.scan(node),
     series: ({ count, site }) => `SELECT * FROM ${this.context.dialect.series(this.rowCount(count, site))}`,
-    filter: ({ inputs, condition, site }) => `${this.all(inputs[0])} WHERE ${this.scalars.print(condition, site)}`,
+    filter: ({ inputs, condition, site }) =>
+      `SELECT * FROM ${this.testedBy(condition, inputs[0])} WHERE ${this.scalars.print(condition, site)}`,
     projection: ({ inputs, mappings, site }) => `SELECT ${this.values(mappings, site)} FROM ${this.nameOf(inputs[0])}`,
     join: (node) =>
-      `SELECT * FROM ${node.inputs.map((input) => this.nameOf(input)).join(joinWords(node))}${this.on(node)}`,
+      `SELECT * FROM ${node.inputs.map((input) => this.testedBy(node.on, input)).join(joinWords(node))}${this.on(node)}`,
     aggregation: ({ inputs, keys, aggregates, site }) => {
       const grouping = keys.length > 0 ? ` GROUP BY ${keys.map((_, at) => at + 1).join(', ')}` : '';
       return `SELECT ${this.values([...keys, ...aggregates], site)} FROM ${this.nameOf(inputs[0])}${grouping}`;
@@ -62,6 +63,15 @@ export class RelationPrinter {
 
   private all(node: Relation): string {
     return `SELECT * FROM ${this.nameOf(node)}`;
+  }
+
+  /** A database would try a condition before an earlier filter or join, and might fail on a row that those drop. */
+  private testedBy(condition: Scalar | undefined, input: Relation): string {
+    const risky = (condition ? terms(condition) : []).filter(canFail).flatMap(columnsIn);
+    const names = input.columns.filter((column) => risky.includes(column)).map((column) => this.scalars.nameOf(column));
+    return names.length > 0 && dropsRows(input)
+      ? this.context.dialect.fenced(this.nameOf(input), names)
+      : this.nameOf(input);
   }
 
   /** SQL would take a NULL for "no limit", and a negative count for "no rows". */
@@ -94,6 +104,10 @@ export function mappingSite({ name, origin }: Column, site: Site): Site {
   return name === ''
     ? site
     : { ...(origin.file === site.file ? origin : site), label: `${site.label}, column ${name}` };
+}
+
+function dropsRows(input: Relation): boolean {
+  return nodesOf([input]).some((node) => node.kind === 'filter' || (node.kind === 'join' && node.on));
 }
 
 function joinWords({ join }: Join): string {

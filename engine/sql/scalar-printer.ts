@@ -1,7 +1,7 @@
 import type { Column } from '../algebra/column';
 import { Failure } from '../algebra/failure';
 import type { Site } from '../algebra/relation';
-import { partsOf, type Composite, type Scalar, type Value } from '../algebra/scalar';
+import { canFail, type Composite, type Scalar, type Value } from '../algebra/scalar';
 import { SITE, sqlOf, type Dialect, type DialectName, type Operand, type Operands, type Translation } from './dialect';
 
 export interface PrintContext {
@@ -71,7 +71,7 @@ export class ScalarPrinter {
       case 'conversion':
         return ([value], type) => dialect.conversion(value, type, scalar.cast ?? false);
       case 'required':
-        return ([value]) => dialect.required(value);
+        return ([value]) => dialect.required(value, scalar.subject);
       case 'constant':
         return ([value]) => value.sql;
       case 'choice':
@@ -115,11 +115,4 @@ function argumentsOf(scalar: Composite): readonly Scalar[] {
 
 function shortCircuit(decisive: 'TRUE' | 'FALSE', plain: Translation): Translation {
   return (args, type) => `CASE WHEN ${args[0].sql} IS ${decisive} THEN ${decisive} ELSE ${plain(args, type)} END`;
-}
-
-function canFail(scalar: Scalar): boolean {
-  return partsOf(scalar).some(
-    (part) =>
-      part.kind === 'call' || part.kind === 'conversion' || (part.kind === 'operation' && part.type.kind !== 'boolean'),
-  );
 }

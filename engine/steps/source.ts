@@ -6,6 +6,7 @@ import { bindPath } from '../expressions/bind';
 import { findNamed } from '../syntax/names';
 import { defaulted, optional, type Values } from '../syntax/schema';
 import { choice, name, path, wholeNumber } from '../syntax/values';
+import { formatOfFile } from './file-format';
 import { refuseKeys, siteIn, stepType, type Result, type Step } from './step';
 
 const keys = {
@@ -51,7 +52,7 @@ function fileSource(options: Values<typeof keys>, step: Step): Result | undefine
     step.report('missing-key', step.site.span, message);
     return undefined;
   }
-  const format = step.format(options.format);
+  const format = formatOfFile(file, options.format, step);
   if (!format) return undefined;
   if (format.columns.length === 0) {
     step.report(

@@ -10,6 +10,7 @@ import { findNamed, namesOf, suggestion } from '../syntax/names';
 import type { Located, Span } from '../syntax/place';
 import { optional, type Values } from '../syntax/schema';
 import { choice, name, path } from '../syntax/values';
+import { formatOfFile } from './file-format';
 import { from, placeIn, refuseKeys, siteIn, stepType, type Input, type Step } from './step';
 
 const keys = {
@@ -69,7 +70,7 @@ function fileLoad(input: Input, options: Options, step: Step): FileLoad | undefi
   ) {
     step.report('missing-key', file.span, `'format' is missing, and the extension is none of ${KNOWN_EXTENSIONS}.`);
   }
-  const format = options.format && step.format(options.format);
+  const format = options.format && formatOfFile(file, options.format, step);
   const columns = format?.columns.length ? format.columns : declaredLike(input);
   const what = `The format ${options.format?.value}`;
   const given = matched(input, columns, what, options.from.span, step);

@@ -32,6 +32,11 @@ export const DIAGNOSTICS = {
     'Storing the value here drops decimals or the time of day. Say so with `round` or `cast`.',
   ],
   'file-name': ['warning', 'The file looks like an object, but is not read because its name is not `Name.kind.yaml`.'],
+  'lost-quotes': [
+    'warning',
+    "A value such as `2024-01-31` or `'007'` is read as a number. Text is written `\"'007'\"`.",
+  ],
+  'unused-configuration': ['warning', "No configuration of the project chooses this one of a datastore's."],
   'no-condition': ['warning', 'A join without `on` pairs every row with every other. If that is meant, write `cross`.'],
   'null-comparison': ['warning', 'A comparison with NULL is never true. `is null` tests for it.'],
   unordered: ['warning', 'The result depends on an order that the input does not have.'],

@@ -9,6 +9,13 @@ import type { YamlText } from './yaml-tree';
 export function parseExpression(node: YamlText, report: Report): Expression {
   const tokens = new TokenStream(node, report);
   const parsed = tokens.attempt(() => whole(tokens, expression(tokens))) ?? { kind: 'invalid', span: node.span };
+  if (/^\d{4}-\d\d?-\d\d?$/.test(node.value) || (parsed.kind === 'number' && /^('|"0\d)/.test(node.source))) {
+    report(
+      'lost-quotes',
+      node.span,
+      `This is computed as a number. If text or a date is meant, write "'${node.value}'".`,
+    );
+  }
   return parsed.kind === 'column' && node.style === 'single' ? { ...parsed, lostQuotes: true } : parsed;
 }
 

@@ -6,6 +6,12 @@ import type { YamlText } from './yaml-tree';
 
 export const MAX_NESTING = 100;
 
+const SQL_HABITS = new Map([
+  ['distinct', ' To count different values, write count_distinct(x).'],
+  ['as', " To convert, write cast(x, 'type')."],
+  ['case', ' To choose, write ifthenelse(condition, a, b) or decode(condition, a, …, default).'],
+]);
+
 /** Unwinds the parser to the nearest point where it can go on. It never leaves this folder. */
 class ParseFailure extends Error {}
 
@@ -22,7 +28,16 @@ export class TokenStream {
     private readonly report: Report,
   ) {
     this.spanOf = spanFinder(node);
-    this.tokens = tokenize(node.value, this.spanOf);
+    const all = tokenize(node.value, this.spanOf);
+    this.tokens = all.filter(({ kind }) => kind !== 'comment');
+    for (const { span } of all.filter(({ kind }) => kind === 'comment')) {
+      if (!/\n\s*[^\s#]/.test(node.source.slice(span.start - node.span.start, span.end - node.span.start))) continue;
+      report(
+        'yaml-quoting',
+        span,
+        'YAML joins these lines, so the comment takes in the next. Write a block after `|`.',
+      );
+    }
     this.end = { kind: 'end', text: '', offset: node.value.length, span: this.tokens.at(-1)?.span ?? node.span };
   }
 
@@ -65,7 +80,11 @@ export class TokenStream {
     }
     if (kind === 'unclosed') this.fail(span, `The quote is never closed. End the text with ${text.charAt(0)}.`);
     const lostQuotes = this.node.style === 'single' ? ` YAML removes the outer quotes: a text is "'like this'".` : '';
-    this.fail(span, `Expected ${wanted}, but found ${kind === 'end' ? 'nothing more' : `'${text}'`}.${lostQuotes}`);
+    const advice =
+      SQL_HABITS.get(this.tokens[this.at - 1]?.text.toLowerCase() ?? '') ??
+      SQL_HABITS.get(text.toLowerCase()) ??
+      lostQuotes;
+    this.fail(span, `Expected ${wanted}, but found ${kind === 'end' ? 'nothing more' : `'${text}'`}.${advice}`);
   }
 
   fail(span: Span, message: string, code: 'syntax' | 'yaml-quoting' | 'too-large' = 'syntax'): never {

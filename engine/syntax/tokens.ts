@@ -12,7 +12,8 @@ export interface Token {
 export const VARIABLE_NAME = /\$\$?[\p{L}_][\p{L}\p{M}\p{N}_]*/u;
 
 const PATTERNS = [
-  ['skip', /\s+|#.*/y],
+  ['skip', /\s+/y],
+  ['comment', /#.*/y],
   ['number', /(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?/iy],
   ['word', /[\p{L}_][\p{L}\p{M}\p{N}_]*/uy],
   ['variable', new RegExp(VARIABLE_NAME.source, 'uy')],

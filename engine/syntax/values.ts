@@ -16,8 +16,8 @@ export function value<T>(label: string, parse: (node: YamlText, report: Report) 
     read(node, report) {
       if (node.kind === 'text') return parse(node, report);
       const [found, start] = node.kind === 'list' ? ['a list', '['] : ['`key: value` pairs', '{'];
-      const advice = `A value that starts with '${start}' or holds ': ' needs double quotes.`;
-      report('bad-value', node.span, `Expected one value (${label}), but YAML reads this as ${found}. ${advice}`);
+      const advice = label === 'name' ? '' : ` A value that starts with '${start}' or holds ': ' needs double quotes.`;
+      report('bad-value', node.span, `Expected one value (${label}), but YAML reads this as ${found}.${advice}`);
       return undefined;
     },
   };

@@ -36,6 +36,10 @@ export class Sandbox {
     return readFileSync(join(this.folder, file), 'utf8');
   }
 
+  sqlPath(file: string) {
+    return `'${join(this.folder, file).replaceAll("'", "''")}'`;
+  }
+
   has(file: string) {
     return existsSync(join(this.folder, file));
   }

@@ -5,11 +5,7 @@ import { open } from 'node:fs/promises';
 const BLOCK_BYTES = 1 << 20;
 
 /** Thrown after the last text that was in the declared encoding has been given. */
-export class Undecodable extends Error {
-  constructor(readonly isNul: boolean) {
-    super();
-  }
-}
+export class Undecodable extends Error {}
 
 export function isUtf8Name(encoding: string): boolean {
   return /^utf-?8$/i.test(encoding);
@@ -40,17 +36,27 @@ export async function* textOf(
   onBytes?: (count: number) => void,
 ): AsyncGenerator<string> {
   const decoder = iconv.getDecoder(encoding);
+  let isFirst = true;
   for await (const block of blocksOf(path)) {
+    // Most other encodings would take any UTF-8 file, and garble it.
+    if (isFirst && !isUtf8Name(encoding) && block.toString('utf8', 0, 3) === '\uFEFF') {
+      throw new Undecodable(`The file starts with the byte-order mark of utf-8, so it is not ${encoding}.`);
+    }
+    isFirst = false;
     onBytes?.(block.length);
     // Only sound UTF-8 can hold the replacement character as itself.
-    yield* upToFault(decoder.write(block), isUtf8Name(encoding) && isUtf8(block));
+    yield* upToFault(decoder.write(block), encoding, isUtf8Name(encoding) && isUtf8(block));
   }
-  yield* upToFault(decoder.end() ?? '', false);
+  yield* upToFault(decoder.end() ?? '', encoding, false);
 }
 
 /** A NUL counts as a fault: it is what UTF-16 looks like in any other encoding. */
-function* upToFault(text: string, isSound: boolean): Generator<string> {
+function* upToFault(text: string, encoding: string, isSound: boolean): Generator<string> {
   const faults = [text.indexOf('\0'), isSound ? -1 : text.indexOf('\uFFFD')].filter((at) => at >= 0);
   yield text.slice(0, Math.min(...faults));
-  if (faults.length > 0) throw new Undecodable(text[Math.min(...faults)] === '\0');
+  if (faults.length === 0) return;
+  const isNul = text[Math.min(...faults)] === '\0';
+  throw new Undecodable(
+    isNul ? 'There is a NUL character here, as in UTF-16 or a binary file.' : `These bytes are not ${encoding} text.`,
+  );
 }

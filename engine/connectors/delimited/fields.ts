@@ -29,7 +29,7 @@ export function fieldOf(sql: string, { type }: DeclaredColumn, format: Format): 
   // Programs that quote every field write a missing number as "". No number is lost by reading that as NULL.
   const missing = [...new Set(['', format.nullText])].map(text).join(', ');
   return {
-    value: readText(sql, type, { spelling: format.spelling, exponents: true }),
+    value: readText(sql, type, { spelling: format.spelling, exponents: 'unrounded' }),
     isGiven: `${trimmedSql(sql)} NOT IN (${missing})`,
     text: sql,
   };

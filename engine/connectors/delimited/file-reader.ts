@@ -89,12 +89,12 @@ export class FileReader {
       else this.text += next.value;
     } catch (error) {
       if (!(error instanceof Undecodable)) throw error;
-      const { encoding, origin } = this.format;
+      const { origin } = this.format;
       const advice = `Set 'encoding' in ${origin?.file ?? 'a format'} to what the file is saved in, such as utf-8, windows-1252 or utf-16.`;
-      const cause = error.isNul
-        ? 'There is a NUL character here, as in UTF-16 or a binary file.'
-        : `These bytes are not ${encoding} text.`;
-      throw new Failure('file_format', `${this.file.name}:${this.line + countLineEnds(this.text)}: ${cause} ${advice}`);
+      throw new Failure(
+        'file_format',
+        `${this.file.name}:${this.line + countLineEnds(this.text)}: ${error.message} ${advice}`,
+      );
     }
   }
 

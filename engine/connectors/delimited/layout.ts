@@ -24,6 +24,7 @@ interface Candidate {
   readonly names: readonly string[];
   readonly positions: readonly number[];
   readonly line: number;
+  readonly start: number;
   readonly end: number;
 }
 
@@ -58,6 +59,14 @@ export function findLayout(
   const twice = columns.find(({ name }, at) => keys.lastIndexOf(headerKey(name)) !== positions[at]);
   if (twice)
     throw fail(line, `The header has '${twice.name}' twice. Rename one, or use \`header: false\` with \`skip_rows\`.`);
+  const above = [...candidates(text.slice(0, best.start), format)].find((each) => looksLikeRow(each, best));
+  if (above) {
+    const advice = `If all above it is a title, set \`skip_rows: ${file.line + line - 1}\`.`;
+    throw fail(
+      above.line,
+      `This looks like a row, but the header with all columns is on line ${file.line + line}. ${advice}`,
+    );
+  }
   return { delimiter, quote, width: names.length, positions, start: afterLineEnd(text, end), hasTitle: line > 0 };
 }
 
@@ -78,10 +87,19 @@ function* candidates(text: string, { columns, delimiter: declared, quote }: Form
         names: record.fields,
         positions: wanted.map((key) => keys.indexOf(key)),
         line,
+        start: at,
         end: record.end,
       };
     }
   }
+}
+
+/** A title fills few of the header's fields. Passing over a line that fills most of them might lose data. */
+function looksLikeRow({ delimiter, names }: Candidate, header: Candidate): boolean {
+  const filled = names.filter((name) => name.trim() !== '').length;
+  return (
+    delimiter === header.delimiter && names.length === header.names.length && filled > Math.max(1, names.length / 2)
+  );
 }
 
 function headerKey(name: string): string {

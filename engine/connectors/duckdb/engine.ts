@@ -13,8 +13,12 @@ export interface EngineOptions extends Supervision {
 }
 
 const SETTINGS = {
-  // With this optimiser, TRY_CAST over a CSV file throws or drops the row.
-  disabled_optimizers: 'type_pushdown',
+  disabled_optimizers: [
+    // With it, TRY_CAST over a CSV file throws or drops the row.
+    'type_pushdown',
+    // It makes a join of a long IN list, and a join loses the order of rows.
+    'in_clause',
+  ].join(),
   autoinstall_known_extensions: 'false',
   autoload_known_extensions: 'false',
   max_expression_depth: '10000',

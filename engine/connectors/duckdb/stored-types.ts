@@ -1,7 +1,7 @@
 import { BIGINT, DATETIME, decimal, INT, isInteger, VARCHAR, type Type } from '../../algebra/types';
 import { cast, typeOfSql } from '../../sql/duckdb/basics';
 import { isWidening } from '../../sql/duckdb/conversion';
-import { readText } from '../../sql/duckdb/read-text';
+import { ifInRange, readText } from '../../sql/duckdb/read-text';
 import { writeText } from '../../sql/duckdb/write-text';
 
 /** Types that the language lacks, with one that it has for their values. Storing into one is exact, or fails. */
@@ -48,6 +48,14 @@ export function storedValue(sql: string, sqlType: string, type: Type): StoredVal
   // An instant reads as UTC, so that the machine's time zone plays no part.
   const own = sqlType === ZONED ? `timezone('UTC', ${sql})` : cast(sql, stored ?? VARCHAR);
   const text = writeText(own, stored ?? VARCHAR);
-  const alwaysFits = stored !== undefined && holds(type, stored);
-  return { value: alwaysFits ? cast(own, type) : readText(text, type), text, alwaysFits };
+  if (stored === undefined || !holds(type, stored)) {
+    return {
+      value: readText(text, type, { exponents: stored?.kind === 'double' ? 'any' : undefined }),
+      text,
+      alwaysFits: false,
+    };
+  }
+  // A stored value may still be NaN or infinite, or in a year that the language lacks.
+  const value = ifInRange(cast(own, type), type);
+  return { value, text, alwaysFits: value === cast(own, type) };
 }

@@ -1,6 +1,6 @@
 import { STANDARD_OPERATORS, type Dialect } from '../dialect';
 import { arithmetic } from './arithmetic';
-import { cast, literal, raise, share, sqlType } from './basics';
+import { cast, literal, raise, share, sqlType, text } from './basics';
 import { conversion } from './conversion';
 
 export const duckdb: Dialect = {
@@ -18,7 +18,11 @@ export const duckdb: Dialect = {
     '%': arithmetic('%'),
     negate: ([value], result) => `(- ${cast(value.sql, result)})`,
   },
-  required: ({ sql }) => `CASE WHEN ${sql} IS NULL THEN ${raise`It is NULL, but a value is required.`} ELSE ${sql} END`,
+  required: ({ sql }, subject) =>
+    `CASE WHEN ${sql} IS NULL THEN ${raise`${text(subject)} is NULL, but a value is required.`} ELSE ${sql} END`,
+  // The optimiser moves nothing past a column that is random.
+  fenced: (rows, columns) =>
+    `(SELECT * REPLACE (${columns.map((name) => `CASE WHEN random() >= 0 THEN ${name} END AS ${name}`).join(', ')}) FROM ${rows})`,
   series: (count) => `range(${count})`,
   commonTable: (shared) => (shared ? 'AS MATERIALIZED' : 'AS NOT MATERIALIZED'),
 };

@@ -65,7 +65,7 @@ function patternRegex(pattern: DatePattern, lenient: boolean): string {
   });
   const timeAt = segments.findLastIndex(({ field }) => DATE_FIELDS.includes(field)) + 1;
   const time = regexes.slice(timeAt).join('') + regexText(before);
-  return regexes.slice(0, timeAt).join('') + (lenient && hasDatePart(pattern) ? `(?:${time}Z?)?` : time);
+  return regexes.slice(0, timeAt).join('') + (lenient && hasDatePart(pattern) ? `(?:${time}(?:Z|[+]00:00)?)?` : time);
 }
 
 function anySeparator({ before, field }: Segment): string {

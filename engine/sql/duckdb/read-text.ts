@@ -8,8 +8,11 @@ export interface Reading {
   readonly spelling?: Spelling;
   /** Round surplus decimals and drop a date's time of day, instead of refusing the value. */
   readonly lossy?: boolean;
-  /** Take `1.5E-02` for an exact number too. */
-  readonly exponents?: boolean;
+  /**
+   * Take `1.5E-02` for an exact number too. If `unrounded`, every digit down to the units has to be written, since a
+   * spreadsheet saves 123456789012 as 1.23457E+11.
+   */
+  readonly exponents?: 'any' | 'unrounded';
 }
 
 /**
@@ -83,7 +86,7 @@ export function withTime({ date, time }: Spelling): DatePattern | undefined {
   return (date ?? time) && datePattern(`${date?.text ?? 'YYYY-MM-DD'} ${(time ?? ISO_TIME).text}`);
 }
 
-function carefulRead(value: string, type: Type, { spelling = {}, lossy = false, exponents = false }: Reading): string {
+function carefulRead(value: string, type: Type, { spelling = {}, lossy = false, exponents }: Reading): string {
   const matching = (regex: string, result: string): string =>
     `CASE WHEN regexp_full_match(${value}, ${text(BLANKS + regex + BLANKS)}) THEN ${result} END`;
   const byPatterns = (...patterns: (DatePattern | undefined)[]): string =>
@@ -96,7 +99,9 @@ function carefulRead(value: string, type: Type, { spelling = {}, lossy = false, 
     case 'double': {
       const number = `TRY_CAST(${plainNumber(value, spelling)} AS ${sqlType(type)})`;
       const plain = matching(numberRegex(type, spelling, lossy), ifInRange(number, type));
-      return exponents && isExact(type) ? `coalesce(${plain}, ${scientific(value, type, spelling)})` : plain;
+      return exponents && isExact(type)
+        ? `coalesce(${plain}, ${scientific(value, type, spelling, exponents === 'unrounded')})`
+        : plain;
     }
     case 'date': {
       const moment = byPatterns(withTime({ date: spelling.date }), ISO_DATETIME);
@@ -129,7 +134,7 @@ export function ifInRange(sql: string, type: Type): string {
 
 /** A sign may also trail, as SAP systems write it. Thousands have to be whole groups, so `1,5` is never 15. */
 function numberRegex(type: Type, { decimal = '.', thousands }: Spelling, lossy: boolean): string {
-  const whole = thousands ? String.raw`(?:\d+|[1-9]\d{0,2}(?:${regexText(thousands)}\d{3})+)` : String.raw`\d+`;
+  const whole = thousands ? String.raw`(?:\d+|[1-9]\d{0,2}(?:${groupMark(thousands)}\d{3})+)` : String.raw`\d+`;
   const anyDecimals = type.kind === 'double' || (lossy && type.kind === 'decimal');
   const scale = scaleOf(type);
   const fraction =
@@ -138,22 +143,27 @@ function numberRegex(type: Type, { decimal = '.', thousands }: Spelling, lossy: 
   return `(?:[+-]?${number}${type.kind === 'double' ? String.raw`(?:[eE][+-]?\d+)?` : ''}|${number}-)`;
 }
 
-/** Every digit down to the units has to be written: a spreadsheet saves 123456789012 as 1.23457E+11. */
-function scientific(value: string, type: Type, { decimal = '.' }: Spelling): string {
+function scientific(value: string, type: Type, { decimal = '.' }: Spelling, unrounded: boolean): string {
   const regex = String.raw`^\s*([+-]?)(\d)(?:${regexText(decimal)}(\d+))?[eE]([+-]?\d{1,3})\s*$`;
   return share([`regexp_extract(${value}, ${text(regex)}, ['sign', 'first', 'rest', 'power'])`], (found) => {
     const part = (name: string): string => `struct_extract(${found}, '${name}')`;
     const [rest, power] = [part('rest'), `TRY_CAST(${part('power')} AS INTEGER)`];
-    const up = `concat(${part('first')}, left(${rest}, ${power}), '.', substr(${rest}, ${power} + 1))`;
+    const up = `concat(${part('first')}, rpad(${rest}, ${power}, '0'), '.', substr(${rest}, ${power} + 1))`;
     const down = `concat('0.', repeat('0', -1 - ${power}), ${part('first')}, ${rest})`;
     const number = `concat(${part('sign')}, CASE WHEN ${power} < 0 THEN ${down} ELSE ${up} END)`;
-    const fits = `length(${rest}) >= ${power} AND length(rtrim(${rest}, '0')) - ${power} <= ${scaleOf(type)}`;
-    return `CASE WHEN ${fits} THEN TRY_CAST(${number} AS ${sqlType(type)}) END`;
+    const fits = `length(rtrim(${rest}, '0')) - ${power} <= ${scaleOf(type)}`;
+    const isWhole = unrounded ? ` AND length(${rest}) >= ${power}` : '';
+    return `CASE WHEN ${fits}${isWhole} THEN TRY_CAST(${number} AS ${sqlType(type)}) END`;
   });
 }
 
+/** Nobody can see which kind of blank groups the digits. */
+function groupMark(thousands: string): string {
+  return /\s/.test(thousands) ? String.raw`\p{Zs}` : regexText(thousands);
+}
+
 function plainNumber(value: string, { decimal = '.', thousands }: Spelling): string {
-  const ungrouped = thousands ? `replace(${value}, ${text(thousands)}, '')` : value;
+  const ungrouped = thousands ? `regexp_replace(${value}, ${text(groupMark(thousands))}, '', 'g')` : value;
   const pointed = decimal === '.' ? ungrouped : `replace(${ungrouped}, ${text(decimal)}, '.')`;
   return share([`trim(${pointed})`], (number) => {
     return `CASE WHEN ends_with(${number}, '-') THEN concat('-', rtrim(${number}, '-')) ELSE ${number} END`;

@@ -32,12 +32,19 @@ describe('a delimited file', () => {
     });
   }
 
-  const faults: [string, string | Buffer, RegExp][] = [
+  const faults: [string, string | Buffer, RegExp, object?][] = [
     ['a missing column', 'id,nmae,day\n', /in.csv:1: .*'name' \(is it 'nmae'\?\)/],
     ['a column twice', 'id,name,day,ID\n', /'id' twice/],
     ['nothing in it', '', /empty/],
     ['another encoding', Buffer.from(CLEAN, 'latin1'), /in.csv:2: .*'encoding'/],
     ['undeclared UTF-16', Buffer.from(CLEAN, 'utf16le'), /in.csv:1: .*'encoding'/],
+    [
+      'a UTF-8 mark in another encoding',
+      `\uFEFF${CLEAN}`,
+      /in.csv:1: .*utf-8.*'encoding'/,
+      { encoding: 'windows-1252' },
+    ],
+    ['rows above its header', `7,Bo,\n${CLEAN}`, /in.csv:1: This looks like a row.*skip_rows: 1/],
     ['too few fields', `${CLEAN}3,a`, /in.csv:4: .*2 fields, not 3/],
     ['a surplus empty field', `${CLEAN}3,a,,\n`, /in.csv:4: .*4 fields, not 3/],
     ['an open quote', `${CLEAN}3,"a,\n4,b,\n`, /in.csv:4: .*never closed/],
@@ -48,7 +55,8 @@ describe('a delimited file', () => {
     ],
     ['a fault below a row of two lines', 'Title\nid,name,day\n1,"a\r\nb",\n\nx,,\n', /in.csv:6: id: 'x'/],
   ];
-  for (const [what, content, message] of faults) it(`with ${what} is refused`, () => refused(read(content), message));
+  for (const [what, content, message, format] of faults)
+    it(`with ${what} is refused`, () => refused(read(content, format), message));
 
   const values: [type: string, good: Record<string, string>, bad: string[], format?: object][] = [
     [
@@ -69,6 +77,7 @@ describe('a delimited file', () => {
       { '1.5e-03': '0.0015', '1.23450E+03': '1234.5000', '0.00E+00': '0.0000' },
       ['1.5e-04', '1.00000E+05'],
     ],
+    ['int', { '1 234': '1234', '1\u00a0234\u202f567': '1234567' }, ['1 23'], { thousands: ' ' }],
     ['double', { '1e3': '1000', '-.25': '-0.25' }, ['inf', 'nan', '1e999']],
     ['varchar(2)', { '😀😀': '😀😀', ' a': ' a' }, ['abc', 'ab ']],
     [
@@ -78,7 +87,7 @@ describe('a delimited file', () => {
     ],
     [
       'datetime',
-      { '2024-01-01T10:00:00.5': '2024-01-01 10:00:00.5' },
+      { '2024-01-01 10:00:00+00:00': '2024-01-01 10:00:00', '2024-01-01T10:00:00.5': '2024-01-01 10:00:00.5' },
       ['2024-01-01 10:00:00+02', '2024-01-01 10:00:00.1234567', '2024-01-01 24:00:00'],
     ],
     ['time', { '9:05:00': '09:05:00' }, ['25:00:00']],

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { refused, table } from '../../support/sandbox';
+import { refused, Sandbox, table } from '../../support/sandbox';
 import { reading, rowsBothWays } from './reading';
 
 async function parquet(columns: object, sql: string, keys: object = {}) {
   const sandbox = reading({ type: 'parquet', columns }, { 'in.parquet': '' }, keys);
-  await sandbox.query(`copy (${sql}) to '${join(sandbox.folder, 'in.parquet').replaceAll("'", "''")}'`);
+  await sandbox.query(`copy (${sql}) to ${sandbox.sqlPath('in.parquet')}`);
   return sandbox;
 }
 
@@ -27,6 +28,36 @@ describe('a Parquet file', () => {
       (await rowsBothWays(sandbox, 'In.rejects')).map(([, line, error]) => [line, error?.split(':')[0]]),
       table('2,id', '3,s', '4,d'),
     );
+  });
+
+  it('gives a double as an exact number, however large or small', async () => {
+    const sandbox = await parquet(
+      { small: 'decimal(9,6)', large: 'bigint' },
+      'select 1e-5::double as small, 1.5e16::double as large',
+    );
+    assert.deepEqual(await rowsBothWays(sandbox), table('0.000010,15000000000000000'));
+  });
+
+  it('is written with the same schema whether or not it has NULLs', async () => {
+    const sandbox = new Sandbox({
+      'Flow.dataflow.yaml':
+        'steps: { R: { type: row_generation }, Q: { type: query, from: R, select: { n: 1 } }, T: { type: target, from: Q, file: a.parquet } }',
+    });
+    await sandbox.run();
+    assert.deepEqual(
+      await sandbox.query(
+        `select repetition_type from parquet_schema(${sandbox.sqlPath('a.parquet')}) where name = 'n'`,
+      ),
+      table('OPTIONAL'),
+    );
+  });
+
+  it('with a decimal of over 38 digits is refused', async () => {
+    const sandbox = await parquet({ n: 'bigint' }, 'select 9007199254740993::decimal(38,0) as n');
+    // In the footer's Thrift, the precision is a field of its own, twice. 0x4c is 38, and 0x4e is 39.
+    const bytes = readFileSync(join(sandbox.folder, 'in.parquet'), 'latin1');
+    sandbox.write({ 'in.parquet': Buffer.from(bytes.replaceAll('\x15\x00\x15\x4c', '\x15\x00\x15\x4e'), 'latin1') });
+    await refused(rowsBothWays(sandbox), /in.parquet has 'n' as a decimal of too many digits/);
   });
 
   it('that lacks a column, or is no Parquet, is refused', async () => {

@@ -58,12 +58,14 @@ describe('values', () => {
       ['1.5 % row', /Division by zero/i],
       ['1e0 / row', /Division by zero/i],
       ['9223372036854775807 + (row + 1)', /Overflow/i],
-      ['99999999999999999999999999999999999999 * (row + 2)', /Overflow/i],
+      ['99999999999999999999999999999999999999 * (row + 2)', /over 38 digits/],
       ['1e308 * (row + 10)', /Overflow/i],
       ["cast(1000 + row, 'decimal(4,2)')", /1000/],
       ["cast(3000000000 + row, 'int')", /3000000000/],
       ["cast('0x1' || row, 'int')", /'0x10'/],
       ["cast('1_00' || row, 'int')", /'1_000'/],
+      ['round(9223372036854775807 + row, -1)', /column e0: Overflow: \d+ does not fit bigint/],
+      ["num_to_interval(1e15 + row, 'D')", /column e0: Overflow/],
       ['sqrt(row - 1)', /0 or more/],
       ['ln(row)', /more than 0/],
     );
@@ -83,6 +85,7 @@ describe('values', () => {
       ["cast('2023-02-3' || row, 'date')", /'2023-02-30'/],
       ["cast('05/06/202' || row, 'date')", /'05\/06\/2020'/],
       ["cast('9999-12-31', 'date') + (row + 1)", /years 1 to 9999/],
+      ["local_to_utc('2024-07-01' || ' 12:0' || row, 'Europe/Berln')", /column e0: .*Berln/],
       ["to_date('31.04.202' || row, 'DD.MM.YYYY')", /'31.04.2020'/],
     );
   });
@@ -114,6 +117,10 @@ describe('values', () => {
       table('10000000000000000.01,5000000000000000.00500000'),
     );
     await refused(computeOver(columns, rows, ['sum(i)']), /Overflow/i);
+  });
+
+  it('names the column with a bad regular expression', async () => {
+    await refused(computeOver({ s: 'varchar' }, [['a']], ['row + 1', "match_regex(s, '(')"]), /column e1: missing \)/);
   });
 
   it('prints SQL that grows with the expression, not with its depth', async () => {

@@ -12,6 +12,7 @@ import { BASE_FILES } from '../../support/sandbox';
 const AROUND = {
   ...BASE_FILES,
   'DWH.people.table.yaml': 'columns: { id: int, name: varchar(9), born: date, rate: "decimal(5,2)" }\n',
+  'Csv.format.yaml': 'delimiter: ;',
   'Needy.dataflow.yaml': 'parameters: { $p_Day: date }\nsteps: { Row: { type: row_generation } }\n',
 };
 const covered = new Set<Code>();
@@ -87,6 +88,22 @@ describe('validation', () => {
   check('file-name', '«»steps: {}\n', /\.yaml/, 'Flow.dataflow.yml');
   check('bad-value', 'version: «2»\n', /Update Rowline/, 'rowline.yaml');
   job('unknown-object', 'steps: [{ run: «Nedy» }]', /'Needy'/);
+  check('lost-quotes', query("add: { day: «'2024-01-31'» }"), /"'2024-01-31'"/);
+  check('lost-quotes', query("add: { zip: «'007'» }"), /"'007'"/);
+  check('syntax', query('select:\n  n: count(distinct «id»)'), /count_distinct/);
+  check(
+    'unused-configuration',
+    'type: duckdb\npath: a\nconfigurations: { «prd»: { path: b } }',
+    /'prd'/,
+    'DWH.datastore.yaml',
+  );
+  check('conflicting-keys', flow('T: { type: target, from: People, file: a.parquet, format: «Csv» }'), /type: parquet/);
+  check(
+    'unknown-column',
+    flow('R: { type: row_generation }\nT: { type: target, from: «R», table: DWH.main.people, mode: recreate }'),
+    /DI_ROW_ID/,
+  );
+  job('yaml-quoting', 'steps:\n  - script: >\n      print(1); «# first\n      print(2);»\n', /after `\|`/);
   job('arguments', 'steps: [{ run: «Needy» }]', /\$p_Day/);
   job(
     'unknown-variable',

@@ -1,7 +1,24 @@
 import assert from 'node:assert/strict';
-import { Sandbox, table } from '../../support/sandbox';
+import { refused, Sandbox, table } from '../../support/sandbox';
 
 const flow = (steps: string) => new Sandbox({ 'Flow.dataflow.yaml': steps });
+
+describe('a table source', () => {
+  for (const [type, stored] of [
+    ['double', "'nan'::double"],
+    ['date', "'infinity'::date"],
+    ['int', '1.5'],
+    ['varchar(2)', "'abc'"],
+  ]) {
+    it(`refuses ${stored} as ${type}`, async () => {
+      const sandbox = flow('steps: { S: { type: source, table: DWH.t } }').write({
+        'DWH.t.table.yaml': `columns: { c: ${type} }`,
+      });
+      await sandbox.query(`create table t as select ${stored} as c`);
+      await refused(sandbox.rows('S'), /DWH.t.c holds .* does not fit/);
+    });
+  }
+});
 
 describe('row_generation', () => {
   it('counts from its start, and goes round its cycles', async () => {
@@ -83,6 +100,16 @@ describe('links', () => {
         Unused: { type: query, from: R, where: DI_ROW_ID < 7 }
         T: { type: target, from: First, table: DWH.t, mode: recreate }`).run();
     assert.deepEqual(counts, { R: 300000, Even: 150000, Sixth: 50000, First: 5, Unused: 7, T: 5 });
+  });
+
+  it('can feed a target and a limit at once', async () => {
+    const { counts } = await flow(`
+      steps:
+        R: { type: row_generation, count: 200000 }
+        All: { type: target, from: R, file: all.csv }
+        First: { type: query, from: R, limit: 3 }
+        Sample: { type: target, from: First, file: sample.csv }`).run('Flow', { signal: AbortSignal.timeout(30_000) });
+    assert.deepEqual([counts.All, counts.Sample], [200000, 3]);
   });
 
   it('keep an order through later steps into every file', async () => {

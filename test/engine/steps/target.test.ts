@@ -123,16 +123,21 @@ describe('a file target', () => {
     const sandbox = loading('1,Ada', 'file: out.parquet, mode: append');
     await sandbox.run();
     assert.equal((await sandbox.write({ 'in.csv': 'id,name\n2,Bo' }).run()).counts.T0, 1);
-    assert.deepEqual(
-      await sandbox.query(`from '${sandbox.folder.replaceAll("'", "''")}/out.parquet'`),
-      table('Ada,1', 'Bo,2'),
-    );
+    assert.deepEqual(await sandbox.query(`from ${sandbox.sqlPath('out.parquet')}`), table('Ada,1', 'Bo,2'));
   });
 
   it('quotes only where it has to, and may replace the file that it reads', async () => {
     const sandbox = loading('1,"a"\n2,""\n3,\n4,"a,""b"""\n5,"a\nb"\n6,# é', 'file: in.csv');
     await sandbox.run();
     assert.equal(sandbox.read('in.csv'), 'name,id\na,1\n"",2\n,3\n"a,""b""",4\n"a\nb",5\n# é,6\n');
+  });
+
+  it('refuses a mask, and a NULL in its path', async () => {
+    assert.match(await loading('1,a', 'file: out/*.csv').failure(), /out\/\*.csv is a mask/);
+    const sandbox = loading('1,a', 'file: "[$g_Name].csv"').write({
+      'Job.job.yaml': 'variables: { $g_Name: varchar }\nsteps: [{ run: Flow }]',
+    });
+    assert.match(await sandbox.failure('Job'), /\$g_Name is NULL/);
   });
 
   it('refuses a character that its encoding lacks', async () => {
