@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { counted } from '../engine/syntax/counted';
 import { problemTally } from '../engine/workspace/problems';
 import type { Validation } from '../server/language/protocol';
 import type { LanguageServer } from './language-server';
@@ -9,7 +10,7 @@ export const NO_PROJECT = 'No Rowline project is open. Open a folder with a rowl
 export async function validateAll(server: LanguageServer): Promise<Validation> {
   const validation = await server.request('rowline/validate', {});
   if (validation.files === 0) void vscode.window.showWarningMessage(NO_PROJECT);
-  else await announce(validation, `${validation.files} file${validation.files === 1 ? '' : 's'}`);
+  else await announce(validation, counted(validation.files, 'file'));
   return validation;
 }
 

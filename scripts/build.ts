@@ -2,7 +2,16 @@ import { buildSync, type BuildOptions } from 'esbuild';
 import { rmSync } from 'node:fs';
 import { DIST, ROOT } from './paths';
 
-const common: BuildOptions = { absWorkingDir: ROOT, outdir: DIST, bundle: true, sourcemap: true, logLevel: 'warning' };
+const common: BuildOptions = {
+  absWorkingDir: ROOT,
+  outdir: DIST,
+  bundle: true,
+  sourcemap: true,
+  // A smaller bundle starts sooner. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  logLevel: 'warning',
+};
 const node: BuildOptions = {
   ...common,
   platform: 'node',

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { environmentOf } from '../../engine/project/environment';
+import { counted } from '../../engine/syntax/counted';
 import { isError } from '../../engine/syntax/diagnostics';
 import { problemsIn, problemTally, problemText } from '../../engine/workspace/problems';
 import { FAILED } from '../exit-status';
@@ -19,6 +20,6 @@ export function validate(program: Command): void {
       if (problems.some(isError)) process.exitCode = FAILED;
       else environmentOf(project.sources, options.config);
       const { length } = project.sources.files;
-      console.error(`${problemTally(problems)} in ${length} file${length === 1 ? '' : 's'}.`);
+      console.error(`${problemTally(problems)} in ${counted(length, 'file')}.`);
     });
 }

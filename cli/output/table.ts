@@ -2,6 +2,7 @@ import stringWidth from 'string-width';
 import type { Value } from '../../engine/algebra/scalar';
 import { isNumber } from '../../engine/algebra/types';
 import type { Rows } from '../../engine/runtime/rows';
+import { counted } from '../../engine/syntax/counted';
 
 /** The first batch sets the widths. A wider value further down sticks out, and is never cut. */
 export async function* asTable({ columns, batches }: Rows): AsyncGenerator<string> {
@@ -29,7 +30,7 @@ export async function* asTable({ columns, batches }: Rows): AsyncGenerator<strin
     count += rows.length;
     yield rows.map(line).join('');
   }
-  yield `${count === 0 ? header() : ''}(${count.toLocaleString('en')} row${count === 1 ? '' : 's'})\n`;
+  yield `${count === 0 ? header() : ''}(${counted(count, 'row')})\n`;
 }
 
 /** A control character in the data must not steer the terminal. */

@@ -1,3 +1,4 @@
+import { counted } from '../syntax/counted';
 import type { Type } from './types';
 import {
   BIGINT,
@@ -74,5 +75,5 @@ export function lossOf(from: Type, to: Type): string | undefined {
     return `drops the ${to.kind === 'date' ? 'time of day' : 'date'}`;
   }
   if (!isExact(to) || (from.kind !== 'double' && scaleOf(from) <= scaleOf(to))) return undefined;
-  return isInteger(to) ? 'drops the fraction' : `rounds to ${scaleOf(to)} decimal${scaleOf(to) === 1 ? '' : 's'}`;
+  return isInteger(to) ? 'drops the fraction' : `rounds to ${counted(scaleOf(to), 'decimal')}`;
 }

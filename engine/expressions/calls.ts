@@ -1,5 +1,6 @@
 import { columnsIn, constant, INVALID, partsOf, type Scalar } from '../algebra/scalar';
 import { signatureOf, type Arguments, type BuiltIn, type Parameter } from '../functions/built-in';
+import { counted } from '../syntax/counted';
 import type { Span } from '../syntax/place';
 import { accepted, alike, type Operand } from './coercion';
 import { refusing } from './refusal';
@@ -8,7 +9,7 @@ import type { Scope } from './scope';
 export function bindCall(entry: BuiltIn, operands: readonly Operand[], span: Span, scope: Scope): Scalar {
   const parameters = parametersFor(entry.takes, operands.length);
   if (!parameters) {
-    const count = `${operands.length} argument${operands.length === 1 ? '' : 's'}`;
+    const count = counted(operands.length, 'argument');
     scope.report('arguments', span, `${entry.name} does not take ${count}. Write ${signatureOf(entry)}.`);
     return INVALID;
   }

@@ -10,6 +10,7 @@ import { extractFiles, type Extraction } from '../connectors/files/file-source';
 import { filesOf } from '../connectors/files/mask';
 import { RelationPrinter } from '../sql/relation-printer';
 import type { PrintContext } from '../sql/scalar-printer';
+import { counted } from '../syntax/counted';
 import { nameKey } from '../syntax/names';
 import { entryOf } from './entry-of';
 import type { Evaluator } from './evaluator';
@@ -58,11 +59,7 @@ export class FlowInputs {
 
   get warnings(): string[] {
     return [...this.files].flatMap(([{ site }, { rejected }]) =>
-      rejected > 0
-        ? [
-            `${site.label}: ${rejected.toLocaleString('en')} bad row${rejected === 1 ? '' : 's'} went to the output 'rejects'.`,
-          ]
-        : [],
+      rejected > 0 ? [`${site.label}: ${counted(rejected, 'bad row')} went to the output 'rejects'.`] : [],
     );
   }
 

@@ -1,4 +1,5 @@
 import type { Project } from '../project/project';
+import { counted } from '../syntax/counted';
 import type { Diagnostic } from '../syntax/diagnostics';
 import type { Position } from '../syntax/place';
 import { placeText } from './run-events';
@@ -20,7 +21,7 @@ export function problemText(problem: Problem): string {
 export function problemTally(problems: readonly Pick<Problem, 'severity'>[]): string {
   const counts = ['error', 'warning'].flatMap((severity) => {
     const count = problems.filter((problem) => problem.severity === severity).length;
-    return count > 0 ? [`${count} ${severity}${count === 1 ? '' : 's'}`] : [];
+    return count > 0 ? [counted(count, severity)] : [];
   });
   return counts.join(' and ') || 'No problems';
 }

@@ -1,4 +1,5 @@
 import type { FailureClass } from '../algebra/failure';
+import { counted } from '../syntax/counted';
 import type { Position } from '../syntax/place';
 
 /** What happens in a run. A run's log is these, one on each line, so a change here needs a new `LOG_VERSION`. */
@@ -53,9 +54,7 @@ export function describeEvent(event: RunEvent): string {
       return `${event.object} started.`;
     case 'finish': {
       const loads = (event.links ?? []).filter(({ target }) => target !== undefined);
-      const written = loads.map(
-        ({ rows, target }) => `${rows.toLocaleString('en')} row${rows === 1 ? '' : 's'} to ${target}`,
-      );
+      const written = loads.map(({ rows, target }) => `${counted(rows, 'row')} to ${target}`);
       return `${event.object} finished in ${event.seconds.toFixed(2)} s${written.length > 0 ? `: ${written.join(', ')}` : ''}.`;
     }
     case 'print':

@@ -1,6 +1,7 @@
 import type { DuckDBAppender } from '@duckdb/node-api';
 import { statSync } from 'node:fs';
 import type { FileScan } from '../../algebra/relation';
+import { counted } from '../../syntax/counted';
 import { stopIfCancelled } from '../duckdb/connection';
 import type { Workbench } from '../duckdb/workbench';
 import type { DataFile, PlacedRows } from '../files/connector';
@@ -74,7 +75,7 @@ function appending(
 
 function wrongWidth({ fields }: FileRecord, { width, delimiter }: Layout): string | undefined {
   if (fields.length === width) return undefined;
-  const problem = `the row has ${fields.length} field${fields.length === 1 ? '' : 's'}, not ${width}`;
+  const problem = `the row has ${counted(fields.length, 'field')}, not ${width}`;
   const other = USUAL_DELIMITERS.find(
     (each) => each !== delimiter && fields.join(delimiter).split(each).length === width,
   );

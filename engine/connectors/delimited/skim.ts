@@ -73,11 +73,13 @@ function reader(
     const codes = pattern && formatCodes(pattern);
     return codes && text(codes);
   };
+  // DuckDB reads faster if it need not look for quotes.
+  const quote = text(survey.hasQuotes ? layout.quote : '');
   const options = {
     columns: `{${types.map((type, at) => `f${at}: '${sqlType(type)}'`).join(', ')}}`,
     delim: text(layout.delimiter),
-    quote: text(layout.quote),
-    escape: text(layout.quote),
+    quote,
+    escape: quote,
     new_line: survey.lineEnd === '\n' ? "'\\n'" : "'\\r\\n'",
     header: format.header,
     nullstr: text(format.nullText),

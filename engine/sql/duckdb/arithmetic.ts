@@ -34,10 +34,13 @@ function numeric(operator: Arithmetic, left: Operand, right: Operand, result: Ty
   if (result.kind !== 'decimal') return plain;
   if (operator === '/') return exactDivision(left, right, result);
   if (operator !== '*') return cast(plain, result);
-  // DuckDB keeps the product of two narrow decimals in 18 digits, and overflows there. One wide factor lifts that.
-  const factor = ({ type }: Operand, digits: number): Type =>
-    decimal(Math.max(wholeDigitsOf(type), digits - scaleOf(type)), scaleOf(type));
-  return cast(`${as(left, factor(left, result.precision > 18 ? 19 : 0))} * ${as(right, factor(right, 0))}`, result);
+  // DuckDB keeps the product of two narrow decimals in 18 digits, and overflows there. Wide factors lift that.
+  const digits = result.precision > 18 ? 19 : 0;
+  const factor = (operand: Operand): string => {
+    const scale = scaleOf(operand.type);
+    return as(operand, decimal(Math.max(wholeDigitsOf(operand.type), digits - scale), scale));
+  };
+  return cast(`${factor(left)} * ${factor(right)}`, result);
 }
 
 function temporal(operator: Arithmetic, left: Operand, right: Operand, result: Type): string {

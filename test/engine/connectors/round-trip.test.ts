@@ -115,7 +115,12 @@ describe('files', () => {
     const slip = fc.tuple(fc.nat(5000), fc.nat(2), fc.constantFrom('', ...PIECES));
     const keys = fc.record({ null_text: fc.constant('x'), trim: fc.constant(true) }, { requiredKeys: [] });
     const columns = { id: 'int', s: 'varchar(3)', n: 'decimal(4,2)', d: 'date' };
-    const lines = fc.array(fc.constantFrom(...GOOD), { minLength: 1, maxLength: 50, size: 'max' });
+    const lines = fc
+      .constantFrom(
+        GOOD,
+        GOOD.filter((row) => !row.includes('"')),
+      )
+      .chain((rows) => fc.array(fc.constantFrom(...rows), { minLength: 1, maxLength: 50, size: 'max' }));
     const agree = fc.asyncProperty(
       keys,
       lines,

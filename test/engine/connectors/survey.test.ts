@@ -71,6 +71,21 @@ describe("the survey of a file's bytes", () => {
     await fc.assert(finds);
   });
 
+  it('takes exactly the days of the calendar for plain', async () => {
+    const survey = surveyor(DATE, INT);
+    const two = (n: number) => String(n).padStart(2, '0');
+    for (const year of ['1900', '2000', '2023', '2024']) {
+      for (let at = 0; at < 20 * 40; at++) {
+        const date = `${year}-${two(Math.floor(at / 40))}-${two(at % 40)}`;
+        assert.equal(
+          (await survey(`${date},1\n`))?.doubtful.size,
+          new Date(date).toJSON()?.startsWith(date) ? 0 : 1,
+          date,
+        );
+      }
+    }
+  });
+
   it('copes with a thousand columns', async () => {
     const survey = surveyor(
       ...Array.from({ length: 1000 }, (_, at) => [INT, DATE, { kind: 'varchar', length: 80 }][at % 3]),

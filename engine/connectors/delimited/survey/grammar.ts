@@ -11,8 +11,7 @@ import type { Layout } from '../layout';
  * Regular expressions over a file's bytes, as text so that they can be sent to a thread. No field matches in two ways,
  * or a row that does not match would take exponentially long to refuse.
  */
-export interface Grammar {
-  readonly delimiter: string;
+export interface Fields {
   /** A field that DuckDB splits off just as the careful reader does. */
   readonly anyField: string;
   /** The same without line ends inside quotes. */
@@ -21,20 +20,37 @@ export interface Grammar {
   readonly plainFields: readonly (string | undefined)[];
 }
 
+export interface Grammar extends Fields {
+  readonly delimiter: string;
+  readonly quote: string;
+  /** The same for bytes among which there is no quote. These match faster. */
+  readonly unquoted: Fields;
+}
+
 export function grammarOf(format: Format, layout: Layout): Grammar {
+  const { delimiter, quote } = layout;
+  return {
+    ...fieldsOf(format, layout),
+    delimiter: regexText(delimiter),
+    quote,
+    unquoted: fieldsOf(format, { ...layout, quote: '' }),
+  };
+}
+
+function fieldsOf(format: Format, layout: Layout): Fields {
   const [delimiter, quote] = [regexText(layout.delimiter), layout.quote];
-  const bare = `[^${delimiter}\\r\\n\\0]`;
+  const bare = `[^${delimiter}\\r\\n]`;
   // The careful reader takes a quote after blanks for an opening one.
   const field = (quoted: string, unquoted: string): string =>
     quote ? `(?:(?! *${quote})${unquoted}|${quote}${quoted}${quote})` : unquoted;
   const inQuotes = (barred: string): string => `[^${quote}${barred}]*(?:${quote}${quote}[^${quote}${barred}]*)*`;
-  const oneLineField = field(inQuotes('\\r\\n\\0'), `${bare}*`);
+  const oneLineField = field(inQuotes('\\r\\n'), `${bare}*`);
   const isNull = `${regexText(Buffer.from(format.nullText).toString('latin1'))}(?!${bare})`;
 
   const plain = ({ type, nullable }: DeclaredColumn): string | undefined => {
     if (type.kind === 'varchar') {
       // Counting bytes for characters only makes a text seem longer.
-      const [length, inner] = [type.length ?? 0, `[^${quote}\\r\\n\\0]`];
+      const [length, inner] = [type.length ?? 0, `[^${quote}\\r\\n]`];
       const withDoubled = `(?=${inner}*${quote}${quote})(?:${inner}|${quote}${quote}){0,${length}}`;
       const limited = field(`(?:${atMost(length, inner)}|${withDoubled})`, atMost(length, bare));
       return format.trim
@@ -50,7 +66,7 @@ export function grammarOf(format: Format, layout: Layout): Grammar {
     const column = format.columns[layout.positions.indexOf(position)];
     return column ? plain(column) : oneLineField;
   });
-  return { delimiter, anyField: field(inQuotes('\\0'), `${bare}*`), oneLineField, plainFields };
+  return { anyField: field(inQuotes(''), `${bare}*`), oneLineField, plainFields };
 }
 
 /** The pattern that a format declares for a date or a datetime, if it is not ISO's. */
@@ -93,16 +109,17 @@ function atMost(most: number, character: string): string {
 
 type Digits = Partial<Record<DateField, string>>;
 
+// Ruling out the few bad values is faster than choosing between good ones, where the processor guesses wrong.
 const ANY_DAY: Digits = {
   YYYY: '(?!0000)\\d\\d\\d\\d',
-  MM: '0[1-9]|1[0-2]',
-  HH24: '[01]\\d|2[0-3]',
+  MM: '(?!00|1[3-9])[01]\\d',
+  HH24: '(?!2[4-9])[012]\\d',
   MI: '[0-5]\\d',
   SS: '[0-5]\\d',
 };
 const FOURS = '0[48]|[2468][048]|[13579][26]';
 const CALENDAR: readonly Digits[] = [
-  { DD: '0[1-9]|1\\d|2[0-8]' },
+  { DD: '(?!00|29)[012]\\d' },
   { DD: '29|30', MM: '0[13-9]|1[0-2]' },
   { DD: '31', MM: '0[13578]|1[02]' },
   { DD: '29', MM: '02', YYYY: `\\d\\d(?:${FOURS})|(?:${FOURS})00` },

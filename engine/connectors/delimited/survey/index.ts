@@ -11,6 +11,7 @@ import { Surveyor, type Findings, type LineEnd, type Share, type Stretch } from 
 export interface Survey {
   readonly rows: number;
   readonly lineEnd: LineEnd;
+  readonly hasQuotes: boolean;
   readonly hasQuotedLineEnds: boolean;
   readonly doubtful: ReadonlySet<number>;
 }
@@ -51,6 +52,7 @@ export async function surveyFiles(
   return {
     rows: all.reduce((sum, { rows }) => sum + rows, 0),
     lineEnd,
+    hasQuotes: [...headers, ...all].some(({ hasQuotes }) => hasQuotes),
     hasQuotedLineEnds: [...headers, ...all].some(({ hasQuotedLineEnds }) => hasQuotedLineEnds),
     doubtful: new Set(all.flatMap(({ doubtful }) => [...doubtful])),
   };

@@ -29,6 +29,7 @@ export interface Findings {
   /** Whether there is something that only the careful reader gets right. The other findings then mean nothing. */
   isOdd: boolean;
   lineEnd?: LineEnd;
+  hasQuotes: boolean;
   hasQuotedLineEnds: boolean;
   /** The fields that somewhere hold a value that is not plain. It may still be a good one. */
   readonly doubtful: Set<number>;
@@ -65,13 +66,16 @@ export class Surveyor {
         stop: begin,
         rows: 0,
         isOdd: false,
+        hasQuotes: false,
         hasQuotedLineEnds: false,
         doubtful: new Set(),
       };
       while (findings.stop < end && !findings.isOdd) {
         const bytes = read(findings.stop);
+        const { quote } = this.grammar;
+        findings.hasQuotes ||= quote !== '' && bytes.includes(quote);
         const used = this.rowsIn(bytes.toString('latin1'), end - findings.stop, findings);
-        findings.isOdd = used === 0 || !isUtf8(bytes.subarray(0, used));
+        findings.isOdd = used === 0 || bytes.includes(0) || !isUtf8(bytes.subarray(0, used));
         findings.stop += used;
       }
       return findings;
@@ -98,8 +102,9 @@ export class Surveyor {
     return at;
   }
 
-  private likeThoseBefore({ doubtful, hasQuotedLineEnds, lineEnd }: Findings): RegExp {
-    const { delimiter, anyField, oneLineField, plainFields } = this.grammar;
+  private likeThoseBefore({ doubtful, hasQuotes, hasQuotedLineEnds, lineEnd }: Findings): RegExp {
+    const { delimiter, unquoted } = this.grammar;
+    const { anyField, oneLineField, plainFields } = hasQuotes ? this.grammar : unquoted;
     const other = hasQuotedLineEnds ? anyField : oneLineField;
     const fields = plainFields.map((plain, position) => (doubtful.has(position) ? other : (plain ?? other)));
     return this.expression(`(?:(?![ \\t${delimiter}]*[\\r\\n])${fields.join(delimiter)}${lineEnd}){${ROWS_AT_ONCE}}`);
