@@ -24,17 +24,18 @@ function measure(...args: string[]) {
 const byHand = (sql: string) => measure(join(__dirname, 'by-hand.cjs'), sql);
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-function report(name: string, figures: string, value: number, goal: number, unit: string) {
-  if (value > goal) missed++;
-  const verdict = `${value.toFixed(unit === '×' ? 2 : 0)}${unit} (goal ${goal}${unit})${value > goal ? ' MISSED' : ''}`;
+function report(name: string, figures: string, value: number, goal: number | undefined, unit: string) {
+  const isMissed = goal !== undefined && value > goal;
+  if (isMissed) missed++;
+  const verdict = `${value.toFixed(unit === '×' ? 2 : 0)}${unit} (${goal ? `goal ${goal}${unit}` : 'no goal'})${isMissed ? ' MISSED' : ''}`;
   console.log(`${name.padEnd(20)}${figures.padEnd(38)}${verdict}`);
 }
 
 /** The two take turns, so that a busy spell of the machine slows both. */
-function compare(name: string, sql: string, rounds: number, goal: number) {
+function compare(name: string, sql: string, rounds: number, goal: number | undefined, label = name) {
   const pairs = Array.from({ length: rounds }, () => [measure(CLI, 'run', name).seconds, byHand(sql).seconds]);
   const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-  report(name, `${ours.toFixed(2)} s, by hand ${theirs.toFixed(2)} s`, ours / theirs, goal, '×');
+  report(label, `${ours.toFixed(2)} s, by hand ${theirs.toFixed(2)} s`, ours / theirs, goal, '×');
 }
 
 function checkSameOutput(name: string) {
@@ -56,13 +57,26 @@ console.log(
 );
 
 for (const [name, sql] of Object.entries(BY_HAND).filter(([each]) => isWanted(each))) {
-  compare(name, sql, 5, 1.5);
+  compare(name, sql, 9, 1.5);
   checkSameOutput(name);
 }
 if (isWanted('Sort')) {
   const { seconds, megabytes } = measure(CLI, 'run', 'Sort', '--memory', '256MB');
   checkSameOutput('Sort');
   report('Sort in 256MB', `${seconds.toFixed(2)} s, peak resident`, megabytes, 600, ' MB');
+}
+if (isWanted('Windows_1252')) {
+  // The file is ASCII, so the SQL can read it as it is.
+  fs.appendFileSync(join(folder, 'Order.format.yaml'), '\nencoding: windows-1252');
+  compare('Filter_And_Map', BY_HAND.Filter_And_Map, 3, undefined, 'Windows_1252');
+  checkSameOutput('Filter_And_Map');
+}
+if (isWanted('Careful')) {
+  fs.writeFileSync(join(folder, 'Order.format.yaml'), PROJECT['Order.format.yaml']);
+  // DuckDB would take this line for a row of NULLs, so the careful reader has to do the whole file.
+  fs.appendFileSync(join(folder, 'orders.csv'), ',,,,,,,\n');
+  compare('Filter_And_Map', BY_HAND.Filter_And_Map, 1, undefined, 'Careful');
+  checkSameOutput('Filter_And_Map');
 }
 if (isWanted('Hello')) compare('Hello', 'SELECT 1', 15, 3);
 process.exitCode = missed > 0 ? 1 : 0;

@@ -1,5 +1,7 @@
+import { statSync } from 'node:fs';
 import { Failure } from '../../algebra/failure';
 import type { Format } from '../../algebra/storage';
+import { stopIfCancelled, type Supervision } from '../duckdb/connection';
 import type { DataFile } from '../files/connector';
 import { textOf, Undecodable } from './decode';
 import { findLayout, HEADER_WITHIN_CHARACTERS, type Layout } from './layout';
@@ -68,6 +70,14 @@ export class FileReader {
     }
   }
 
+  /** The text that has not been gone over yet. Lines are not counted in it. */
+  async *rest(): AsyncGenerator<string> {
+    for (yield this.text; this.hasMore; yield this.text) {
+      this.text = '';
+      await this.fill();
+    }
+  }
+
   private async skipLines(count: number): Promise<void> {
     while (this.line <= count && (this.hasMore || this.text !== '')) {
       const end = endOfLine(this.text, 0);
@@ -105,4 +115,14 @@ export class FileReader {
       `${this.file.name}:${this.line}: A row may have ${limit} characters, and this one has more.`,
     );
   }
+}
+
+/** Shows how far reading these files has come, and stops it if it is cancelled. */
+export function watchBytes(files: readonly DataFile[], supervision: Supervision): (count: number) => void {
+  const total = files.reduce((sum, { path }) => sum + statSync(path).size, 0);
+  let done = 0;
+  return (count) => {
+    stopIfCancelled(supervision);
+    supervision.onProgress?.((done += count) / total);
+  };
 }

@@ -1,12 +1,10 @@
 import type { DuckDBAppender } from '@duckdb/node-api';
-import { statSync } from 'node:fs';
 import type { FileScan } from '../../algebra/relation';
 import { counted } from '../../syntax/counted';
-import { stopIfCancelled } from '../duckdb/connection';
 import type { Workbench } from '../duckdb/workbench';
 import type { DataFile, PlacedRows } from '../files/connector';
 import { fieldOf, isTrimmed, trimmed } from './fields';
-import { FileReader, type RecordVisitor } from './file-reader';
+import { FileReader, watchBytes, type RecordVisitor } from './file-reader';
 import { USUAL_DELIMITERS, type Layout } from './layout';
 import type { FileRecord } from './records';
 
@@ -21,12 +19,7 @@ export async function readWithCare(
   const table = await bench.scratchTable(
     `(file INTEGER, line BIGINT, problem VARCHAR, written VARCHAR, ${definitions})`,
   );
-  const total = files.reduce((sum, { path }) => sum + statSync(path).size, 0);
-  let done = 0;
-  const onBytes = (count: number): void => {
-    stopIfCancelled(bench.options);
-    bench.options.onProgress?.((done += count) / total);
-  };
+  const onBytes = watchBytes(files, bench.options);
   const appender = await bench.connection.appender(table);
   try {
     for (const [number, file] of files.entries()) {

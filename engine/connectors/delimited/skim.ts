@@ -10,6 +10,7 @@ import { isUtf8Name } from './decode';
 import { fieldOf, isTrimmed, trimmedSql } from './fields';
 import { FileReader } from './file-reader';
 import type { Layout } from './layout';
+import { plainCopies } from './plain-copy';
 import { surveyFiles, type Survey } from './survey';
 import { declaredPattern, grammarOf } from './survey/grammar';
 
@@ -22,16 +23,14 @@ export async function skim(
   files: readonly DataFile[],
   bench: Workbench,
 ): Promise<SkimmedRows | undefined> {
-  if (!isUtf8Name(format.encoding) || format.skipRows > 0) return undefined;
   const layout = await commonLayout(format, files);
   // The survey counts on these being single bytes that no plain value holds.
-  if (!layout || layout.hasTitle || !/^[\t,;|^~]["']?$/.test(layout.delimiter + layout.quote)) return undefined;
-  const survey = await surveyFiles(
-    files.map(({ path }) => path),
-    grammarOf(format, layout),
-    format.header,
-    bench.options,
-  );
+  if (!layout || !/^[\t,;|^~]["']?$/.test(layout.delimiter + layout.quote)) return undefined;
+  const isPlain = isUtf8Name(format.encoding) && format.skipRows === 0 && !layout.hasTitle;
+  const paths = isPlain ? files.map(({ path }) => path) : await plainCopies(files, format, bench);
+  if (!paths) return undefined;
+  const header = isPlain && format.header;
+  const survey = await surveyFiles(paths, grammarOf(format, layout), header, bench.options);
   if (!survey || survey.rows === 0) return undefined;
 
   const columns = format.columns.map((column, at) => {
@@ -44,7 +43,7 @@ export async function skim(
   );
   const nullText = text(format.nullText);
   return {
-    from: `(SELECT *, file_index AS file FROM ${reader(files, types, format, layout, survey)})`,
+    from: `(SELECT *, file_index AS file FROM ${reader(paths, types, { ...format, header }, layout, survey)})`,
     fields: columns.map(({ column, name, isProven }) => ({
       ...fieldOf(name, column, format),
       ...(isProven && { value: name, isProven }),
@@ -62,7 +61,7 @@ export async function skim(
 }
 
 function reader(
-  files: readonly DataFile[],
+  paths: readonly string[],
   types: readonly Type[],
   format: Format,
   layout: Layout,
@@ -94,7 +93,7 @@ function reader(
     compression: "'none'",
   };
   const given = Object.entries(options).flatMap(([key, value]) => (value === undefined ? [] : [`${key} = ${value}`]));
-  return `read_csv([${files.map(({ path }) => text(exactPath(path))).join(', ')}], ${given.join(', ')})`;
+  return `read_csv([${paths.map((path) => text(exactPath(path))).join(', ')}], ${given.join(', ')})`;
 }
 
 async function commonLayout(format: Format, files: readonly DataFile[]): Promise<Layout | undefined> {

@@ -1,4 +1,7 @@
-import { resolve } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import type { Connection } from './connection';
 import { Database } from './database';
 import type { Engine, EngineOptions } from './engine';
@@ -8,6 +11,7 @@ let scratchTables = 0;
 /** What one dataflow, preview or query holds while it works: a connection, scratch tables and database files. */
 export class Workbench {
   private readonly scratch: string[] = [];
+  private readonly scratchFiles: string[] = [];
   private readonly databases = new Map<string, Database>();
 
   private constructor(
@@ -43,6 +47,13 @@ export class Workbench {
     return name;
   }
 
+  /** A free path, whose file is removed with the workbench. */
+  scratchFile(): string {
+    const path = join(tmpdir(), `rowline-${randomUUID()}.tmp`);
+    this.scratchFiles.push(path);
+    return path;
+  }
+
   /** Two datastores that name one file share one database, and so one transaction. */
   database(datastore: string, written: string): Database {
     const path = this.pathOf(written);
@@ -63,6 +74,7 @@ export class Workbench {
       for (const database of this.databases.values()) await database.close();
     } finally {
       this.connection.close();
+      for (const path of this.scratchFiles) rmSync(path, { force: true });
     }
   }
 }

@@ -17,6 +17,11 @@ describe('a delimited file', () => {
     tabs: [CLEAN.replaceAll(',', '\t')],
     'empty rows': [CLEAN.replaceAll('\n', '\n\n,,\n , ,\n')],
     'a title': [`Export of "May\nsep=,\n\n${CLEAN}`],
+    'a title, and an empty line below the header': [`Export\n${CLEAN.replace('\n', '\n\n')}`],
+    'a title, CRLF, and an empty line below the header': [
+      `Export\n${CLEAN.replace('\n', '\n\n')}`.replaceAll('\n', '\r\n'),
+    ],
+    'a title, and a quote as the first thing below the header': [`Export\n${CLEAN.replace('1,', '"1",')}`],
     'other letter case, order and columns': [' DAY ,more,Name,ID\n2024-01-31,x,Zoë €,1\n2024-02-09,,,2\n'],
     'a separator at the end of each line': [CLEAN.replaceAll('\n', ',\n')],
     'quotes and blanks': ['"id","name","day"\n"1","Zoë €", "2024-01-31" \n 2 ,, 2024-02-09\n'],
@@ -107,6 +112,13 @@ describe('a delimited file', () => {
       for (const field of bad) await refused(rowsBothWays(file([field])), /in.csv:2: v: /);
     });
   }
+
+  it('keeps the characters that lie across two blocks of a large UTF-16 file', async () => {
+    const line = '😀'.repeat(500);
+    const content = Buffer.from(`\uFEFFs\n${`${line}\n`.repeat(2000)}`, 'utf16le').swap16();
+    const rows = await reading({ columns: { s: 'varchar' }, encoding: 'utf-16' }, { 'in.csv': content }).rows('In');
+    assert.deepEqual([rows.length, new Set(rows.flat())], [2000, new Set([line])]);
+  });
 
   it('is checked in columns that no step uses', async () => {
     const sandbox = reading({ columns }, { 'in.csv': `${CLEAN}3,too long,\n` }).write({

@@ -113,7 +113,10 @@ describe('files', () => {
       '5,x,1,2001-01-01',
     ];
     const slip = fc.tuple(fc.nat(5000), fc.nat(2), fc.constantFrom('', ...PIECES));
-    const keys = fc.record({ null_text: fc.constant('x'), trim: fc.constant(true) }, { requiredKeys: [] });
+    const keys = fc.record(
+      { null_text: fc.constant('x'), trim: fc.constant(true), skip_rows: fc.constant(1), header: fc.constant(false) },
+      { requiredKeys: [] },
+    );
     const columns = { id: 'int', s: 'varchar(3)', n: 'decimal(4,2)', d: 'date' };
     const lines = fc
       .constantFrom(
@@ -130,7 +133,7 @@ describe('files', () => {
         const text = slips.reduce(
           (all, [place, cut, piece]) =>
             all.slice(0, place % all.length) + piece + all.slice((place % all.length) + cut),
-          `id,s,n,d${end}${rows.join(end)}${end}`,
+          `${more.skip_rows ? `"Title${end}` : ''}${more.header === false ? '' : `id,s,n,d${end}`}${rows.join(end)}${end}`,
         );
         await rowsBothWays(reading({ columns, ...more }, { 'in.csv': Buffer.from(text) })).catch((error) =>
           assert.ok(failureOf(error), error),
