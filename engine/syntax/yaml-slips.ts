@@ -19,6 +19,14 @@ export function explainYamlError(error: YAMLError, text: string, report: Report)
   } else if (error.code === 'BAD_DQ_ESCAPE') {
     const advice = 'Double it, or in a path write `/`, which works on Windows too.';
     report('yaml-syntax', span, `Inside double quotes YAML reads a backslash as an escape. ${advice}`);
+  } else if (/(^\s*|[:-])\u00a0/.test(before + rest)) {
+    report(
+      'yaml-syntax',
+      span,
+      'This line has a no-break space, which YAML does not take for a blank. Type a blank instead.',
+    );
+  } else if (error.code === 'MULTILINE_IMPLICIT_KEY') {
+    report('yaml-syntax', span, 'Expected `key: value` on this line, with a blank after the colon.');
   } else if (error.code === 'MULTIPLE_DOCS') {
     report('yaml-syntax', span, 'A file holds one object. Move what follows `---` to a file of its own.');
   } else {

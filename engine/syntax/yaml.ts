@@ -20,6 +20,8 @@ export function parseYaml(text: string, report: Report): ParsedYaml {
     if (text.length > MAX_FILE_CHARACTERS) {
       throw new Unreadable('too-large', START, `A file may have ${MAX_FILE_CHARACTERS} characters. Split it.`);
     }
+    // YAML ends a line at a lone CR too, but the library does not.
+    text = text.replace(/\r(?!\n)/g, '\n');
     const document = parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
     const error = document.errors[0] ?? document.warnings.find((warning) => warning.code === 'TAG_RESOLVE_FAILED');
     if (error) explainYamlError(error, text, report);

@@ -10,7 +10,7 @@ import { startCodeServer } from './code-server';
 import { Profile } from './profile';
 import { TESTS, WORKSPACE } from './suite/tests';
 
-interface Session {
+interface SuiteRun {
   workspace: string;
   extensionTestsPath: string;
   env: Record<string, string>;
@@ -21,7 +21,7 @@ async function desktopVsCode() {
   return hasScreen ? downloadAndUnzipVSCode({ cachePath: join(CACHE, 'vscode') }).catch(() => undefined) : undefined;
 }
 
-async function runOnDesktop(vscodeExecutablePath: string, { workspace, extensionTestsPath, env }: Session) {
+async function runOnDesktop(vscodeExecutablePath: string, { workspace, extensionTestsPath, env }: SuiteRun) {
   const profile = new Profile();
   const [cli] = resolveCliArgsFromVSCodeExecutablePath(vscodeExecutablePath, { reuseMachineInstall: true });
   // On Windows it is a batch file, which only a shell starts.
@@ -37,7 +37,7 @@ async function runOnDesktop(vscodeExecutablePath: string, { workspace, extension
   });
 }
 
-async function runInCodeServer(context: Mocha.Context, { workspace, extensionTestsPath, env }: Session) {
+async function runInCodeServer(context: Mocha.Context, { workspace, extensionTestsPath, env }: SuiteRun) {
   const { page, profile, open, stop } = await startCodeServer(context, env);
   try {
     let onExit: (status: number) => void;
@@ -58,21 +58,21 @@ describe('the packaged extension, inside VS Code', function () {
   before(async function () {
     const folder = temporaryFolder('rowline-');
     const results = join(folder, 'results.json');
-    const session = {
+    const suiteRun = {
       workspace: temporaryFolder(),
       extensionTestsPath: join(folder, 'suite.js'),
       env: { ROWLINE_TEST_RESULTS: results },
     };
-    writeFiles(session.workspace, WORKSPACE);
+    writeFiles(suiteRun.workspace, WORKSPACE);
     buildSync({
       entryPoints: [join(__dirname, 'suite', 'index.ts')],
-      outfile: session.extensionTestsPath,
+      outfile: suiteRun.extensionTestsPath,
       bundle: true,
       platform: 'node',
       external: ['vscode'],
     });
     const desktop = await desktopVsCode();
-    await (desktop ? runOnDesktop(desktop, session) : runInCodeServer(this, session));
+    await (desktop ? runOnDesktop(desktop, suiteRun) : runInCodeServer(this, suiteRun));
     failures = JSON.parse(readFileSync(results, 'utf8'));
   });
 

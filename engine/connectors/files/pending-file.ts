@@ -3,10 +3,9 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Failure } from '../../algebra/failure';
-import type { DataFile } from './connector';
 
 /** A target file that is written under another name, and takes its place only once the whole dataflow has succeeded. */
-export class PendingFile implements DataFile {
+export class PendingFile {
   readonly path: string;
   /** Where the new bytes go. */
   readonly draft: string;

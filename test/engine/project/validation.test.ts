@@ -17,11 +17,11 @@ const AROUND = {
 };
 const covered = new Set<Code>();
 
-/** The text has exactly one problem, which is underlined from « to », with either kind of line end. */
+/** The text has exactly one problem, which is underlined from « to », with every kind of line end. */
 function check(code: Code, marked: string, message: RegExp, file = 'Flow.dataflow.yaml') {
   covered.add(code);
   it(`${code}: ${/.*«.*/.exec(marked)?.[0].trim().slice(0, 90)}`, () => {
-    for (const text of [dedent(marked), dedent(marked).replaceAll('\n', '\r\n')]) {
+    for (const text of [dedent(marked), ...['\r\n', '\r'].map((end) => dedent(marked).replaceAll('\n', end))]) {
       const plain = text.replace(/[«»]/g, '');
       const found = new Project(Object.entries({ ...AROUND, [file]: plain })).diagnostics();
       const shown = found.map((each) => [
@@ -104,6 +104,8 @@ describe('validation', () => {
     /DI_ROW_ID/,
   );
   job('yaml-quoting', 'steps:\n  - script: >\n      print(1); «# first\n      print(2);»\n', /after `\|`/);
+  job('yaml-syntax', '«description:\u00a0a\nsteps»: []\n', /no-break space/);
+  job('yaml-syntax', '«description:a\nsteps»: []\n', /blank after the colon/);
   job('arguments', 'steps: [{ run: «Needy» }]', /\$p_Day/);
   job(
     'unknown-variable',
