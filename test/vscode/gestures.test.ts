@@ -47,12 +47,21 @@ describe('the packaged extension, by keyboard and mouse', function () {
     await page?.screenshot({ path: join(CACHE, 'screenshots', `${this.currentTest?.title}.png`) });
   });
 
-  const pick = async (label: string) => {
-    await page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
-  };
+  const choice = (label: string) =>
+    page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first();
+  const pick = (label: string) => choice(label).click();
   const palette = async (command: string) => {
-    await page.keyboard.press('F1');
-    await page.keyboard.type(command);
+    // A palette that opens before the window has found its extensions never lists their commands.
+    await eventually(async () => {
+      await page.keyboard.press('F1');
+      await page.keyboard.type(command);
+      return choice(command)
+        .waitFor({ timeout: 2000 })
+        .then(
+          () => true,
+          () => page.keyboard.press('Escape'),
+        );
+    });
     await pick(command);
   };
   const open = async (sandbox: Sandbox) => {
