@@ -77,7 +77,7 @@ export function grammar(): object {
 const TOKENS: Rule[] = [
   { match: '#.*', name: 'comment.line.number-sign.rowline' },
   { match: r`\$\$?${WORD}`, name: 'variable.other.readwrite.rowline' },
-  { match: r`(?i)\b(?:if|else|while|begin|end)\b`, name: 'keyword.control.rowline' },
+  { match: r`(?i)\b(?:if|else|while|begin|end|try|catch|return)\b`, name: 'keyword.control.rowline' },
   { match: r`(?i)\b(?:and|or|not|is|in|like|between|asc|desc)\b`, name: 'keyword.other.operator.rowline' },
   { match: r`(?i)\b(?:null|true|false)\b`, name: 'constant.language.rowline' },
   { match: r`${WORD}(?=\s*\()`, name: 'support.function.rowline' },

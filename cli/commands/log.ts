@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { Value } from '../../engine/algebra/scalar';
-import { BIGINT, decimal, VARCHAR, type Type } from '../../engine/algebra/types';
+import { BIGINT, BOOLEAN, decimal, VARCHAR, type Type } from '../../engine/algebra/types';
 import { describeEvent, placeText, type RunEvent } from '../../engine/workspace/run-events';
 import { readRunLog } from '../../engine/workspace/run-log';
 import { projectFolder } from '../open-project';
@@ -18,24 +18,59 @@ const TRACE: View = {
 };
 
 const MONITOR: View = {
-  columns: { dataflow: VARCHAR, link: VARCHAR, rows: BIGINT, target: VARCHAR, seconds: decimal(9, 3) },
+  columns: {
+    dataflow: VARCHAR,
+    link: VARCHAR,
+    rows: BIGINT,
+    target: VARCHAR,
+    seconds: decimal(9, 3),
+    state: VARCHAR,
+    inserts: BIGINT,
+    updates: BIGINT,
+    deletes: BIGINT,
+    statements: VARCHAR,
+  },
   rowsOf(event) {
-    if (event.kind !== 'finish') return [];
-    return (event.links ?? []).map(({ link, rows, target }) => [
-      event.object,
-      link,
-      String(rows),
-      target ?? null,
-      event.seconds.toFixed(3),
-    ]);
+    if (event.kind !== 'finish' && event.kind !== 'abort') return [];
+    const { object, links = [], seconds, statements = [] } = event;
+    const text = (count: number | undefined): Value => count?.toString() ?? null;
+    return links.map(({ link, rows, target = null, inserts, updates, deletes }) => {
+      // One query computes every link, and one commit serves every target.
+      const own = statements.filter(
+        ({ step, name }) => step === link || (step === undefined && (name === 'query' || target !== null)),
+      );
+      const times = own.map(({ name, seconds: time }) => `${name} ${time.toFixed(3)}`).join(' ') || null;
+      const state = event.kind === 'finish' ? 'done' : 'undone';
+      return [
+        object,
+        link,
+        text(rows),
+        target,
+        seconds.toFixed(3),
+        state,
+        text(inserts),
+        text(updates),
+        text(deletes),
+        times,
+      ];
+    });
   },
 };
 
 const ERRORS: View = {
-  columns: { time: VARCHAR, object: VARCHAR, class: VARCHAR, place: VARCHAR, message: VARCHAR },
+  columns: { time: VARCHAR, object: VARCHAR, class: VARCHAR, place: VARCHAR, message: VARCHAR, caught: BOOLEAN },
   rowsOf: (event) =>
-    event.kind === 'error'
-      ? [[event.time, event.object, event.class, event.position ? placeText(event.position) : null, event.message]]
+    event.kind === 'error' || event.kind === 'caught'
+      ? [
+          [
+            event.time,
+            event.object,
+            event.class,
+            event.position ? placeText(event.position) : null,
+            event.message,
+            String(event.kind === 'caught'),
+          ],
+        ]
       : [],
 };
 
@@ -44,7 +79,7 @@ export function log(program: Command): void {
     .command('log')
     .description("show a run's trace")
     .argument('[run]', "the run's number (default: the latest)", wholeNumber)
-    .option('--monitor', 'show the number of rows on each link')
+    .option('--monitor', "show each link's state and rows, each target's changes, and each statement's time")
     .addOption(new Option('--errors', 'show only the errors').conflicts('monitor'))
     .action(async (run: number | undefined, _: unknown, command: Command) => {
       const options = command.optsWithGlobals<SharedOptions & { monitor?: boolean; errors?: boolean }>();

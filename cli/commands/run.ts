@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { describeEvent, placeText, type RunEvent } from '../../engine/workspace/run-events';
 import { FAILED } from '../exit-status';
 import { openProject, requireValid, supervise } from '../open-project';
-import { memoryOption, type SharedOptions } from '../options';
+import { memoryOption, wholeNumber, type SharedOptions } from '../options';
 import type { Progress } from '../output/progress';
 
 export function run(program: Command): void {
@@ -10,19 +10,25 @@ export function run(program: Command): void {
     .command('run')
     .description('validate and run a job, workflow or dataflow; standard output is what it prints')
     .argument('<name>', 'the job, workflow or dataflow')
+    .option('--recover', 'go on from the latest run if it did not succeed, skipping the steps that had finished')
+    .option('--trace-rows <rows>', 'log the first rows of each link', wholeNumber)
     .addOption(memoryOption())
     .action(async (name: string, _: unknown, command: Command) => {
-      const options = command.optsWithGlobals<SharedOptions>();
+      const options = command.optsWithGlobals<SharedOptions & { recover?: boolean; traceRows?: number }>();
       const opened = openProject(options);
       const object = opened.project.runnable(name);
       requireValid(opened.project, opened.project.filesNeededBy(object));
       await supervise(opened, options, async (launch, progress) => {
         const runtime = await import('../../engine/runtime/run');
         const events: RunEvent[] = [];
-        const status = await runtime.run(launch, object, (event) => {
-          if (options.json) events.push(event);
-          if (!options.json || event.kind !== 'print') show(event, progress);
-        });
+        const status = await runtime.run(
+          { ...launch, recover: options.recover, traceRows: options.traceRows },
+          object,
+          (event) => {
+            if (options.json) events.push(event);
+            if (!options.json || event.kind !== 'print') show(event, progress);
+          },
+        );
         progress.stop();
         if (options.json) console.log(JSON.stringify({ status, events }, undefined, 2));
         if (status !== 'succeeded') process.exitCode = FAILED;
@@ -41,12 +47,18 @@ function show(event: RunEvent, progress: Progress): void {
     case 'error':
       return progress.say(`${event.position ? `${placeText(event.position)}: ` : ''}error: ${event.message}`);
     case 'finish':
-      progress.end();
+      progress.end(event.object);
       if (event.links) progress.say(describeEvent(event));
       return;
+    case 'abort':
+      return progress.end(event.object);
+    case 'note':
+    case 'row':
+    case 'caught':
     case 'end':
       return progress.say(describeEvent(event));
     case 'run':
+      if (event.recovers) progress.say(describeEvent(event));
       return;
   }
 }

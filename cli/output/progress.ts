@@ -23,8 +23,11 @@ export class Progress {
     this.fraction = undefined;
   }
 
-  end(): void {
-    this.running.pop();
+  end(label: string): void {
+    this.running.splice(
+      this.running.findLastIndex((each) => each.label === label),
+      1,
+    );
     this.fraction = undefined;
   }
 

@@ -1,3 +1,5 @@
+import type { Column } from './column';
+import type { Command } from './program';
 import type { Relation, Site } from './relation';
 import type { Scalar } from './scalar';
 import type { Format, Table } from './storage';
@@ -6,7 +8,12 @@ import type { Format, Table } from './storage';
 export interface Link {
   readonly name: string;
   readonly relation: Relation;
+  /** Set where rows are turned away here: `unread` if no step takes them, `rejects` if one does and they are bad. */
+  readonly leak?: 'unread' | 'rejects';
 }
+
+export const OPERATIONS = ['normal', 'insert', 'update', 'delete'] as const;
+export type Operation = (typeof OPERATIONS)[number];
 
 export type Load = TableLoad | FileLoad;
 
@@ -20,7 +27,28 @@ interface AnyLoad {
 export interface TableLoad extends AnyLoad {
   readonly kind: 'table';
   readonly table: Table;
-  readonly mode: 'apply' | 'replace' | 'recreate';
+  readonly mode: 'apply' | 'upsert' | 'replace' | 'recreate';
+  /** Left out where every row is inserted. */
+  readonly changes?: Changes;
+  /** SQL to run in the load's transaction. */
+  readonly before?: UserSql;
+  readonly after?: UserSql;
+}
+
+export interface Changes {
+  /** The columns that find a row's stored row. */
+  readonly keys: readonly Column[];
+  /** The columns that an update changes. */
+  readonly updated: readonly Column[];
+  /** The last column of the load's rows, which the table lacks. */
+  readonly operation: Column;
+  /** Those that a row may have. */
+  readonly operations: readonly Operation[];
+}
+
+export interface UserSql {
+  readonly text: Scalar;
+  readonly site: Site;
 }
 
 export interface FileLoad extends AnyLoad {
@@ -35,4 +63,34 @@ export interface FileLoad extends AnyLoad {
 export interface Flow {
   readonly links: readonly Link[];
   readonly loads: readonly Load[];
+  readonly samples: readonly Sample[];
+  readonly audit: Audit;
+}
+
+/** Rows for the log, each as one text. */
+export interface Sample {
+  readonly link: string;
+  readonly lines: Relation;
+}
+
+export interface Audit {
+  /** Each has one row of one column. */
+  readonly labels: readonly { readonly name: string; readonly value: Relation }[];
+  readonly rules: readonly AuditRule[];
+}
+
+export interface AuditRule {
+  readonly check: Scalar;
+  /** The check as the user wrote it. */
+  readonly text: string;
+  readonly onFail: 'fail' | 'warn';
+  readonly script?: Command;
+  /** The addresses to tell. */
+  readonly email?: Scalar;
+  readonly site: Site;
+}
+
+/** The columns that a load stores. */
+export function storedColumnsOf({ rows, changes }: TableLoad): Column[] {
+  return rows.columns.filter((column) => column !== changes?.operation);
 }

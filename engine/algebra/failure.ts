@@ -1,7 +1,21 @@
 import type { Place } from '../syntax/place';
 
-/** What kind of thing went wrong. */
-export type FailureClass = 'execution' | 'database' | 'connection' | 'file_format' | 'file_access' | 'cancelled';
+/** The classes of errors that a `catch` can name, with the number that `error_number()` gives. */
+export const ERROR_NUMBERS = {
+  execution: 1001,
+  database: 1002,
+  connection: 1003,
+  file_format: 1004,
+  file_access: 1005,
+  audit: 1020,
+  raised: 1021,
+} as const;
+
+export type ErrorClass = keyof typeof ERROR_NUMBERS;
+export const ERROR_CLASSES = Object.keys(ERROR_NUMBERS) as ErrorClass[];
+
+/** Nothing catches the last two. A `catch` inside a runaway loop would keep it running. */
+export type FailureClass = ErrorClass | 'limit' | 'cancelled';
 
 /** An error that the user can act on. It is shown as a message with its place, never as a stack trace. */
 export class Failure extends Error {
@@ -9,6 +23,8 @@ export class Failure extends Error {
     readonly failureClass: FailureClass,
     message: string,
     readonly place?: Place,
+    /** The message without the step and column that stand before it. */
+    readonly reason: string = message,
   ) {
     super(message);
   }
@@ -16,7 +32,19 @@ export class Failure extends Error {
   /** The same failure at this place, unless it knows a closer one. */
   at(place: Place & { readonly label?: string }): Failure {
     if (this.place ?? this.failureClass === 'cancelled') return this;
-    return new Failure(this.failureClass, place.label ? `${place.label}: ${this.message}` : this.message, place);
+    const message = place.label ? `${place.label}: ${this.message}` : this.message;
+    return new Failure(this.failureClass, message, place, this.reason);
+  }
+
+  /** The same failure, which names this site even if it has a closer place, as one inside a function has. */
+  within(site: Place & { readonly label: string }): Failure {
+    if (this.failureClass === 'cancelled' || this.message.startsWith(site.label)) return this;
+    return new Failure(this.failureClass, `${site.label}: ${this.message}`, this.place ?? site, this.reason);
+  }
+
+  /** Whether a `catch` of these classes takes it. One that names none takes all. */
+  isCaughtBy(classes: readonly ErrorClass[] = []): boolean {
+    return (classes.length > 0 ? classes : ERROR_CLASSES).some((each) => each === this.failureClass);
   }
 }
 

@@ -1,14 +1,32 @@
 import type { Place } from '../syntax/place';
-import { sourceColumn, type Column } from './column';
-import { columnsIn, columnValue, converted, type Scalar } from './scalar';
+import { sourceColumn, type Column, type DeclaredColumn } from './column';
+import { columnsIn, columnValue, converted, type Local, type Scalar } from './scalar';
 import type { Format, Table } from './storage';
 
 /** The closed set of nodes that every step is built from. A node that several others read is one shared object. */
-export type Relation = TableScan | FileScan | Series | Filter | Projection | Join | Aggregation | Sort | Limit | Union;
+export type Relation =
+  | TableScan
+  | FileScan
+  | SqlScan
+  | Series
+  | Filter
+  | Projection
+  | Join
+  | Aggregation
+  | Window
+  | Sort
+  | Limit
+  | Union
+  | Fold
+  | Recursion
+  | Checked
+  | Outside;
 
 /** Whom to name when a row fails: "step Clean, column name" and its place. */
 export interface Site extends Place {
   readonly label: string;
+  /** The step's name in the monitor. */
+  readonly step?: string;
 }
 
 interface Node {
@@ -37,6 +55,14 @@ export interface FileScan extends Node {
   /** Without these a bad row fails the scan. With them it is kept, and `error` is NULL on good rows only. */
   readonly rejects?: { readonly file: Column; readonly line: Column; readonly error: Column; readonly text: Column };
   readonly maxErrors?: number;
+}
+
+/** The rows of a query that a user wrote. */
+export interface SqlScan extends Node {
+  readonly kind: 'sql';
+  readonly datastore: string;
+  readonly text: Scalar;
+  readonly declared: readonly DeclaredColumn[];
 }
 
 /** One bigint column that counts from 0. */
@@ -87,6 +113,16 @@ export interface SortKey {
 export interface Sort extends Unary {
   readonly kind: 'sort';
   readonly keys: readonly SortKey[];
+  /** Set where no user asked for it. It is then left out if nothing downstream can tell. */
+  readonly incidental?: boolean;
+}
+
+/** Adds a column for each function. Without a partition and an order, they follow the input's order and keep it. */
+export interface Window extends Unary {
+  readonly kind: 'window';
+  readonly partition: readonly Scalar[];
+  readonly order: readonly SortKey[];
+  readonly functions: readonly Mapping[];
 }
 
 export interface Limit extends Unary {
@@ -99,8 +135,47 @@ export interface Union extends Node {
   readonly kind: 'union';
 }
 
+/** Adds the column `result`: for each row in turn the value of `next`, in which `state` is the previous row's result. */
+export interface Fold extends Unary {
+  readonly kind: 'fold';
+  readonly state: Local;
+  readonly initial: Scalar;
+  readonly next: Scalar;
+  readonly result: Column;
+}
+
+/** The first input's rows, and all that come of joining a row so far with the second input. Equal rows count once. */
+export interface Recursion extends Node {
+  readonly kind: 'recursion';
+  readonly inputs: readonly [start: Relation, links: Relation];
+  readonly on: Scalar;
+  /** A value for each column. */
+  readonly next: readonly Scalar[];
+}
+
+/** The first input's rows. The second has to be computed too, because its one column raises an error for a problem. */
+export interface Checked extends Node {
+  readonly kind: 'checked';
+  readonly inputs: readonly [rows: Relation, problems: Relation];
+}
+
+/** Adds the result of a call that the runtime performs for each `wanted` row. With `error`, its failure is a value. */
+export interface Outside extends Unary {
+  readonly kind: 'outside';
+  readonly call: Extract<Scalar, { kind: 'outside' }>;
+  readonly wanted: Scalar;
+  readonly result: Column;
+  readonly error?: Column;
+}
+
 export function mapping(name: string, value: Scalar, origin: Place): Mapping {
   return { column: { name, type: value.type, origin, derivedFrom: columnsIn(value) }, value };
+}
+
+/** The site of one column of a node. */
+export function mappingSite({ name, origin }: Column, site: Site): Site {
+  const label = `${site.label}, ${name.startsWith('$') ? 'variable' : 'column'} ${name}`;
+  return name === '' ? site : { ...site, ...(origin.file === site.file && { span: origin.span }), label };
 }
 
 /** Passes a column on as it is. */
@@ -138,6 +213,26 @@ export function join(kind: JoinKind, inputs: [Relation, Relation], on: Scalar | 
 export function aggregate(input: Relation, keys: Mapping[], aggregates: Mapping[], site: Site): Aggregation {
   const columns = [...keys, ...aggregates].map(({ column }) => column);
   return { kind: 'aggregation', keys, aggregates, columns, inputs: [input], ordered: keys.length === 0, site };
+}
+
+export function window(
+  input: Relation,
+  over: Pick<Window, 'partition' | 'order'>,
+  functions: readonly Mapping[],
+  site: Site,
+): Window {
+  const columns = [...input.columns, ...functions.map(({ column }) => column)];
+  const ordered = input.ordered && over.partition.length + over.order.length === 0;
+  return { kind: 'window', ...over, functions, columns, inputs: [input], ordered, site };
+}
+
+export function recursion(start: Relation, links: Relation, on: Scalar, next: Scalar[], site: Site): Recursion {
+  return { kind: 'recursion', on, next, columns: start.columns, inputs: [start, links], ordered: false, site };
+}
+
+/** The input's columns, and these. */
+export function extend(input: Relation, mappings: readonly Mapping[], site: Site): Relation {
+  return mappings.length > 0 ? project(input, [...input.columns.map(kept), ...mappings], site) : input;
 }
 
 export function sort(input: Relation, keys: readonly SortKey[], site: Site): Sort {

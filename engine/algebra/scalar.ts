@@ -1,10 +1,11 @@
 import type { Operator } from '../syntax/ast';
 import type { Span } from '../syntax/place';
 import type { Column } from './column';
+import type { Relation, Site } from './relation';
 import { BOOLEAN, sameType, typeName, UNKNOWN, type Type } from './types';
 
 /** A typed expression. Its operands already have the types that it needs: nothing converts unseen. */
-export type Scalar = Literal | ColumnValue | Variable | Composite;
+export type Scalar = Literal | ColumnValue | Variable | Local | Composite;
 
 /** A value travels as the text that the language shows it as, so that no digit depends on JavaScript's numbers. */
 export type Value = string | null;
@@ -30,8 +31,28 @@ export interface Variable {
   readonly name: string;
 }
 
+/** The value that a `let`, a `loop` or a fold binds. The object is its identity. */
+export interface Local {
+  readonly kind: 'local';
+  readonly type: Type;
+}
+
+/** `same` is an equality in which NULL matches NULL. */
+export type OperationName = Operator | 'same';
+
+/** `count` is over the whole partition. The running ones are over the rows up to this one. */
+export type WindowFunction = 'row_number' | 'lag' | 'lead' | 'first_value' | 'count' | 'running_count' | 'running_max';
+
+/** Adds to these rows what a function needs, and gives its value. Where `wanted` is false, the arguments are NULL. */
+export type Lift = (rows: Relation, args: readonly Scalar[], wanted: Scalar, site: Site) => Lifted;
+
+export interface Lifted {
+  readonly relation: Relation;
+  readonly value: Scalar;
+}
+
 export type Composite = { readonly type: Type; readonly args: readonly Scalar[] } & (
-  | { readonly kind: 'operation'; readonly name: Operator }
+  | { readonly kind: 'operation'; readonly name: OperationName }
   /** A built-in function. An aggregate stands only in an aggregation. */
   | { readonly kind: 'call' | 'aggregate'; readonly name: string }
   /** Condition and result pairs, then a default. Only the chosen result is evaluated. */
@@ -42,6 +63,26 @@ export type Composite = { readonly type: Type; readonly args: readonly Scalar[] 
   | { readonly kind: 'required'; readonly subject: string }
   /** Evaluated once, before any row flows, because SQL needs to see its value: a date pattern, say. */
   | { readonly kind: 'constant' }
+  /** Stands only in a window node. */
+  | { readonly kind: 'window'; readonly name: WindowFunction }
+  /** Fails, with its operand as the message. */
+  | { readonly kind: 'raise'; readonly cause: 'execution' | 'raised' | 'limit' }
+  /** Its operand, whose errors name this site instead of the one around it. */
+  | { readonly kind: 'sited'; readonly site: Site }
+  /** Evaluates the first operand, and then the second, in which `local` has the first's value. */
+  | { readonly kind: 'let'; readonly local: Local }
+  /** A first value of `local`, a condition, and its next value. Gives the first that fails the condition. */
+  | { readonly kind: 'loop'; readonly local: Local }
+  | { readonly kind: 'row' }
+  | { readonly kind: 'field'; readonly at: number }
+  /** A row that holds its operand, or NULL if that fails. */
+  | { readonly kind: 'attempt' }
+  /** The message with which its operand fails, or NULL. That operand's own operands must not fail. */
+  | { readonly kind: 'fault' }
+  /** A call that needs other rows. A `Computation` turns it into nodes, so it is never printed. */
+  | { readonly kind: 'lifted'; readonly name: string; readonly lift: Lift; readonly readsOrder?: boolean }
+  /** A call that the runtime performs. A `pure` one changes nothing, so equal arguments need one call. */
+  | { readonly kind: 'outside'; readonly name: string; readonly pure: boolean }
 );
 
 /** Stands for an expression whose problem has been reported. */
@@ -55,18 +96,27 @@ export function columnValue(column: Column, span?: Span): ColumnValue {
   return { kind: 'column', type: column.type, column, span };
 }
 
-export function operation(name: Operator, args: readonly Scalar[], type: Type = BOOLEAN): Scalar {
+export function operation(name: OperationName, args: readonly Scalar[], type: Type = BOOLEAN): Scalar {
   return { kind: 'operation', name, args, type };
 }
 
 export function converted(value: Scalar, type: Type): Scalar {
   if (sameType(value.type, type) || value.type.kind === 'unknown' || type.kind === 'unknown') return value;
-  return value.type.kind === 'null' ? literal(null, type) : { kind: 'conversion', type, args: [value] };
+  return value.type.kind === 'null' ? nullAs(value, type) : { kind: 'conversion', type, args: [value] };
+}
+
+/** Gives a type to what has none, because it is a bare NULL or raises an error. */
+export function nullAs(value: Scalar, type: Type): Scalar {
+  if (value.kind === 'raise') return { ...value, type };
+  const nothing = literal(null, type);
+  return canFail(value)
+    ? { kind: 'let', local: { kind: 'local', type: value.type }, args: [value, nothing], type }
+    : nothing;
 }
 
 /** The same value, known before any row flows. It must not depend on a column. */
 export function constant(value: Scalar): Scalar {
-  return value.kind === 'literal' || value.kind === 'variable'
+  return value.kind === 'literal' || value.kind === 'constant'
     ? value
     : { kind: 'constant', type: value.type, args: [value] };
 }
@@ -90,10 +140,17 @@ export function partsOf(scalar: Scalar, parts: Scalar[] = []): Scalar[] {
 
 /** Whether some row might make it an error. It errs on the side of yes. */
 export function canFail(scalar: Scalar): boolean {
-  return partsOf(scalar).some(
-    (part) =>
-      part.kind === 'call' || part.kind === 'conversion' || (part.kind === 'operation' && part.type.kind !== 'boolean'),
+  return someOf(
+    scalar,
+    (part) => FALLIBLE.has(part.kind) || (part.kind === 'operation' && part.type.kind !== 'boolean'),
   );
+}
+
+const FALLIBLE = new Set<Scalar['kind']>(['call', 'conversion', 'required', 'raise', 'lifted', 'outside']);
+
+/** Whether a part that is evaluated for each row passes the test. */
+export function someOf(scalar: Scalar, test: (part: Scalar) => boolean): boolean {
+  return test(scalar) || (scalar.kind !== 'constant' && operandsOf(scalar).some((operand) => someOf(operand, test)));
 }
 
 export function columnsIn(scalar: Scalar): Column[] {
@@ -107,14 +164,24 @@ export function rewrite(scalar: Scalar, replacement: (part: Scalar) => Scalar | 
   return { ...scalar, args: scalar.args.map((operand) => rewrite(operand, replacement)) };
 }
 
-export function sameScalar(a: Scalar, b: Scalar): boolean {
+/** `locals` pairs those that the two have bound so far. */
+export function sameScalar(a: Scalar, b: Scalar, locals: ReadonlyMap<Scalar, Scalar> = new Map()): boolean {
   if (a.kind === 'column') return b.kind === 'column' && a.column === b.column;
+  if (a.kind === 'local') return (locals.get(a) ?? a) === b;
   const [left, right] = [operandsOf(a), operandsOf(b)];
   if (a.kind !== b.kind || left.length !== right.length || headOf(a) !== headOf(b)) return false;
-  return left.every((operand, at) => sameScalar(operand, right[at] ?? INVALID));
+  const paired = 'local' in a && 'local' in b ? new Map(locals).set(a.local, b.local) : locals;
+  return left.every((operand, at) => sameScalar(operand, right[at] ?? INVALID, paired));
 }
 
 function headOf(scalar: Scalar): string {
-  const detail = 'name' in scalar ? scalar.name : 'value' in scalar ? JSON.stringify(scalar.value) : '';
-  return `${typeName(scalar.type)} ${detail}`;
+  const detail = 'name' in scalar ? scalar.name : 'value' in scalar ? scalar.value : 'at' in scalar ? scalar.at : '';
+  return `${typeName(scalar.type)} ${JSON.stringify(detail)}`;
+}
+
+/** Whether it reads no local that is bound outside it. */
+export function isClosed(scalar: Scalar): boolean {
+  const parts = partsOf(scalar);
+  const bound = new Set(parts.flatMap((part) => ('local' in part ? [part.local] : [])));
+  return parts.every((part) => part.kind !== 'local' || bound.has(part));
 }

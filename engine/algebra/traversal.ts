@@ -1,12 +1,12 @@
 import type { Relation } from './relation';
 import type { Scalar } from './scalar';
 
-/** Every node that these read, each once, with inputs before their readers. */
-export function nodesOf(roots: readonly Relation[]): Relation[] {
+/** Every node that these read, each once, with inputs before their readers. It does not look behind an end. */
+export function nodesOf(roots: readonly Relation[], isEnd?: (node: Relation) => boolean): Relation[] {
   const nodes = new Set<Relation>();
   const visit = (node: Relation): void => {
     if (nodes.has(node)) return;
-    node.inputs.forEach(visit);
+    if (!isEnd?.(node)) node.inputs.forEach(visit);
     nodes.add(node);
   };
   roots.forEach(visit);
@@ -18,6 +18,7 @@ export function scalarsOf(node: Relation): Scalar[] {
   switch (node.kind) {
     case 'table':
     case 'union':
+    case 'checked':
       return [];
     case 'file':
       return [node.path];
@@ -32,6 +33,16 @@ export function scalarsOf(node: Relation): Scalar[] {
       return node.mappings.map(({ value }) => value);
     case 'aggregation':
       return [...node.keys, ...node.aggregates].map(({ value }) => value);
+    case 'sql':
+      return [node.text];
+    case 'window':
+      return [...node.partition, ...[...node.order, ...node.functions].map(({ value }) => value)];
+    case 'fold':
+      return [node.initial, node.next];
+    case 'recursion':
+      return [node.on, ...node.next];
+    case 'outside':
+      return [node.wanted, node.call];
     case 'sort':
       return node.keys.map(({ value }) => value);
   }

@@ -1,4 +1,4 @@
-export type Type = DecimalType | VarcharType | { readonly kind: PlainKind };
+export type Type = DecimalType | VarcharType | RowType | { readonly kind: PlainKind };
 
 export interface DecimalType {
   readonly kind: 'decimal';
@@ -10,6 +10,12 @@ export interface VarcharType {
   readonly kind: 'varchar';
   /** In code points. Left out, there is no limit. */
   readonly length?: number;
+}
+
+/** Several values as one. No column that users see has this type. */
+export interface RowType {
+  readonly kind: 'row';
+  readonly fields: readonly Type[];
 }
 
 /** `null` is the type of a bare NULL. `unknown` is that of something faulty: it fits anywhere, so errors do not spread. */
@@ -68,6 +74,7 @@ export function wholeDigitsOf(type: Type): number {
 }
 
 export function typeName(type: Type): string {
+  if (type.kind === 'row') return `row(${type.fields.map(typeName).join()})`;
   if (type.kind === 'decimal') return `decimal(${type.precision},${type.scale})`;
   return type.kind === 'varchar' && type.length !== undefined ? `varchar(${type.length})` : type.kind;
 }

@@ -1,8 +1,6 @@
 import { columnValue, converted, INVALID, literal, operation, required, type Scalar } from '../algebra/scalar';
-import { BIGINT, BOOLEAN, MAX_PRECISION, NULL, VARCHAR, type Type } from '../algebra/types';
-import { findFunction, FUNCTIONS } from '../functions';
+import { BOOLEAN, MAX_PRECISION, NULL, VARCHAR, type Type } from '../algebra/types';
 import type { Expression, Insertion, TextPart } from '../syntax/ast';
-import { namesOf, nearest } from '../syntax/names';
 import { bindCall } from './calls';
 import { accepted, stored, type Operand } from './coercion';
 import { findColumn } from './columns';
@@ -38,6 +36,16 @@ export function bindExpression(expression: Expression, scope: Scope): Scalar {
     case 'star':
       scope.report('syntax', span, 'Only count takes *.');
       return INVALID;
+    case 'list':
+      scope.report('syntax', span, 'Only lookup_ext takes a list in square brackets.');
+      return INVALID;
+    case 'table':
+      scope.report(
+        'syntax',
+        span,
+        'A column is written `name` or `Step.name`. The qualifier of `Step.output` is `output`.',
+      );
+      return INVALID;
     case 'operation': {
       const operands = expression.args.map((arg) => operandOf(arg, scope));
       if (/[=<>]/.test(expression.operator)) warnOfNull(operands, scope);
@@ -46,7 +54,7 @@ export function bindExpression(expression: Expression, scope: Scope): Scalar {
       );
     }
     case 'call':
-      return call(expression, scope);
+      return bindCall(expression, scope);
   }
 }
 
@@ -64,7 +72,12 @@ export function bindPath(parts: readonly TextPart[], scope: Scope): Scalar {
   return bindParts(parts, scope, required);
 }
 
-function operandOf(expression: Expression, scope: Scope): Operand {
+/** SQL that a user wrote as the value of a key. */
+export function bindSql(parts: readonly TextPart[], scope: Scope): Scalar {
+  return bindParts(parts, scope, (value) => value);
+}
+
+export function operandOf(expression: Expression, scope: Scope): Operand {
   return { scalar: bindExpression(expression, scope), span: expression.span };
 }
 
@@ -94,36 +107,4 @@ function insertion({ name, quoted, span }: Insertion, scope: Scope): Scalar {
   const escaped: Scalar = { kind: 'call', name: 'replace_substr', args: [text, quote, doubled], type: VARCHAR };
   const args = [operation('is null', [text]), literal('NULL', VARCHAR), concatenation([quote, escaped, quote])];
   return { kind: 'choice', args, type: VARCHAR };
-}
-
-function call({ name, args, span }: Extract<Expression, { kind: 'call' }>, scope: Scope): Scalar {
-  const entry = findFunction(name.value);
-  if (entry?.name === 'count' && args[0]?.kind === 'star' && scope.allowsAggregates) {
-    return { kind: 'aggregate', name: 'count', args: [], type: BIGINT };
-  }
-  if (entry?.aggregate && !scope.allowsAggregates) {
-    const where = "a query's `select`, `add`, `having` or `order_by`, and not inside another aggregate";
-    scope.report('grouping', name.span, `${entry.name} is an aggregate. It can stand in ${where}.`);
-    return INVALID;
-  }
-  const inner = entry?.aggregate ? { ...scope, allowsAggregates: false, outputs: [] } : scope;
-  const operands = args.filter((arg) => entry ?? arg.kind !== 'star').map((arg) => operandOf(arg, inner));
-  if (!entry) {
-    const near = nearest(name.value, namesOf(FUNCTIONS));
-    scope.report(
-      'unknown-function',
-      name.span,
-      `There is no function '${name.value}'.${near ? ` Did you mean '${near}'?` : ''}`,
-    );
-    return INVALID;
-  }
-  if ('effect' in entry && !scope.allowsEffects) {
-    scope.report(
-      'arguments',
-      name.span,
-      `${entry.name} can only be called in a script. To see a step's rows, preview it.`,
-    );
-    return INVALID;
-  }
-  return bindCall(entry, operands, span, scope);
 }

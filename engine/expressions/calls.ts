@@ -1,18 +1,77 @@
-import { columnsIn, constant, INVALID, partsOf, type Scalar } from '../algebra/scalar';
-import { signatureOf, type Arguments, type BuiltIn, type Parameter } from '../functions/built-in';
+import { columnsIn, constant, INVALID, partsOf, someOf, type Scalar } from '../algebra/scalar';
+import { BIGINT } from '../algebra/types';
+import { findFunction, FUNCTIONS } from '../functions';
+import { outside, signatureOf, type Arguments, type BuiltIn, type Parameter } from '../functions/built-in';
+import { needsNodes } from '../idioms/computation';
+import type { Expression } from '../syntax/ast';
 import { counted } from '../syntax/counted';
-import type { Span } from '../syntax/place';
+import { namesOf, nearest } from '../syntax/names';
+import { operandOf } from './bind';
+import { callSite } from './call-site';
 import { accepted, alike, type Operand } from './coercion';
+import { bindCustomCall } from './custom-calls';
 import { refusing } from './refusal';
 import type { Scope } from './scope';
 
-export function bindCall(entry: BuiltIn, operands: readonly Operand[], span: Span, scope: Scope): Scalar {
-  const parameters = parametersFor(entry.takes, operands.length);
+export type Call = Extract<Expression, { kind: 'call' }>;
+
+/** A custom function goes before a built-in of its name, so that a new built-in never changes a project's meaning. */
+export function bindCall(call: Call, scope: Scope): Scalar {
+  const { name, args } = call;
+  const signature = scope.objects.signature(name.value);
+  const entry = findFunction(name.value);
+  if (signature && signature !== 'faulty') return placed(bindCustomCall(signature, call, scope), call, scope);
+  if (!signature && entry) return placed(bindBuiltIn(entry, call, scope), call, scope);
+  for (const arg of args) if (arg.kind !== 'star' && arg.kind !== 'list') operandOf(arg, scope);
+  if (signature) return INVALID;
+  const near = nearest(name.value, [...namesOf(FUNCTIONS), ...scope.objects.functionNames()]);
+  const advice = near ? ` Did you mean '${near}'?` : '';
+  scope.report('unknown-function', name.span, `There is no function '${name.value}'.${advice}`);
+  return INVALID;
+}
+
+function placed(bound: Scalar, { name }: Call, { inputs, rows, report }: Scope): Scalar {
+  if (!inputs) return bound;
+  if (!rows && someOf(bound, needsNodes)) {
+    report(
+      'misplaced',
+      name.span,
+      `${name.value} cannot stand here. Add its value as a column in a query before this step.`,
+    );
+    return INVALID;
+  }
+  if (bound.kind === 'lifted' && bound.readsOrder && !rows?.relation.ordered) {
+    report('unordered', name.span, `${name.value} follows the order of the rows, and they have none. Sort them first.`);
+  }
+  if (bound.kind === 'outside' && bound.name === 'sql' && columnsIn(bound).length === 0) {
+    report(
+      'row-by-row',
+      name.span,
+      'This SQL is run again for every row. If once is enough, put its result in a variable.',
+    );
+  }
+  return bound;
+}
+
+function bindBuiltIn(entry: BuiltIn, { name, args: written, span }: Call, scope: Scope): Scalar {
+  if (entry.name === 'count' && written[0]?.kind === 'star' && scope.allowsAggregates) {
+    return { kind: 'aggregate', name: 'count', args: [], type: BIGINT };
+  }
+  if (entry.aggregate && !scope.allowsAggregates) {
+    const where = "a query's `select`, `add`, `having` or `order_by`, and not inside another aggregate";
+    scope.report('grouping', name.span, `${entry.name} is an aggregate. It can stand in ${where}.`);
+    return INVALID;
+  }
+  const inner = entry.aggregate ? { ...scope, allowsAggregates: false, outputs: [] } : scope;
+  const operands = 'read' in entry ? [] : written.map((arg) => operandOf(arg, inner));
+  const parameters = parametersFor(entry.takes, written.length);
   if (!parameters) {
-    const count = counted(operands.length, 'argument');
+    const count = counted(written.length, 'argument');
     scope.report('arguments', span, `${entry.name} does not take ${count}. Write ${signatureOf(entry)}.`);
     return INVALID;
   }
+  const site = callSite(span, scope);
+  if ('read' in entry) return refusing('arguments', span, scope.report, () => entry.read(written, site));
   const unified = alike(
     operands.filter((_, at) => parameters[at]?.accepts === 'alike'),
     scope.report,
@@ -26,8 +85,9 @@ export function bindCall(entry: BuiltIn, operands: readonly Operand[], span: Spa
   if (args.some((arg) => arg.type.kind === 'unknown')) return INVALID;
   return refusing('arguments', span, scope.report, () => {
     const checked = args as unknown as Arguments;
-    if ('expand' in entry) return entry.expand(checked);
+    if ('expand' in entry) return entry.expand(checked, site);
     const type = typeof entry.returns === 'function' ? entry.returns(checked) : entry.returns;
+    if ('effect' in entry) return outside(entry.name, args, type, entry.effect === 'reads');
     return { kind: entry.aggregate ? 'aggregate' : 'call', name: entry.name, args, type };
   });
 }
@@ -40,6 +100,7 @@ function parametersFor(takes: readonly Parameter[], count: number): Parameter[] 
     return fits ? takes.slice(0, count) : undefined;
   }
   const extra = count - takes.length;
+  if (extra === -1 && repeating[0]?.optional) return takes.slice(0, count);
   if (extra < 0 || extra % repeating.length !== 0) return undefined;
   const first = takes.findIndex((parameter) => parameter.repeats);
   const repeated = Array.from({ length: extra / repeating.length }, () => repeating).flat();

@@ -1,4 +1,4 @@
-import { converted, INVALID, literal, operation, type Scalar } from '../algebra/scalar';
+import { converted, INVALID, literal, nullAs, operation, type Scalar } from '../algebra/scalar';
 import { canConvert, commonType, lossOf } from '../algebra/type-rules';
 import {
   BIGINT,
@@ -44,7 +44,7 @@ export function accepted(operand: Operand, accepts: Accepts, report: Report): Sc
   const { type } = scalar;
   const from = (holds: boolean, wanted: Type, words: string): Scalar => {
     if (holds || isFaulty(operand)) return scalar;
-    if (type.kind === 'null') return literal(null, wanted);
+    if (type.kind === 'null') return nullAs(scalar, wanted);
     if (type.kind === 'varchar') return fromText(operand, wanted, report);
     report('type-mismatch', span, `Expected ${words} here, but this is ${article(type)}.`);
     return INVALID;
@@ -141,8 +141,10 @@ function fromText({ scalar, span }: Operand, type: Type, report: Report, subject
     }
     return (type === NUMBER_FROM_TEXT ? numberLiteral(scalar.value.trim()) : undefined) ?? converted(scalar, type);
   }
-  // A substitution parameter is a constant of the project, and can only be text.
-  if (scalar.kind !== 'variable' || !scalar.name.startsWith('$$')) {
+  // A substitution parameter and the result of sql() can only be text.
+  const isBoundToBeText =
+    scalar.kind === 'variable' ? scalar.name.startsWith('$$') : scalar.kind === 'outside' && scalar.name === 'sql';
+  if (!isBoundToBeText) {
     report(
       'implicit-conversion',
       span,

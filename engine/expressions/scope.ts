@@ -1,18 +1,43 @@
 import type { Column } from '../algebra/column';
-import type { Variable } from '../algebra/scalar';
+import type { Flow } from '../algebra/dataflow';
+import type { CustomFunction } from '../algebra/program';
+import type { Scalar } from '../algebra/scalar';
+import type { Table } from '../algebra/storage';
+import type { Type } from '../algebra/types';
+import type { Stream } from '../idioms/stream';
 import type { Report } from '../syntax/diagnostics';
-import type { Span } from '../syntax/place';
+import type { Located, Span } from '../syntax/place';
 
 /** What an expression can see and do in its place. */
 export interface Scope {
   readonly report: Report;
   /** Finds a `$variable` or `$$Parameter`, or reports why there is none. */
-  variable(name: string, span: Span): Variable | undefined;
+  variable(name: string, span: Span): Scalar | undefined;
+  readonly objects: Objects;
+  /** Left out where the expression is evaluated by itself, and not for rows. */
   readonly inputs?: readonly NamedColumns[];
   /** Columns that a name without a qualifier means before those of the inputs. */
   readonly outputs?: readonly Column[];
   readonly allowsAggregates?: boolean;
-  readonly allowsEffects?: boolean;
+  /** Set where a `Computation` evaluates the expression for these rows, so that it may need other rows or the runtime. */
+  readonly rows?: Stream;
+}
+
+/** The project's objects that an expression can name. A lookup of a `Located` name that fails has reported why. */
+export interface Objects {
+  table(reference: Located<string>): Table | undefined;
+  checkDatastore(reference: Located<string>): void;
+  dataflow(reference: Located<string>): Flow | undefined;
+  functionNames(): string[];
+  /** `faulty` where its file does not tell. */
+  signature(name: string): Signature | 'faulty' | undefined;
+  customFunction(name: string): CustomFunction | undefined;
+}
+
+export interface Signature {
+  readonly name: string;
+  readonly parameters: readonly { readonly name: string; readonly type: Type; readonly isOptional: boolean }[];
+  readonly returns: Type;
 }
 
 /** An input's columns, with the name that qualifies them. */

@@ -1,11 +1,14 @@
+import { ERROR_CLASSES, type ErrorClass } from '../algebra/failure';
 import type { Command } from '../algebra/program';
-import { UNKNOWN } from '../algebra/types';
-import type { Statement } from '../syntax/ast';
+import { literal } from '../algebra/scalar';
+import { UNKNOWN, type Type } from '../algebra/types';
+import type { CatchClause, Statement } from '../syntax/ast';
+import { nameKey, sameName, suggestion } from '../syntax/names';
 import { bindCondition, bindExpression, bindStored } from './bind';
 import type { Scope } from './scope';
 
-export function bindScript(statements: readonly Statement[], file: string, outer: Scope): Command {
-  const scope: Scope = { ...outer, allowsEffects: true };
+/** `returns` is given for the script of a function. */
+export function bindScript(statements: readonly Statement[], file: string, scope: Scope, returns?: Type): Command {
   const bind = (statement: Statement): Command => {
     const site = { file, span: statement.span, label: '' };
     switch (statement.kind) {
@@ -15,7 +18,12 @@ export function bindScript(statements: readonly Statement[], file: string, outer
         if (name.startsWith('$$'))
           scope.report('bad-value', span, `${name} is a substitution parameter, which a script cannot change.`);
         const value = bindStored(statement.value, variable?.type ?? UNKNOWN, name, scope);
-        return { kind: 'assign', variable: name, value, site: { ...site, label: variable?.name ?? name } };
+        return {
+          kind: 'assign',
+          variable: name,
+          value,
+          site: { ...site, label: variable?.kind === 'variable' ? variable.name : name },
+        };
       }
       case 'call':
         return { kind: 'call', call: bindExpression(statement.call, scope), site };
@@ -36,9 +44,41 @@ export function bindScript(statements: readonly Statement[], file: string, outer
           body: bind(statement.body),
           site,
         };
+      case 'try': {
+        const body = bind(statement.body);
+        const catches = statement.catches.map((clause) => ({
+          errors: classesOf(clause, scope),
+          handler: bind(clause.handler),
+        }));
+        return { kind: 'try', body, catches };
+      }
+      case 'return': {
+        if (!returns)
+          scope.report('misplaced', statement.span, 'Only a function can return. Put the rest under an `if`.');
+        const type = returns ?? UNKNOWN;
+        return {
+          kind: 'return',
+          value: statement.value ? bindStored(statement.value, type, 'The result', scope) : literal(null, type),
+          site,
+        };
+      }
       case 'block':
         return { kind: 'block', commands: statement.statements.map(bind) };
     }
   };
   return { kind: 'block', commands: statements.map(bind) };
+}
+
+function classesOf({ errors }: CatchClause, scope: Scope): ErrorClass[] {
+  if (errors.some(({ value }) => sameName(value, 'all'))) return [];
+  return errors.flatMap(({ value, span }) => {
+    const known = ERROR_CLASSES.find((each) => each === nameKey(value));
+    if (!known)
+      scope.report(
+        'bad-value',
+        span,
+        `There is no class of errors '${value}'.${suggestion(value, ['all', ...ERROR_CLASSES])}`,
+      );
+    return known ?? [];
+  });
 }

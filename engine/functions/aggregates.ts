@@ -1,33 +1,22 @@
+import { aggregateOf } from '../algebra/build';
 import { converted, literal, operation, type Scalar } from '../algebra/scalar';
 import { BIGINT, decimal, DOUBLE, INT, isInteger, MAX_PRECISION, scaleOf, type Type } from '../algebra/types';
 import { cast, checked } from '../sql/duckdb/basics';
 import { arithmeticOf } from './arithmetic';
 import { firstType, sqlOr, takes, type BuiltIn } from './built-in';
 
-function aggregateOf(name: string, value: Scalar, type: Type): Scalar {
-  return { kind: 'aggregate', name, args: [value], type };
-}
-
 function widest(type: Type): Type {
   return type.kind === 'double' ? type : decimal(MAX_PRECISION - scaleOf(type), scaleOf(type));
 }
 
-/** The middle value, or the smaller of the two. It is no function of the language: `median` is made of it. */
-export const LOWER_MEDIAN: BuiltIn = {
-  name: 'lower median',
-  aggregate: true,
-  takes: takes('value: number'),
-  returns: firstType,
-  help: '',
-  examples: [],
-  duckdb: ([value]) => `quantile_disc(${value.sql}, 0.5)`,
-};
+/** The middle value, or the smaller of the two. */
+const LOWER_MEDIAN = 'lower median';
 
 function median(number: Scalar): Scalar {
   const value = converted(number, isInteger(number.type) ? decimal(19, 0) : number.type);
   const negated = (scalar: Scalar): Scalar => operation('negate', [scalar], scalar.type);
-  const lower = aggregateOf(LOWER_MEDIAN.name, value, value.type);
-  const upper = negated(aggregateOf(LOWER_MEDIAN.name, negated(value), value.type));
+  const lower = aggregateOf(LOWER_MEDIAN, value.type, value);
+  const upper = negated(aggregateOf(LOWER_MEDIAN, value.type, negated(value)));
   return arithmeticOf('/', arithmeticOf('+', lower, upper), literal('2', INT));
 }
 
@@ -94,7 +83,7 @@ export const AGGREGATE_FUNCTIONS: readonly BuiltIn[] = [
     help: 'The sum divided by the count, with the scale that `/` gives.',
     examples: [['avg(x)', '2.500000']],
     expand: ([value]) =>
-      arithmeticOf('/', aggregateOf('sum', value, widest(value.type)), aggregateOf('count', value, BIGINT)),
+      arithmeticOf('/', aggregateOf('sum', widest(value.type), value), aggregateOf('count', BIGINT, value)),
   },
   extreme('min', 'smallest', '1'),
   extreme('max', 'largest', '5'),

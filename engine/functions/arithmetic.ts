@@ -1,4 +1,4 @@
-import { literal, operation, type Scalar } from '../algebra/scalar';
+import { literal, nullAs, operation, type Scalar } from '../algebra/scalar';
 import { arithmeticType, type Arithmetic } from '../algebra/type-rules';
 import { decimal, INT, isExact, isInteger, isNumber, MAX_PRECISION, typeName } from '../algebra/types';
 import { refuse } from './built-in';
@@ -17,8 +17,8 @@ export function arithmeticOf(operator: Arithmetic, first: Scalar, second: Scalar
 /** A bare NULL takes a type that suits the other operand, and beside a decimal `100` needs three digits, not ten. */
 function fitted(operand: Scalar, other: Scalar): Scalar {
   if (operand.type.kind === 'null') {
-    return literal(
-      null,
+    return nullAs(
+      operand,
       isNumber(other.type) || other.type.kind === 'interval'
         ? other.type
         : other.type.kind === 'time'

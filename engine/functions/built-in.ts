@@ -1,12 +1,17 @@
+import type { DeclaredColumn } from '../algebra/column';
+import type { Flow } from '../algebra/dataflow';
 import { parseDatePattern, whyUnreadable, type DatePattern } from '../algebra/date-pattern';
 import { Failure } from '../algebra/failure';
 import type { Scalar } from '../algebra/scalar';
+import type { Table } from '../algebra/storage';
 import type { Type } from '../algebra/types';
+import type { Stream } from '../idioms/stream';
 import type { DialectName, Operand, Translation } from '../sql/dialect';
+import type { Expression } from '../syntax/ast';
 import { sameName } from '../syntax/names';
 
 /** One built-in function: its signature, help, tested examples and meaning. */
-export type BuiltIn = Description & (Translated | Expanded | Effect);
+export type BuiltIn = Description & (Translated | Expanded | Effect | Listed);
 
 interface Description {
   readonly name: string;
@@ -27,13 +32,34 @@ type Translated = { readonly returns: Returns; readonly duckdb: Translation } & 
 
 /** Stands for other parts of the algebra, so no dialect needs to know it. */
 interface Expanded {
-  expand(args: Arguments): Scalar;
+  expand(args: Arguments, site: CallSite): Scalar;
+}
+
+/** Takes tables, columns or lists, and so reads its arguments itself. */
+interface Listed {
+  read(args: readonly Expression[], site: CallSite): Scalar;
 }
 
 /** Does something outside the query, and so is performed by the runtime. */
 interface Effect {
   readonly returns: Returns;
-  readonly effect: true;
+  /** One that only `reads` needs no second call for the same arguments, and is made in previews too. */
+  readonly effect: 'reads' | 'changes';
+}
+
+/** What a function may ask about the place where it is called. A lookup that fails has reported why. */
+export interface CallSite {
+  /** The rows that the call is made for. A script has none. */
+  readonly rows?: Stream;
+  /** Binds an argument, for a column or a setting of this type if one is given. */
+  value(argument: Expression, type?: Type): Scalar;
+  /** Gives a column's value and an argument one type. */
+  alike(column: Scalar, argument: Expression): Scalar[];
+  table(argument: Expression): Table | undefined;
+  columnOf(table: Table, argument: Expression): DeclaredColumn | undefined;
+  checkDatastore(name: string): void;
+  /** Left out where it is too faulty to tell. */
+  dataflow(name: string): Flow | undefined;
 }
 
 /** The binder has checked how many there are, so a function takes the ones that it needs by position. */
@@ -62,16 +88,19 @@ export function takes(...parameters: (`${string}: ${Accepts}` | Parameter)[]): P
     if (typeof parameter !== 'string') return parameter;
     const [name = '', accepts] = parameter.split(': ') as [string, Accepts];
     return {
-      name: name.replace(/\?|\.\.\./, ''),
+      name: name.replace(/[?.]+$/, ''),
       accepts,
       optional: name.endsWith('?'),
-      repeats: name.endsWith('...'),
+      repeats: name.includes('...'),
     };
   });
 }
 
 export function signatureOf({ name, takes: parameters }: BuiltIn): string {
-  const words = parameters.map((p) => (p.optional ? `[${p.name}]` : p.repeats ? `${p.name}…` : p.name));
+  const words = parameters.map((p) => {
+    const word = p.repeats ? `${p.name}…` : p.name;
+    return p.optional ? `[${word}]` : word;
+  });
   return `${name}(${words.join(', ')})`;
 }
 
@@ -115,6 +144,16 @@ export function readablePatternOf(value: string): DatePattern {
   const pattern = patternOf(value);
   const problem = whyUnreadable(pattern);
   return problem ? refuse(problem) : pattern;
+}
+
+/** A call that the runtime performs. */
+export function outside(name: string, args: readonly Scalar[], type: Type, pure: boolean): Scalar {
+  return { kind: 'outside', name, args, type, pure };
+}
+
+/** The text of an argument that is written as a constant. */
+export function constantText(argument: Scalar | undefined): string | undefined {
+  return (argument?.kind === 'literal' ? argument.value : undefined) ?? undefined;
 }
 
 export const firstType = ([first]: Arguments): Type => first.type;

@@ -1,15 +1,21 @@
 import type { DialectName, Translation } from '../sql/dialect';
 import { nameKey } from '../syntax/names';
-import { AGGREGATE_FUNCTIONS, LOWER_MEDIAN } from './aggregates';
+import { AGGREGATE_FUNCTIONS } from './aggregates';
 import type { BuiltIn } from './built-in';
 import { CHOICE_FUNCTIONS } from './choice';
 import { CONVERSION_FUNCTIONS } from './conversions';
+import { DATABASE_FUNCTIONS } from './database';
 import { DATE_FUNCTIONS } from './dates';
 import { ENCODING_FUNCTIONS } from './encoding';
+import { INTERNAL_FUNCTIONS } from './internal';
 import { INTERVAL_FUNCTIONS } from './intervals';
+import { LOOKUP_FUNCTIONS } from './lookups';
 import { MATCHING_FUNCTIONS } from './matching';
 import { MATH_FUNCTIONS } from './math';
+import { RESULT_FUNCTIONS } from './results';
+import { ROW_FUNCTIONS } from './rows';
 import { RUN_FUNCTIONS } from './run';
+import { SYSTEM_FUNCTIONS } from './system';
 import { TEXT_FUNCTIONS } from './text';
 
 export const FUNCTION_GROUPS: Readonly<Record<string, readonly BuiltIn[]>> = {
@@ -19,19 +25,22 @@ export const FUNCTION_GROUPS: Readonly<Record<string, readonly BuiltIn[]>> = {
   Math: MATH_FUNCTIONS,
   Choice: CHOICE_FUNCTIONS,
   Aggregate: AGGREGATE_FUNCTIONS,
-  Run: RUN_FUNCTIONS,
+  Row: ROW_FUNCTIONS,
+  Database: [...DATABASE_FUNCTIONS, ...LOOKUP_FUNCTIONS],
+  Run: [...RUN_FUNCTIONS, ...RESULT_FUNCTIONS],
+  System: SYSTEM_FUNCTIONS,
 };
 
 export const FUNCTIONS: readonly BuiltIn[] = Object.values(FUNCTION_GROUPS).flat();
 
-const BY_NAME = new Map([...FUNCTIONS, LOWER_MEDIAN].map((entry) => [entry.name, entry]));
+const BY_NAME = new Map(FUNCTIONS.map((entry) => [entry.name, entry]));
 
 export function findFunction(name: string): BuiltIn | undefined {
   return BY_NAME.get(nameKey(name));
 }
 
 export function translationOf(name: string, dialect: DialectName): Translation {
-  const entry = findFunction(name);
-  if (!entry || !(dialect in entry && 'duckdb' in entry)) throw new Error(`${name} has no translation for ${dialect}`);
+  const entry = INTERNAL_FUNCTIONS[name] ?? findFunction(name);
+  if (!entry || !(dialect in entry)) throw new Error(`${name} has no translation for ${dialect}`);
   return entry[dialect];
 }

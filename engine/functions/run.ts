@@ -1,4 +1,5 @@
-import { VARCHAR, type Type } from '../algebra/types';
+import { ERROR_NUMBERS } from '../algebra/failure';
+import { BIGINT, DATETIME, INT, NULL, VARCHAR, type Type } from '../algebra/types';
 import { takes, type BuiltIn } from './built-in';
 
 export type RunFact =
@@ -8,7 +9,13 @@ export type RunFact =
   | 'current_system_configuration'
   | 'sysdate'
   | 'systime'
-  | 'sysutcdate';
+  | 'sysutcdate'
+  | 'job_run_id'
+  | 'host_name'
+  | 'error_message'
+  | 'error_number'
+  | 'error_context'
+  | 'error_timestamp';
 
 /** A function whose value the runtime supplies, as it does a variable's. */
 export function runFact(name: RunFact, type: Type, help: string, example: BuiltIn['examples'][number]): BuiltIn {
@@ -20,8 +27,8 @@ export const RUN_FUNCTIONS: readonly BuiltIn[] = [
     name: 'print',
     takes: takes('text: text'),
     returns: VARCHAR,
-    effect: true,
-    help: "Writes a line to standard output and to the run's log, and gives the text back. For scripts.",
+    effect: 'changes',
+    help: "Writes a line to standard output and to the run's log, and gives the text back.",
     examples: [["print('Loaded ' || 3)", 'Loaded 3']],
   },
   runFact(
@@ -39,4 +46,48 @@ export const RUN_FUNCTIONS: readonly BuiltIn[] = [
     'current_system_configuration()',
     null,
   ]),
+  runFact('job_run_id', BIGINT, 'The number of the run, as `rowline log` takes it. NULL in a preview.', [
+    'job_run_id()',
+    '2',
+  ]),
+  runFact('host_name', VARCHAR, 'The name of this machine.', ["host_name() != ''", 'true']),
+  {
+    name: 'get_env',
+    takes: takes('name: text'),
+    returns: VARCHAR,
+    effect: 'reads',
+    help: 'The value of an environment variable, or NULL if it is not set.',
+    examples: [["get_env('NO_SUCH_VARIABLE')", null]],
+  },
+  {
+    name: 'sleep',
+    takes: takes('milliseconds: integer'),
+    returns: INT,
+    effect: 'changes',
+    help: 'Waits, and gives 1. Other branches go on meanwhile.',
+    examples: [['sleep(10)', '1']],
+  },
+  {
+    name: 'raise_exception',
+    takes: takes('text: text'),
+    help: 'Fails with this message, in the class `raised`.',
+    examples: [["ifthenelse(1 = 1, 'fine', raise_exception('No stock'))", 'fine']],
+    expand: (args) => ({ kind: 'raise', cause: 'raised', args, type: NULL }),
+  },
+  runFact(
+    'error_message',
+    VARCHAR,
+    'In a `catch`, and in all that it runs: the message of the error. Elsewhere NULL.',
+    ['error_message()', null],
+  ),
+  runFact(
+    'error_number',
+    INT,
+    `The number of that error's class: ${Object.entries(ERROR_NUMBERS)
+      .map(([name, number]) => `${number} \`${name}\``)
+      .join(', ')}.`,
+    ['error_number()', null],
+  ),
+  runFact('error_context', VARCHAR, 'Where that error happened, as `file:line:column`.', ['error_context()', null]),
+  runFact('error_timestamp', DATETIME, 'When that error was caught, in local time.', ['error_timestamp()', null]),
 ];

@@ -1,19 +1,24 @@
-import type { Flow, Link, Load } from '../algebra/dataflow';
+import type { Flow, Link, Load, Sample } from '../algebra/dataflow';
 import type { Relation } from '../algebra/relation';
-import { nodesOf } from '../algebra/traversal';
+import { sampleOf } from '../idioms/samples';
+import type { Layout } from '../sql/relation-printer';
+import { checksOf, layoutOf, type Root } from './layout';
 
 /** What one statement has to compute, so that every load gets its rows and every link its exact count. */
 export interface Plan {
   readonly roots: readonly Relation[];
-  /** The nodes that are computed once and handed to several readers. */
-  readonly shared: ReadonlySet<Relation>;
+  readonly layout: Layout;
   /** The nodes whose rows are counted. A load counts its own rows anyway, and a file's were counted when they were checked. */
   readonly counted: readonly Relation[];
+  /** Relations of one column, whose values the runtime wants: audit labels, samples and checks. */
+  readonly probes: readonly Relation[];
+  readonly samples: readonly Sample[];
   /** What has as many rows as the link. Left out where there is always exactly one row. */
   counterOf(link: Link): Load | Relation | undefined;
 }
 
-export function planFlow({ links, loads }: Flow): Plan {
+/** `traceRows` is the number of rows of each link to log. */
+export function planFlow({ links, loads, samples: peeked, audit }: Flow, traceRows = 0): Plan {
   const loadsByBase = new Map(loads.map((load) => [baseOf(load.rows), load]));
   const counterOf = ({ relation }: Link): Load | Relation | undefined => {
     const base = baseOf(relation);
@@ -23,22 +28,33 @@ export function planFlow({ links, loads }: Flow): Plan {
   const counted = [...counters].filter(
     (counter): counter is Relation => counter !== undefined && 'inputs' in counter && counter.kind !== 'file',
   );
-  const roots = [...loads.map(({ rows }) => rows), ...counted];
-  return { roots, shared: sharedNodes(roots), counted, counterOf };
+  const traced = traceRows > 0 ? links.filter(({ name }) => !peeked.some(({ link }) => link === name)) : [];
+  const samples = [
+    ...peeked,
+    ...traced.map(({ name, relation }) => ({ link: name, lines: sampleOf(relation, relation.columns, traceRows) })),
+  ];
+  const probes = [
+    ...audit.labels.map(({ value }) => value),
+    ...samples.map(({ lines }) => lines),
+    ...checksOf(links.map(({ relation }) => relation)),
+  ];
+  const roots = [
+    ...loads.map((load): Root => ({ relation: load.rows, needs: needsOrder(load) ? 'order' : 'values' })),
+    ...counted.map((relation): Root => ({ relation, needs: 'count' })),
+    ...probes.map((relation): Root => ({ relation, needs: 'order' })),
+  ];
+  return { roots: roots.map(({ relation }) => relation), layout: layoutOf(roots), counted, probes, samples, counterOf };
 }
 
-/** The nodes that are read more than once. A table or a series is cheaper to read again than to hold. */
-export function sharedNodes(roots: readonly Relation[]): Set<Relation> {
-  const seen = new Set<Relation>();
-  const shared = new Set<Relation>();
-  for (const node of [...roots, ...nodesOf(roots).flatMap(({ inputs }) => inputs)]) {
-    if (seen.has(node) && node.kind !== 'table' && node.kind !== 'series') shared.add(node);
-    seen.add(node);
-  }
-  return shared;
+/** Several operations on one key are applied in their order. */
+function needsOrder(load: Load): boolean {
+  return load.kind === 'file' || (load.mode === 'apply' && load.changes !== undefined);
 }
 
-/** The nearest node, going upstream, that can change the number of rows. */
+const KEEP_THE_COUNT: readonly Relation['kind'][] = ['projection', 'sort', 'window', 'checked'];
+
+/** The nearest node, going upstream, that can change the number of rows, or that has to be computed for its own sake. */
 function baseOf(relation: Relation): Relation {
-  return relation.kind === 'projection' || relation.kind === 'sort' ? baseOf(relation.inputs[0]) : relation;
+  const [input] = relation.inputs;
+  return input && KEEP_THE_COUNT.includes(relation.kind) ? baseOf(input) : relation;
 }

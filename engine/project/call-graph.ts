@@ -1,43 +1,88 @@
-import { nameKey } from '../syntax/names';
+import { tokenize } from '../syntax/tokens';
+import { valueOfKey, type YamlNode } from '../syntax/yaml-tree';
+import { writtenStepsIn } from './definitions/job-steps';
 import { sameJson } from './memo';
-import type { ObjectFile } from './object-files';
+import { START, type ObjectFile } from './object-files';
 import type { Sources } from './sources';
 
-/** The jobs whose globals an object can see: those that run it, directly or through workflows. */
+/** The jobs whose globals an object can see: those that run, hold or call it, directly or through others. */
 export function jobsRunning(sources: Sources, object: ObjectFile): ObjectFile[] {
   const compute = (): ObjectFile[] => {
-    const callers = callersByName(sources);
-    const reached = new Set([object]);
-    for (const each of reached) {
-      if (each.kind !== 'job') for (const caller of callers.get(nameKey(each.name)) ?? []) reached.add(caller);
+    const callers = callersByFile(sources);
+    const reached = new Map([[object.file, object]]);
+    for (const each of reached.values()) {
+      if (each.kind !== 'job') for (const caller of callers.get(each.file) ?? []) reached.set(caller.file, caller);
     }
-    return [...reached].filter(({ kind }) => kind === 'job');
+    return [...reached.values()].filter(({ kind }) => kind === 'job');
   };
   return object.kind === 'job' ? [] : sources.memo.get(`jobs ${object.file}`, compute, sameJson);
 }
 
-/** Whether some job or workflow is too faulty to tell what it runs. */
+/** Whether some object is too faulty to tell what it runs. */
 export function hasUnknownCalls(sources: Sources): boolean {
-  const compute = (): boolean => sources.all('runnable').some((object) => namesRunBy(sources, object) === undefined);
+  const compute = (): boolean => callers(sources).some((object) => calleesOf(sources, object) === undefined);
   return sources.memo.get('unknown calls', compute, sameJson);
 }
 
-function callersByName(sources: Sources): ReadonlyMap<string, readonly ObjectFile[]> {
-  return sources.memo.get('callers', () => {
-    const callers = new Map<string, ObjectFile[]>();
-    for (const caller of sources.all('runnable')) {
-      for (const name of namesRunBy(sources, caller) ?? []) callers.set(name, [...(callers.get(name) ?? []), caller]);
+/** Whether the one runs, holds or calls the other, directly or through others. */
+export function reaches(sources: Sources, from: ObjectFile, to: ObjectFile): boolean {
+  const reached = new Map([[from.file, from]]);
+  for (const each of reached.values()) {
+    for (const callee of calleesOf(sources, each) ?? []) {
+      if (callee.file === to.file) return true;
+      reached.set(callee.file, callee);
     }
-    return callers;
+  }
+  return false;
+}
+
+/** The objects that can run, hold or call another. */
+export function callers(sources: Sources): ObjectFile[] {
+  return [...sources.all('runnable'), ...sources.all('container'), ...sources.all('function')];
+}
+
+function callersByFile(sources: Sources): ReadonlyMap<string, readonly ObjectFile[]> {
+  return sources.memo.get('callers', () => {
+    const byFile = new Map<string, ObjectFile[]>();
+    for (const caller of callers(sources)) {
+      for (const { file } of calleesOf(sources, caller) ?? []) byFile.set(file, [...(byFile.get(file) ?? []), caller]);
+    }
+    return byFile;
   });
 }
 
-function namesRunBy(sources: Sources, object: ObjectFile): string[] | undefined {
-  const { kind } = object;
-  if (kind !== 'job' && kind !== 'workflow') return [];
-  const compute = (): string[] | undefined =>
-    sources
-      .definition(kind, object)
-      .value?.steps.flatMap((step) => (step !== 'faulty' && step.run ? [nameKey(step.run.value)] : []));
-  return sources.memo.get(`runs ${object.file}`, compute, sameJson);
+function calleesOf(sources: Sources, object: ObjectFile): ObjectFile[] | undefined {
+  const compute = (): ObjectFile[] | undefined => {
+    const { kind } = object;
+    const { value, root } = sources.definition(kind, object);
+    if (!value) return undefined;
+    const runs =
+      kind === 'job' || kind === 'workflow' ? writtenStepsIn(sources.definition(kind, object).value?.steps) : [];
+    const steps =
+      kind === 'dataflow' || kind === 'container' ? (sources.definition(kind, object).value?.steps ?? []) : [];
+    const held = steps.map((step) => valueOfKey(step.value, 'use'));
+    const called = sources.all('function').length > 0 ? namesCalledIn(root) : [];
+    const found = [
+      ...runs.map(({ run }) => run && sources.find('runnable', run.value)),
+      ...held.map((use) => (use?.kind === 'text' ? sources.find('container', use.value) : undefined)),
+      ...called.map((name) => sources.find('function', name)),
+    ];
+    return [...new Set(found.filter((callee) => callee !== undefined))];
+  };
+  return sources.memo.get(`callees ${object.file}`, compute, sameJson);
+}
+
+const NO_EXPRESSIONS = ['description', 'sql', 'before', 'after', 'file'];
+
+/** Found without binding, because binding a function needs to know the jobs that call it. */
+function namesCalledIn(node: YamlNode): string[] {
+  if (node.kind === 'list') return node.items.flatMap(namesCalledIn);
+  if (node.kind === 'map') {
+    const isStep = valueOfKey(node, 'type') !== undefined;
+    return node.entries.flatMap(({ key, value }) =>
+      isStep && NO_EXPRESSIONS.includes(key.value) ? [] : namesCalledIn(value),
+    );
+  }
+  const tokens = node.value.includes('(') ? tokenize(node.value, () => START) : [];
+  return tokens.flatMap(({ kind, text }, at) => (kind === 'word' && tokens[at + 1]?.text === '(' ? [text] : []));
 }

@@ -5,6 +5,7 @@ import { findNamed, nameKey, namesOf, sameName, suggestion } from '../syntax/nam
 import type { Place } from '../syntax/place';
 import type { DatastoreOptions } from './definitions/datastore';
 import type { Settings } from './definitions/settings';
+import type { SmtpOptions } from './definitions/smtp';
 import { PROJECT_FILE } from './object-files';
 import type { Sources } from './sources';
 import { globalsOf, type Typed, type Unit } from './unit';
@@ -15,6 +16,7 @@ export interface Environment {
   /** By name in lower case. One that only another configuration defines has no value. */
   readonly substitutions: ReadonlyMap<string, string | undefined>;
   readonly substitutionNames: readonly string[];
+  readonly smtp?: SmtpOptions;
   datastore(name: string): Datastore;
 }
 
@@ -26,7 +28,7 @@ export interface Datastore {
 
 /** Call it only for files that have passed validation. */
 export function environmentOf(sources: Sources, configurationName: string | undefined): Environment {
-  const { parameters = [], configurations = [] } = sources.settings.value ?? {};
+  const { parameters = [], configurations = [], smtp } = sources.settings.value ?? {};
   const chosen = configurationName === undefined ? undefined : findNamed(configurations, configurationName);
   if (configurationName !== undefined && !chosen) {
     const advice =
@@ -52,7 +54,7 @@ export function environmentOf(sources: Sources, configurationName: string | unde
     return { name: object.name, path: path.value, place: { file: object.file, span: path.span } };
   };
   const substitutionNames = namesOf([...parameters, ...configurations.flatMap(({ value }) => value.parameters)]);
-  return { configuration: chosen?.name, substitutions, substitutionNames, datastore };
+  return { configuration: chosen?.name, substitutions, substitutionNames, smtp: chosen?.value.smtp ?? smtp, datastore };
 }
 
 export function checkSettings(settings: Settings, sources: Sources, report: Report): void {

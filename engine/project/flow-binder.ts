@@ -1,57 +1,132 @@
-import type { Flow, Link, Load } from '../algebra/dataflow';
+import { storedColumnsOf, type Link, type Load } from '../algebra/dataflow';
 import type { Relation, Site } from '../algebra/relation';
-import type { Table } from '../algebra/storage';
 import type { Scope } from '../expressions/scope';
+import { streamOf, visibleRows, withRows, type Stream } from '../idioms/stream';
 import { STEP_TYPES } from '../steps';
-import { unknownRows, type Input, type Result, type Step } from '../steps/step';
-import { findNamed, nameKey, namesOf, suggestion } from '../syntax/names';
+import {
+  unknownRows,
+  type Input,
+  type NamedOutput,
+  type Output,
+  type Parts,
+  type Result,
+  type Step,
+} from '../steps/step';
+import { findNamed, nameKey, namesOf, sameName, suggestion } from '../syntax/names';
 import type { Located } from '../syntax/place';
 import type { Named } from '../syntax/schema';
 import { valueOfKey, type YamlNode } from '../syntax/yaml-tree';
+import { useContainer } from './containers';
+import { tables } from './tables';
 import type { Unit } from './unit';
 
 export const MAX_STEPS = 1000;
 
-/** How a dataflow finds tables, which for a template table means compiling a part of another dataflow. */
-export interface Tables {
-  find(reference: Located<string>, unit: Unit): Table | undefined;
-  recreated(reference: Located<string>, columns: Table['columns'], unit: Unit): Table | undefined;
+/** How many more steps a dataflow may have, with those of its containers. */
+export interface Budget {
+  steps: number;
 }
 
-/** Binds a dataflow's steps, each after the steps that it reads. */
+/** What surrounds the steps of a container. */
+export interface Surroundings {
+  readonly inputs?: readonly Named<Stream>[];
+  readonly outputs?: readonly Named<Located<string>>[];
+  /** What stands before the names of its steps in logs and messages. */
+  readonly prefix?: string;
+  readonly budget?: Budget;
+}
+
+/** Binds the steps of a dataflow or container, each after the steps that it reads. */
 export class FlowBinder {
   private readonly byName: ReadonlyMap<string, Named<YamlNode>>;
   private readonly results = new Map<Named<YamlNode>, Result | undefined>();
   private readonly waiting: Named<YamlNode>[] = [];
+  private readonly read = new Set<Stream>();
+  private readonly prefix: string;
+  private readonly budget: Budget;
 
   constructor(
     private readonly steps: readonly Named<YamlNode>[],
     private readonly scope: Scope,
     private readonly unit: Unit,
-    private readonly tables: Tables,
+    private readonly around: Surroundings = {},
   ) {
-    const surplus = steps[MAX_STEPS];
+    this.prefix = around.prefix ?? '';
+    this.budget = around.budget ?? { steps: MAX_STEPS };
+    const surplus = steps[Math.max(0, this.budget.steps)];
     if (surplus) unit.report('too-large', surplus.span, `A dataflow may have ${MAX_STEPS} steps. Split it.`);
+    this.budget.steps -= steps.length;
     this.byName = new Map(surplus ? [] : steps.map((step) => [nameKey(step.name), step]));
+    for (const { name, span } of around.inputs ?? []) {
+      if (this.byName.has(nameKey(name))) unit.report('duplicate-name', span, `'${name}' is both an input and a step.`);
+    }
   }
 
-  bindAll(): Flow {
-    const links: Link[] = [];
-    const loads: Load[] = [];
-    for (const step of this.byName.values()) {
-      const { output, named = [], load } = this.resultOf(step) ?? {};
-      const own = output ?? load?.rows;
-      if (own) links.push({ name: step.name, relation: own });
-      links.push(...named.map(({ name, relation }) => ({ name: `${step.name}.${name}`, relation })));
-      if (load) loads.push(load);
+  bindAll(): Parts {
+    const bound = [...this.byName.values()].map((step) => ({ step, result: this.resultOf(step) }));
+    this.outputs();
+    // A step that could not be read may be the one that reads an output.
+    const isWhole = bound.every(({ result }) => result);
+    const results = bound.flatMap(({ result }) => result ?? []);
+    const numbered: string[] = [];
+    for (const { step, result } of bound) {
+      for (const key of [...(result?.numbers ? [result.numbers] : []), ...(result?.inner?.numbered ?? [])]) {
+        if (numbered.includes(key))
+          this.unit.report(
+            'shared-keys',
+            step.span,
+            `Another step numbers rows for ${key} too, and gives the same keys. Merge the rows, and number them once.`,
+          );
+        numbered.push(key);
+      }
     }
-    return { links, loads };
+    return {
+      links: bound.flatMap(({ step, result }) => (result ? this.linksOf(step, result, isWhole) : [])),
+      loads: results.flatMap(({ load, inner }) => load ?? inner?.loads ?? []),
+      samples: results.flatMap(({ sample, inner }) => sample ?? inner?.samples ?? []),
+      numbered,
+    };
   }
 
   /** Binds only this step and what it reads. */
   bindOne(name: string): Result | undefined {
     const step = this.byName.get(nameKey(name));
     return step && this.resultOf(step);
+  }
+
+  /** The links that leave a container. Rows that are turned away inside it still are. */
+  outputs(): NamedOutput[] {
+    const inside = [...this.results.values()].flatMap((result) => result?.named ?? []);
+    return (this.around.outputs ?? []).map(({ name, span, value }) => {
+      const found = this.output(value, name) ?? unknownRows({ file: this.unit.object.file, span, label: name });
+      const kind = inside.find(({ stream }) => stream === found)?.turnedAway;
+      return { name, stream: withRows(found, found.relation), turnedAway: kind === 'bad' ? 'other' : kind };
+    });
+  }
+
+  private linksOf(
+    { name: own, span }: Named<YamlNode>,
+    { output, named = [], load, inner }: Result,
+    isWhole: boolean,
+  ): Link[] {
+    const name = this.prefix + own;
+    const rows = output ? visibleRows(output) : load && loadedRows(load);
+    const others = named.map(({ name: label, stream, turnedAway }): Link => {
+      const isUnread = turnedAway !== undefined && !this.read.has(stream);
+      if (isUnread && isWhole && turnedAway !== 'unlikely') {
+        this.unit.report(
+          'row-leak',
+          span,
+          `Nothing reads ${own}.${label}, so its rows end there. Load them somewhere, or read them with a peek.`,
+        );
+      }
+      return {
+        name: `${name}.${label}`,
+        relation: visibleRows(stream),
+        leak: isUnread ? 'unread' : turnedAway === 'bad' ? 'rejects' : undefined,
+      };
+    });
+    return [...(inner?.links ?? []), ...(rows ? [{ name, relation: rows }] : []), ...others];
   }
 
   private resultOf(step: Named<YamlNode>): Result | undefined {
@@ -64,13 +139,13 @@ export class FlowBinder {
   }
 
   private bind({ name, span, value: node }: Named<YamlNode>): Result | undefined {
-    const { unit, tables, scope } = this;
+    const { unit, scope, prefix, budget } = this;
     const { report } = unit;
     if (name.includes('.'))
       report('bad-value', span, "A step's name cannot have a dot, which stands before an output's name.");
     const written = valueOfKey(node, 'type');
     if (written?.kind !== 'text') {
-      report('missing-key', span, `The step ${name} needs a 'type': one of ${namesOf(STEP_TYPES).join(', ')}.`);
+      report('missing-key', span, `The step ${name} needs a 'type', such as source, query or target.`);
       return undefined;
     }
     const type = findNamed(STEP_TYPES, written.value);
@@ -81,39 +156,49 @@ export class FlowBinder {
         `There is no step type '${written.value}'.${suggestion(written.value, namesOf(STEP_TYPES))}`,
       );
 
-    const site: Site = { file: unit.object.file, span, label: `Step ${name}` };
+    const site: Site = { file: unit.object.file, span, label: `Step ${prefix}${name}`, step: prefix + name };
     const step: Step = {
       name,
+      link: prefix + name,
       site,
       report,
       scope,
-      input: (reference) => this.input(reference, site),
+      input: (reference) => this.input(reference, name, site),
+      follower: (wanted) => this.steps.find(({ value }) => says(value, 'type', wanted) && says(value, 'from', name)),
       table: (reference) => tables.find(reference, unit),
       recreatedTable: (reference, columns) => tables.recreated(reference, columns, unit),
       format(reference) {
         const object = unit.find('format', reference);
         return object && unit.sources.definition('format', object).value;
       },
+      container: (reference, args, inputs) => useContainer({ reference, args, inputs, prefix, budget }, step, unit),
     };
     return type?.compile(node, step);
   }
 
-  private input(reference: Located<string>, site: Site): Input {
+  private input(reference: Located<string>, reader: string, site: Site): Input {
     const [stepName = '', outputName] = reference.value.split(/\.(.*)/s);
-    const relation = this.output(stepName, outputName, reference) ?? unknownRows(site);
-    return { name: outputName ?? stepName, relation, columns: relation.columns };
+    return { ...(this.output(reference, reader) ?? unknownRows(site)), name: outputName ?? stepName };
   }
 
-  private output(
-    stepName: string,
-    outputName: string | undefined,
-    { value, span }: Located<string>,
-  ): Relation | undefined {
+  private output(reference: Located<string>, reader: string): Output | undefined {
+    const found: Output | undefined =
+      findNamed(this.around.inputs ?? [], reference.value)?.value ?? this.outputOfStep(reference);
+    if (found) this.read.add(found);
+    if (!found?.history || found.history.reader === reader) return found;
+    const problem = `${reference.value} feeds ${found.history.reader}, and so sees open versions only. It cannot feed another step too.`;
+    this.unit.report('misplaced', reference.span, `${problem} Read ${found.history.reader}, or compare again.`);
+    return undefined;
+  }
+
+  private outputOfStep({ value, span }: Located<string>): Output | undefined {
     const { report } = this.unit;
+    const [stepName = '', outputName] = value.split(/\.(.*)/s);
     const step = this.byName.get(nameKey(stepName));
     if (!step) {
-      const others = this.steps.filter((each) => each !== this.waiting.at(-1));
-      report('unknown-step', span, `There is no step '${stepName}'.${suggestion(stepName, namesOf(others))}`);
+      const others = [...(this.around.inputs ?? []), ...this.steps.filter((each) => each !== this.waiting.at(-1))];
+      if (this.byName.size > 0 || this.steps.length === 0)
+        report('unknown-step', span, `There is no step '${stepName}'.${suggestion(stepName, namesOf(others))}`);
       return undefined;
     }
     if (this.waiting.includes(step)) {
@@ -127,19 +212,39 @@ export class FlowBinder {
     }
     const result = this.resultOf(step);
     if (!result) return undefined;
-    const { output, named = [] } = result;
-    const relation = outputName === undefined ? output : findNamed(named, outputName)?.relation;
-    if (relation) return relation;
-    const choices = [...(output ? [step.name] : []), ...named.map(({ name }) => `${step.name}.${name}`)];
-    const advice = outputName === undefined ? ` Choose from ${choices.join(', ')}.` : suggestion(value, choices);
-    const hint = nameKey(outputName ?? '') === 'rejects' ? ' A file source has it with `on_error: reject`.' : advice;
+    const { output, named = [], aliases = [] } = result;
+    const isMain = outputName === undefined || aliases.some((alias) => sameName(alias, outputName));
+    const found = isMain ? output : findNamed(named, outputName)?.stream;
+    if (found) return found;
+    const choices = [
+      ...(output ? [step.name] : []),
+      ...[...aliases, ...namesOf(named)].map((name) => `${step.name}.${name}`),
+    ];
+    const advice =
+      outputName === undefined
+        ? ` Choose from ${choices.join(', ')}.`
+        : (HINTS.get(nameKey(outputName)) ?? suggestion(value, choices));
     report(
       'unknown-step',
       span,
       choices.length > 0
-        ? `There is no output '${value}'.${hint}`
+        ? `There is no output '${value}'.${advice}`
         : `${step.name} is a target, and has no output to read.`,
     );
     return undefined;
   }
+}
+
+const HINTS = new Map([
+  ['rejects', ' A file source, a query or a transformer has it with `on_error: reject`.'],
+  ['missed', ' A lookup has it with `on_miss: reject`.'],
+]);
+
+function says(node: YamlNode, key: string, wanted: string): boolean {
+  const value = valueOfKey(node, key);
+  return value?.kind === 'text' && sameName(value.value, wanted);
+}
+
+function loadedRows(load: Load): Relation {
+  return load.kind === 'table' ? visibleRows(streamOf(load.rows, storedColumnsOf(load))) : load.rows;
 }

@@ -1,56 +1,131 @@
-import type { Assignment, JobStep } from '../algebra/program';
-import { UNKNOWN } from '../algebra/types';
-import { bindStored } from '../expressions/bind';
+import type { ErrorClass } from '../algebra/failure';
+import type { Assignment, Condition, JobStep, JobStepAction, RunStep } from '../algebra/program';
+import type { Site } from '../algebra/relation';
+import { bindCondition } from '../expressions/bind';
+import { stored } from '../expressions/coercion';
 import type { Scope } from '../expressions/scope';
 import { bindScript } from '../expressions/scripts';
-import { findNamed, namesOf, nearest, suggestion } from '../syntax/names';
-import type { Located } from '../syntax/place';
-import type { JobStepOptions } from './definitions/runnables';
+import type { Expression } from '../syntax/ast';
+import { findNamed } from '../syntax/names';
+import type { Located, Span } from '../syntax/place';
+import { headOf } from '../syntax/schema';
+import type { JobStepOptions, WrittenStep } from './definitions/job-steps';
 import type { Unit } from './unit';
+import { bindArguments } from './variables';
 
-export function bindJobSteps(steps: readonly (JobStepOptions | 'faulty')[], scope: Scope, unit: Unit): JobStep[] {
-  return steps.flatMap((step): JobStep[] => {
-    if (step === 'faulty') return [];
-    const { script, run, keySpans } = step;
-    const surplus = script && (keySpans.run ?? keySpans.with);
-    if (surplus)
-      unit.report(
-        'conflicting-keys',
-        surplus,
-        'A step is a script or a run, not both. Start another step with a dash.',
-      );
-    if (script) return [{ kind: 'script', body: bindScript(script, unit.object.file, scope) }];
-    if (run) return [bindRun(run, step.with, scope, unit)];
-    unit.report('missing-key', step.span, "A step needs 'run' or 'script'.");
-    return [];
-  });
-}
+type Key = keyof JobStepOptions['keySpans'];
 
-function bindRun(reference: Located<string>, given: JobStepOptions['with'], scope: Scope, unit: Unit): JobStep {
-  const { file } = unit.object;
-  const callee = unit.find('runnable', reference);
-  const declarations = callee && unit.sources.declarations(callee);
-  // A job has no parameters, but its caller may set its variables as the command line can.
-  const settable = callee?.kind === 'job' ? declarations?.variables : declarations?.parameters;
-  const args = given.map(({ name, span, value }): Assignment => {
-    const parameter = settable && findNamed(settable, name);
-    if (settable && !parameter) {
-      unit.report(
-        'unknown-variable',
-        span,
-        `${reference.value} has no parameter ${name}.${suggestion(name, namesOf(settable))}`,
-      );
-    }
-    const variable = parameter?.name ?? nearest(name, namesOf(settable ?? [])) ?? name;
-    return {
-      variable,
-      value: bindStored(value, parameter?.value.type ?? UNKNOWN, name, scope),
-      site: { file, span, label: variable },
-    };
-  });
-  for (const { name, value } of declarations?.parameters ?? []) {
-    if (value.default ?? args.some(({ variable }) => variable === name)) continue;
-    unit.report('arguments', reference.span, `${reference.value} needs the parameter ${name}. Give it under 'with'.`);
+/** The key that says what a step is, with the keys that belong to it. */
+const KINDS = {
+  script: [],
+  run: ['with'],
+  steps: [],
+  parallel: [],
+  if: ['then', 'else'],
+  while: ['do'],
+  try: ['catch', 'finally'],
+} as const satisfies Partial<Record<Key, readonly Key[]>>;
+const MAIN_KEYS = Object.keys(KINDS) as (keyof typeof KINDS)[];
+
+export class JobStepBinder {
+  constructor(
+    private readonly scope: Scope,
+    private readonly unit: Unit,
+  ) {}
+
+  /** `address` is that of the list. */
+  bindAll(steps: readonly WrittenStep[] = [], address: string): JobStep[] {
+    return steps.flatMap((step, at) => (step === 'faulty' ? [] : (this.bind(step, `${address}/${at}`) ?? [])));
   }
-  return { kind: 'run', name: reference.value, args, site: { file, span: reference.span, label: '' } };
+
+  private bind({ options, node }: Exclude<WrittenStep, 'faulty'>, address: string): JobStep | undefined {
+    this.checkKeys(options, headOf(node));
+    const { result, files } = this.unit.watching(() => ({
+      action: this.action(options, address),
+      bypass: options.bypass && this.condition(options.bypass),
+    }));
+    const site = this.siteAt(options.run?.span ?? headOf(node));
+    return result.action && { ...result.action, bypass: result.bypass, site, written: { address, node, uses: files } };
+  }
+
+  private checkKeys({ keySpans }: JobStepOptions, head: Span): void {
+    const { report } = this.unit;
+    const [kind, ...others] = MAIN_KEYS.filter((key) => keySpans[key]);
+    if (!kind) return report('missing-key', head, `A step needs one of ${MAIN_KEYS.join(', ')}.`);
+    for (const other of others)
+      report(
+        'conflicting-keys',
+        keySpans[other] ?? head,
+        `A step has '${kind}' or '${other}', not both. Start another step with a dash.`,
+      );
+    for (const owner of MAIN_KEYS.filter((key) => !keySpans[key])) {
+      for (const key of KINDS[owner]) {
+        if (keySpans[key]) report('conflicting-keys', keySpans[key], `'${key}' belongs to a step with '${owner}'.`);
+      }
+    }
+    const needed: readonly Key[] = kind === 'run' ? [] : KINDS[kind];
+    if (needed.length > 0 && !needed.some((key) => keySpans[key])) {
+      report('missing-key', head, `A step with '${kind}' needs ${needed.map((key) => `'${key}'`).join(' or ')}.`);
+    }
+  }
+
+  private action(step: JobStepOptions, address: string): JobStepAction | undefined {
+    const list = (key: 'steps' | 'parallel' | 'then' | 'else' | 'do' | 'try' | 'finally'): JobStep[] =>
+      this.bindAll(step[key], `${address}/${key}`);
+    if (step.script) return { kind: 'script', body: bindScript(step.script, this.unit.object.file, this.scope) };
+    if (step.run) return this.run(step.run, step.with);
+    if (step.steps) return { kind: 'steps', steps: list('steps') };
+    if (step.parallel) return { kind: 'parallel', steps: list('parallel') };
+    if (step.if) return { kind: 'if', test: this.condition(step.if), then: list('then'), otherwise: list('else') };
+    if (step.while) return { kind: 'while', test: this.condition(step.while), steps: list('do') };
+    if (!step.try) return undefined;
+    const catches = (step.catch ?? []).map(({ errors, do: handler }, at) => ({
+      errors: errors.includes('all') ? [] : (errors as ErrorClass[]),
+      handler: this.bindAll(handler, `${address}/catch/${at}`),
+    }));
+    return { kind: 'try', steps: list('try'), catches, finally: list('finally') };
+  }
+
+  private run(reference: Located<string>, given: JobStepOptions['with']): RunStep {
+    const { unit, scope } = this;
+    const callee = unit.find('runnable', reference);
+    const declarations = callee && unit.sources.declarations(callee);
+    // A job has no parameters, but its caller may set its variables as the command line can.
+    const isJob = callee?.kind === 'job';
+    const settable = isJob ? declarations?.variables : declarations?.parameters;
+    const results = given.flatMap(({ name, value }): Assignment[] => {
+      const parameter = findNamed(settable ?? [], name);
+      if (!parameter || (parameter.value.direction ?? 'in') === 'in') return [];
+      const receiver = value.kind === 'variable' && !value.name.startsWith('$$') ? value.name : undefined;
+      if (!receiver)
+        unit.report('arguments', value.span, `${name} gives a value back, so it needs a variable to put that in.`);
+      const type = receiver && scope.variable(receiver, value.span)?.type;
+      if (!receiver || !type) return [];
+      const result = {
+        scalar: { kind: 'variable', name: parameter.name, type: parameter.value.type } as const,
+        span: value.span,
+      };
+      return [
+        {
+          variable: receiver,
+          value: stored(result, type, receiver, unit.report),
+          site: { ...this.siteAt(value.span), label: receiver },
+        },
+      ];
+    });
+    return {
+      kind: 'run',
+      name: reference.value,
+      args: bindArguments(reference, given, settable, scope, unit.object.file, isJob),
+      results,
+    };
+  }
+
+  private condition(expression: Expression): Condition {
+    return { condition: bindCondition(expression, this.scope), site: this.siteAt(expression.span) };
+  }
+
+  private siteAt(span: Span): Site {
+    return { file: this.unit.object.file, span, label: '' };
+  }
 }

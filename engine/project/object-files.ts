@@ -2,10 +2,10 @@ import { reportInto, type Diagnostic } from '../syntax/diagnostics';
 import { nameKey, nearest } from '../syntax/names';
 
 export const PROJECT_FILE = 'rowline.yaml';
-export const KINDS = ['job', 'workflow', 'dataflow', 'datastore', 'table', 'format'] as const;
+export const KINDS = ['job', 'workflow', 'dataflow', 'container', 'function', 'datastore', 'table', 'format'] as const;
 export type Kind = (typeof KINDS)[number];
 /** Jobs, workflows and dataflows share their names. */
-export type Namespace = 'runnable' | 'datastore' | 'table' | 'format';
+export type Namespace = 'runnable' | 'container' | 'function' | 'datastore' | 'table' | 'format';
 
 export interface ObjectFile {
   readonly name: string;
@@ -33,7 +33,14 @@ export function namespaceOf(kind: Kind): Namespace {
 /** The objects that these files are. It needs their names only. */
 export function indexObjects(files: readonly string[]): ObjectIndex {
   const names = (): Map<string, ObjectFile> => new Map();
-  const byName = { runnable: names(), datastore: names(), table: names(), format: names() };
+  const byName = {
+    runnable: names(),
+    container: names(),
+    function: names(),
+    datastore: names(),
+    table: names(),
+    format: names(),
+  };
   const byFile = names();
   const diagnostics: Diagnostic[] = [];
   for (const file of [...files].sort()) {

@@ -1,24 +1,14 @@
 import { Failure } from '../algebra/failure';
-import type { Runnable } from '../algebra/program';
 import { sameType } from '../algebra/types';
 import { reportInto, type Diagnostic } from '../syntax/diagnostics';
 import { findNamed, namesOf, suggestion } from '../syntax/names';
 import { positionOf, type Place, type Position } from '../syntax/place';
 import { jobsRunning } from './call-graph';
-import { checkDatastore, checkSettings } from './environment';
-import { FlowBinder } from './flow-binder';
-import { bindJobSteps } from './job-steps';
-import { PROJECT_FILE, START, type ObjectFile } from './object-files';
+import { compile, type Compiled } from './compile';
+import { checkSettings } from './environment';
+import { PROJECT_FILE, type ObjectFile } from './object-files';
 import { Sources } from './sources';
-import { tables } from './tables';
-import { globalsOf, Unit } from './unit';
-import { bindVariables } from './variables';
-
-export interface Compiled {
-  readonly unit: Unit;
-  /** Fit to run only if neither its file nor one that it uses has an error. */
-  readonly runnable?: Runnable;
-}
+import { globalsOf } from './unit';
 
 /** Compiles a project's files, and so checks them. After an edit it redoes only what the edit touched. */
 export class Project {
@@ -28,12 +18,8 @@ export class Project {
     for (const [file, text] of texts) this.sources.set(file, text);
   }
 
-  /** A workflow or dataflow is compiled for a job, whose globals it sees. By default that is the first that runs it. */
-  compile(object: ObjectFile, job: ObjectFile | undefined = jobsRunning(this.sources, object)[0]): Compiled {
-    return this.sources.memo.get(`compile ${object.file} ${job?.file}`, () => {
-      const unit = new Unit(this.sources, object, job);
-      return { unit, runnable: bind(unit) };
-    });
+  compile(object: ObjectFile, job?: ObjectFile): Compiled {
+    return compile(this.sources, object, job);
   }
 
   /** The job, workflow or dataflow that a user names. */
@@ -67,7 +53,12 @@ export class Project {
 
   /** The files that have to be right for this object to be used: its own, those of all that it names, and the project's. */
   filesNeededBy(object: ObjectFile): string[] {
-    const files = new Set([PROJECT_FILE, object.file]);
+    return this.filesUsedBy([PROJECT_FILE, object.file]);
+  }
+
+  /** These files, and those of all that they name. */
+  filesUsedBy(first: readonly string[]): string[] {
+    const files = new Set(first);
     for (const file of files) {
       const named = this.sources.index.byFile.get(file);
       for (const used of named ? this.compile(named).unit.uses : []) files.add(used);
@@ -94,33 +85,6 @@ export class Project {
     const units = [unit, ...again.map((job) => this.compile(object, job).unit)];
     return [...sources.definition(object.kind, object).diagnostics, ...units.flatMap(({ diagnostics }) => diagnostics)];
   }
-}
-
-function bind(unit: Unit): Runnable | undefined {
-  const { sources, object } = unit;
-  const { kind, name, file } = object;
-  if (kind === 'job' || kind === 'workflow') {
-    const variables = bindVariables(unit);
-    const steps = sources.definition(kind, object).value?.steps;
-    return steps && { kind, name, file, variables, steps: bindJobSteps(steps, unit.scope(variables), unit) };
-  }
-  if (kind === 'dataflow') {
-    const variables = bindVariables(unit);
-    const steps = sources.definition(kind, object).value?.steps;
-    return (
-      steps && {
-        kind,
-        name,
-        file,
-        variables,
-        flow: new FlowBinder(steps, unit.scope(variables), unit, tables).bindAll(),
-      }
-    );
-  }
-  if (kind === 'table') unit.find('datastore', { value: name.slice(0, name.indexOf('.')), span: START });
-  const datastore = kind === 'datastore' ? sources.definition(kind, object).value : undefined;
-  if (datastore) checkDatastore(datastore, unit);
-  return undefined;
 }
 
 /** Whether two jobs give these globals the same types, so that one compilation speaks for both. */

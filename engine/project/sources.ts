@@ -1,10 +1,10 @@
+import type { VariableOptions } from '../expressions/declarations';
 import { reportInto, type Diagnostic, type Report } from '../syntax/diagnostics';
 import { nameKey } from '../syntax/names';
 import { record, type Named } from '../syntax/schema';
 import { parseYaml } from '../syntax/yaml';
 import type { YamlNode } from '../syntax/yaml-tree';
 import { READERS, type Definitions } from './definitions';
-import type { VariableOptions } from './definitions/declarations';
 import { settingsKeys, type Settings } from './definitions/settings';
 import { Memo } from './memo';
 import {
@@ -19,6 +19,7 @@ import {
 export interface Read<T> {
   /** Left out where the file is too faulty to rely on. Whatever names it is then not checked against it. */
   readonly value?: T;
+  readonly root: YamlNode;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -72,7 +73,7 @@ export class Sources {
 
   declarations(object: ObjectFile): Declarations | undefined {
     const { value } = this.definition(object.kind, object);
-    if (!value || !('steps' in value)) return undefined;
+    if (!value || !('steps' in value || 'script' in value)) return undefined;
     return {
       parameters: 'parameters' in value ? value.parameters : [],
       variables: 'variables' in value ? value.variables : [],
@@ -84,7 +85,7 @@ export class Sources {
       const diagnostics: Diagnostic[] = [];
       const report = reportInto(diagnostics, file);
       const { root, wellFormed } = parseYaml(this.text(file), report);
-      return { value: wellFormed ? read(root, report) : undefined, diagnostics };
+      return { value: wellFormed ? read(root, report) : undefined, root, diagnostics };
     });
   }
 }

@@ -2,15 +2,23 @@ import { tableName, type Table } from '../algebra/storage';
 import { typeName } from '../algebra/types';
 import { nameKey, namesOf, nearest } from '../syntax/names';
 import type { Located } from '../syntax/place';
-import { valueOfKey } from '../syntax/yaml-tree';
+import type { Named } from '../syntax/schema';
+import { valueOfKey, type YamlNode } from '../syntax/yaml-tree';
 import { jobsRunning } from './call-graph';
+import { bindAlone } from './containers';
 import { tableNameParts } from './definitions/table';
-import { FlowBinder, type Tables } from './flow-binder';
+import { FlowBinder } from './flow-binder';
 import { sameJson } from './memo';
 import type { ObjectFile } from './object-files';
 import type { Sources } from './sources';
 import { Unit } from './unit';
 import { bindVariables } from './variables';
+
+/** How a step finds tables, which for a template table means compiling a part of another dataflow. */
+interface Tables {
+  find(reference: Located<string>, unit: Unit): Table | undefined;
+  recreated(reference: Located<string>, columns: Table['columns'], unit: Unit): Table | undefined;
+}
 
 /** A target with `mode: recreate`. */
 interface Maker {
@@ -128,8 +136,11 @@ function madeBy(sources: Sources, maker: Maker): Table | undefined {
   const { dataflow, step } = maker;
   const compute = (): Table | undefined => {
     const unit = new Unit(sources, dataflow, jobsRunning(sources, dataflow)[0]);
-    const steps = sources.definition('dataflow', dataflow).value?.steps ?? [];
-    const load = new FlowBinder(steps, unit.scope(bindVariables(unit)), unit, tables).bindOne(step)?.load;
+    const binder =
+      dataflow.kind === 'container'
+        ? bindAlone(unit)
+        : new FlowBinder(stepsOf(sources, dataflow), unit.scope(bindVariables(unit)), unit);
+    const load = binder?.bindOne(step)?.load;
     return load?.kind === 'table' ? load.table : undefined;
   };
   return sources.memo.get(keyOf(maker), compute, sameJson);
@@ -138,7 +149,9 @@ function madeBy(sources: Sources, maker: Maker): Table | undefined {
 function makersByTable(sources: Sources): ReadonlyMap<string, readonly Maker[]> {
   return sources.memo.get('makers', () => {
     const makers = new Map<string, Maker[]>();
-    for (const maker of sources.all('runnable').flatMap((object) => makersIn(sources, object))) {
+    for (const maker of [...sources.all('runnable'), ...sources.all('container')].flatMap((object) =>
+      makersIn(sources, object),
+    )) {
       makers.set(tableKey(maker.table), [...(makers.get(tableKey(maker.table)) ?? []), maker]);
     }
     return makers;
@@ -147,10 +160,17 @@ function makersByTable(sources: Sources): ReadonlyMap<string, readonly Maker[]> 
 
 function makersIn(sources: Sources, dataflow: ObjectFile): Maker[] {
   const compute = (): Maker[] =>
-    (sources.definition('dataflow', dataflow).value?.steps ?? []).flatMap(({ name, value }) => {
+    stepsOf(sources, dataflow).flatMap(({ name, value }) => {
       const [table, mode] = [valueOfKey(value, 'table'), valueOfKey(value, 'mode')];
       const recreates = table?.kind === 'text' && mode?.kind === 'text' && nameKey(mode.value) === 'recreate';
       return recreates ? [{ table: table.value, dataflow, step: name }] : [];
     });
-  return dataflow.kind === 'dataflow' ? sources.memo.get(`makers ${dataflow.file}`, compute, sameJson) : [];
+  return sources.memo.get(`makers ${dataflow.file}`, compute, sameJson);
+}
+
+function stepsOf(sources: Sources, object: ObjectFile): Named<YamlNode>[] {
+  const { kind } = object;
+  return (
+    (kind === 'dataflow' || kind === 'container' ? sources.definition(kind, object).value?.steps : undefined) ?? []
+  );
 }

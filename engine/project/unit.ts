@@ -4,15 +4,18 @@ import type { Scope } from '../expressions/scope';
 import { reportInto, type Diagnostic, type Report } from '../syntax/diagnostics';
 import { findNamed, namesOf, nearest, suggestion } from '../syntax/names';
 import type { Located, Span } from '../syntax/place';
-import { hasUnknownCalls, jobsRunning } from './call-graph';
+import { callers, hasUnknownCalls, jobsRunning } from './call-graph';
 import { sameJson } from './memo';
 import { PROJECT_FILE, type Namespace, type ObjectFile } from './object-files';
+import { objectsFor } from './objects';
 import type { Sources } from './sources';
 
 export type Typed = Pick<Variable, 'name' | 'type'>;
 
 const NOUNS: Record<Namespace, string> = {
   runnable: 'job, workflow or dataflow',
+  container: 'container',
+  function: 'function',
   datastore: 'datastore',
   table: 'table',
   format: 'format',
@@ -25,19 +28,33 @@ export class Unit {
   /** The files of the objects that it names. */
   readonly uses = new Set<string>();
   readonly usedGlobals = new Set<string>();
+  private readonly watchers: Set<string>[] = [];
 
   /** `job` gives globals their types. */
   constructor(
     readonly sources: Sources,
     readonly object: ObjectFile,
-    private readonly job: ObjectFile | undefined,
+    readonly job: ObjectFile | undefined,
   ) {
     this.report = reportInto(this.diagnostics, object.file);
   }
 
+  use(file: string): void {
+    for (const files of [this.uses, ...this.watchers]) files.add(file);
+  }
+
+  /** Does the work, and also gives the files that it used. */
+  watching<T>(work: () => T): { result: T; files: string[] } {
+    const files = new Set<string>();
+    this.watchers.push(files);
+    const result = work();
+    this.watchers.pop();
+    return { result, files: [...files] };
+  }
+
   find(namespace: Namespace, { value: name, span }: Located<string>): ObjectFile | undefined {
     const found = this.sources.find(namespace, name);
-    if (found) this.uses.add(found.file);
+    if (found) this.use(found.file);
     else {
       const kind = namespace === 'runnable' ? 'dataflow' : namespace;
       const advice = suggestion(name, namesOf(this.sources.all(namespace))) || ` Add the file ${name}.${kind}.yaml.`;
@@ -54,7 +71,7 @@ export class Unit {
         : (findNamed(own, name) ?? this.global(name, span, own));
       return found && { kind: 'variable', name: found.name, type: found.type };
     };
-    return { report: this.report, variable };
+    return { report: this.report, variable, objects: objectsFor(this) };
   }
 
   private substitution(name: string, span: Span): Typed | undefined {
@@ -80,12 +97,11 @@ export class Unit {
     }
     if (object.kind !== 'job' && jobs.length === 0 && hasUnknownCalls(sources)) {
       // The job that would declare it may be one that cannot be read just now. Its own problem says enough.
-      for (const each of sources.all('runnable'))
-        if (each.kind !== 'dataflow' && !sources.declarations(each)) this.uses.add(each.file);
+      for (const each of callers(sources)) if (!sources.declarations(each)) this.uses.add(each.file);
       return { name, type: UNKNOWN };
     }
     const near = nearest(name, namesOf([...own, ...globals]));
-    const key = object.kind === 'dataflow' ? 'parameters' : 'variables';
+    const key = object.kind === 'dataflow' || object.kind === 'container' ? 'parameters' : 'variables';
     const asGlobal =
       object.kind === 'job'
         ? ''

@@ -1,6 +1,12 @@
-import type { VariableDeclaration } from '../algebra/program';
+import type { Assignment, VariableDeclaration } from '../algebra/program';
+import { UNKNOWN } from '../algebra/types';
 import { bindStored } from '../expressions/bind';
-import { findNamed } from '../syntax/names';
+import type { VariableOptions } from '../expressions/declarations';
+import type { Scope } from '../expressions/scope';
+import type { Expression } from '../syntax/ast';
+import { findNamed, namesOf, nearest, suggestion } from '../syntax/names';
+import type { Located } from '../syntax/place';
+import type { Named } from '../syntax/schema';
 import type { Unit } from './unit';
 
 /** An object's parameters and variables. A default sees those that stand before it. */
@@ -12,7 +18,44 @@ export function bindVariables(unit: Unit): VariableDeclaration[] {
     if (findNamed(declared, name)) unit.report('duplicate-name', span, `${name} is both a parameter and a variable.`);
     const initial = value.default && bindStored(value.default, value.type, name, unit.scope([...declared]));
     const site = { file: unit.object.file, span, label: name };
-    declared.push({ name, type: value.type, isParameter: parameters.includes(entry), initial, site });
+    declared.push({
+      name,
+      type: value.type,
+      direction: parameters.includes(entry) ? (value.direction ?? 'in') : undefined,
+      initial,
+      site,
+    });
   }
   return declared;
+}
+
+/** The values under `with`. The `parameters` are left out where the callee is too faulty to tell them. */
+export function bindArguments(
+  callee: Located<string>,
+  given: readonly Named<Expression>[],
+  parameters: readonly Named<VariableOptions>[] | undefined,
+  scope: Scope,
+  file: string,
+  areOptional = false,
+): Assignment[] {
+  const known = namesOf(parameters ?? []);
+  const args = given.flatMap(({ name, span, value }): Assignment[] => {
+    const parameter = parameters && findNamed(parameters, name);
+    if (parameters && !parameter)
+      scope.report('unknown-variable', span, `${callee.value} has no parameter ${name}.${suggestion(name, known)}`);
+    if (parameter?.value.direction === 'out') return [];
+    const variable = parameter?.name ?? nearest(name, known) ?? name;
+    return [
+      {
+        variable,
+        value: bindStored(value, parameter?.value.type ?? UNKNOWN, name, scope),
+        site: { file, span, label: variable },
+      },
+    ];
+  });
+  for (const { name, value } of areOptional ? [] : (parameters ?? [])) {
+    if (value.default ?? (value.direction === 'out' || args.some(({ variable }) => variable === name))) continue;
+    scope.report('arguments', callee.span, `${callee.value} needs the parameter ${name}. Give it under 'with'.`);
+  }
+  return args;
 }

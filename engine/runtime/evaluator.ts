@@ -1,57 +1,98 @@
+import { number } from '../algebra/build';
+import { sourceColumn } from '../algebra/column';
 import { failingAt } from '../algebra/failure';
-import type { Site } from '../algebra/relation';
-import { converted, literal, operandsOf, partsOf, type Composite, type Scalar, type Value } from '../algebra/scalar';
-import { VARCHAR } from '../algebra/types';
+import { mapping, project, series, type Relation, type Site } from '../algebra/relation';
+import {
+  converted,
+  literal,
+  operandsOf,
+  partsOf,
+  someOf,
+  type Composite,
+  type Scalar,
+  type Value,
+} from '../algebra/scalar';
+import { BIGINT, VARCHAR } from '../algebra/types';
 import { DuckDbFailure, type Connection } from '../connectors/duckdb/connection';
-import { findFunction, translationOf } from '../functions';
+import { Turns } from '../connectors/turns';
+import { translationOf } from '../functions';
+import { Computation, needsNodes } from '../idioms/computation';
 import { duckdb } from '../sql/duckdb';
 import { ScalarPrinter, type PrintContext } from '../sql/scalar-printer';
 import type { Frame } from './frame';
 import { ownFailure } from './statement-failure';
 
-/** Performs a function that does something outside the query. */
-export type Effects = (name: string, args: readonly Value[], frame: Frame) => Value;
+/** What an expression may need beyond computing. */
+export interface Host {
+  call(name: string, args: readonly Value[], frame: Frame): Promise<Value>;
+  /** The one value of a relation. */
+  select(relation: Relation, frame: Frame): Promise<Value>;
+}
 
-/** Evaluates expressions that read no rows. DuckDB does the computing, so each has the meaning that it has in a dataflow. */
+/** Evaluates expressions outside a dataflow's statement. DuckDB does the computing, so each has the meaning that it has there. */
 export class Evaluator {
+  private readonly turns = new Turns();
+
   constructor(
     private readonly connection: Connection,
-    private readonly effects: Effects,
+    private readonly host: Host,
   ) {}
 
   evaluate(scalar: Scalar, frame: Frame, site: Site): Promise<Value> {
     return failingAt(site, async () => {
       if (scalar.kind === 'literal') return scalar.value;
       if (scalar.kind === 'variable') return frame.valueOf(scalar.name);
-      const isStepwise = 'args' in scalar && partsOf(scalar).some((part) => part.kind === 'constant' || isEffect(part));
-      return isStepwise ? this.stepwise(scalar, frame, site) : this.inSql(scalar, frame, site);
+      const isStepwise =
+        'args' in scalar &&
+        scalar.kind !== 'let' &&
+        partsOf(scalar).some((part) => part.kind === 'constant' || needsNodes(part));
+      return isStepwise ? this.stepwise(scalar, frame, site) : this.atOnce(scalar, frame, site);
     });
+  }
+
+  async holds(
+    { condition, site }: { readonly condition: Scalar; readonly site: Site },
+    frame: Frame,
+  ): Promise<boolean> {
+    frame.tick();
+    return (await this.evaluate(condition, frame, site)) === 'true';
+  }
+
+  /** Evaluates it as a dataflow would, in one statement. */
+  async atOnce(scalar: Scalar, frame: Frame, site: Site): Promise<Value> {
+    const value = converted(scalar, VARCHAR);
+    if (someOf(scalar, needsNodes)) {
+      const computation = new Computation(
+        series(sourceColumn({ name: '', type: BIGINT, origin: site }), number(1), site),
+        site,
+      );
+      const mappings = computation.map([mapping('', value, site)]);
+      return this.host.select(project(computation.rows, mappings, site), frame);
+    }
+    const printer = new ScalarPrinter(await this.printContext([[scalar, site]], frame));
+    const sql = `SELECT ${printer.print(value, site)}`;
+    try {
+      return (await this.turns.take(() => this.connection.rows(sql)))[0]?.[0] ?? null;
+    } catch (error) {
+      throw error instanceof DuckDbFailure ? ownFailure(error, printer) : error;
+    }
   }
 
   /** What printing these expressions needs to know: the values of their variables and constants. */
   async printContext(scalars: readonly (readonly [Scalar, Site])[], frame: Frame): Promise<PrintContext> {
-    const values = new Map<Scalar, Value>();
+    const values = new Map<Scalar | string, Value>();
     const visit = async (scalar: Scalar, site: Site): Promise<void> => {
-      if (scalar.kind === 'constant') values.set(scalar, await this.evaluate(scalar, frame, site));
-      else for (const operand of operandsOf(scalar)) await visit(operand, site);
+      if (scalar.kind !== 'constant') for (const operand of operandsOf(scalar)) await visit(operand, site);
+      else if (!values.has(scalar)) values.set(scalar, await this.evaluate(scalar, frame, site));
     };
     for (const [scalar, site] of scalars) await visit(scalar, site);
-    const valueOf = (scalar: Scalar): Value =>
-      scalar.kind === 'variable'
-        ? frame.valueOf(scalar.name)
-        : scalar.kind === 'literal'
-          ? scalar.value
-          : (values.get(scalar) ?? null);
+    const valueOf = (scalar: Scalar): Value => {
+      if (scalar.kind === 'literal') return scalar.value;
+      // A parallel branch may change a global between two statements of one dataflow.
+      if (scalar.kind === 'variable' && !values.has(scalar.name)) values.set(scalar.name, frame.valueOf(scalar.name));
+      return values.get(scalar.kind === 'variable' ? scalar.name : scalar) ?? null;
+    };
     return { dialect: duckdb, translation: translationOf, valueOf };
-  }
-
-  private async inSql(scalar: Scalar, frame: Frame, site: Site): Promise<Value> {
-    const printer = new ScalarPrinter(await this.printContext([], frame));
-    try {
-      return (await this.connection.rows(`SELECT ${printer.print(converted(scalar, VARCHAR), site)}`))[0]?.[0] ?? null;
-    } catch (error) {
-      throw error instanceof DuckDbFailure ? ownFailure(error, printer) : error;
-    }
   }
 
   /** One operand at a time, and only those that are needed, so that effects happen in order and when they should. */
@@ -68,16 +109,12 @@ export class Evaluator {
     const values: Value[] = [];
     for (const operand of args) {
       const next = await value(operand);
-      if ('name' in scalar && decides(scalar.name, next)) return next;
+      if (scalar.kind !== 'outside' && 'name' in scalar && decides(scalar.name, next)) return next;
       values.push(next);
     }
-    if (scalar.kind === 'call' && isEffect(scalar)) return this.effects(scalar.name, values, frame);
-    return this.inSql({ ...scalar, args: args.map(({ type }, at) => literal(values[at] ?? null, type)) }, frame, site);
+    if (scalar.kind === 'outside') return this.host.call(scalar.name, values, frame);
+    return this.atOnce({ ...scalar, args: args.map(({ type }, at) => literal(values[at] ?? null, type)) }, frame, site);
   }
-}
-
-function isEffect(scalar: Scalar): boolean {
-  return scalar.kind === 'call' && 'effect' in (findFunction(scalar.name) ?? {});
 }
 
 function decides(name: string, operand: Value): boolean {

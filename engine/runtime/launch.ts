@@ -1,14 +1,15 @@
 import { Failure } from '../algebra/failure';
-import type { Runnable } from '../algebra/program';
+import type { Runnable, VariableDeclaration } from '../algebra/program';
 import { converted, literal, type Value } from '../algebra/scalar';
 import { VARCHAR } from '../algebra/types';
-import { Engine, type EngineOptions } from '../connectors/duckdb/engine';
+import type { EngineOptions } from '../connectors/duckdb/engine';
 import { environmentOf, type Environment } from '../project/environment';
 import type { ObjectFile } from '../project/object-files';
 import type { Project } from '../project/project';
 import { nameKey, namesOf, sameName, suggestion } from '../syntax/names';
-import { Evaluator, type Effects } from './evaluator';
-import { Frame } from './frame';
+import type { Evaluator } from './evaluator';
+import { Frame, type Circumstances } from './frame';
+import type { Progress } from './jobs/progress';
 
 /** What a run, a preview or a query is started with. */
 export interface Launch extends EngineOptions {
@@ -17,21 +18,10 @@ export interface Launch extends EngineOptions {
   readonly configuration?: string;
   /** Texts for variables, parameters and substitution parameters, whose `$` or `$$` may be left out. */
   readonly set?: readonly (readonly [name: string, text: string])[];
-}
-
-export async function withEngine<T>(
-  launch: Launch,
-  effects: Effects,
-  work: (engine: Engine, evaluator: Evaluator) => Promise<T>,
-): Promise<T> {
-  const engine = await Engine.start(launch);
-  const connection = await engine.connect();
-  try {
-    return await work(engine, new Evaluator(connection, effects));
-  } finally {
-    connection.close();
-    engine.close();
-  }
+  /** Whether to go on from the latest run, if that did not succeed. */
+  readonly recover?: boolean;
+  /** How many rows of each link to log. */
+  readonly traceRows?: number;
 }
 
 export function runnableOf(project: Project, object: ObjectFile, job: ObjectFile | undefined): Runnable {
@@ -70,24 +60,41 @@ export function settingsOf({ project, configuration, set = [] }: Launch, variabl
 
 /** Gives each variable its first value: the one that was given, else its default, else NULL. A parameter gets no NULL. */
 export async function declareVariables(
-  { variables }: Runnable,
+  variables: readonly VariableDeclaration[],
   given: ReadonlyMap<string, Value>,
   frame: Frame,
   evaluator: Evaluator,
 ): Promise<void> {
-  for (const { name, initial, isParameter, site } of variables) {
+  for (const { name, initial, direction, site } of variables) {
     const value = given.get(nameKey(name));
-    frame.declare(
-      name,
-      value !== undefined
-        ? value
-        : initial
-          ? await evaluator.evaluate(initial, frame, site)
-          : isParameter
-            ? undefined
-            : null,
-    );
+    if (value === undefined && initial) frame.declare(name, await evaluator.evaluate(initial, frame, site));
+    else frame.declare(name, direction === 'in' || direction === 'inout' ? value : (value ?? null));
   }
+}
+
+export const RESTORED = 'The recovered value of';
+
+/** The values for these variables that texts from outside stand for. `origin` says where they are from. */
+export async function typedValues(
+  { variables }: Runnable,
+  texts: ReadonlyMap<string, Value>,
+  origin: string,
+  frame: Frame,
+  evaluator: Evaluator,
+): Promise<Map<string, Value>> {
+  const values = new Map<string, Value>();
+  for (const { name, type, site } of variables) {
+    const text = texts.get(nameKey(name));
+    if (text !== undefined)
+      values.set(
+        nameKey(name),
+        await evaluator.evaluate(converted(literal(text, VARCHAR), type), frame, {
+          ...site,
+          label: `${origin} ${name}`,
+        }),
+      );
+  }
+  return values;
 }
 
 /** The object that a user starts, with the job that lends it globals if it is none itself. */
@@ -107,14 +114,18 @@ export class Entry {
     this.settings = settingsOf(launch, namesOf([...this.runnable.variables, ...(this.globals?.variables ?? [])]));
   }
 
-  async frame(evaluator: Evaluator): Promise<Frame> {
-    const { runnable, globals, job } = this;
-    const { environment } = this.settings;
-    const lender = new Frame({ kind: 'job', name: runnable.name }, environment, job);
-    if (globals) await this.declare(globals, lender, evaluator);
-    const frame = new Frame(runnable, environment, job, lender);
-    await this.declare(runnable, frame, evaluator);
-    return frame;
+  /** Variables get back the values that they had in the `earlier` run. */
+  async frame(evaluator: Evaluator, circumstances: Circumstances = {}, earlier?: Progress): Promise<Frame> {
+    const { runnable, globals, job, settings } = this;
+    const declare = async (owner: Runnable, frame: Frame, id: string): Promise<Frame> => {
+      const set = await typedValues(owner, settings.texts, 'The text set for', frame, evaluator);
+      const restored = await typedValues(owner, earlier?.valuesOf(id) ?? new Map(), RESTORED, frame, evaluator);
+      await declareVariables(owner.variables, new Map([...set, ...restored]), frame, evaluator);
+      return frame;
+    };
+    const lender = Frame.root(runnable.name, settings.environment, job, circumstances, 'globals');
+    if (globals) await declare(globals, lender, 'globals');
+    return declare(runnable, lender.enter(runnable, job, ''), '');
   }
 
   /** A job's scripts would have set these globals, and their NULL may quietly filter out every row. */
@@ -123,21 +134,5 @@ export class Entry {
     return unset.map(
       (name) => `The global ${name} is NULL, because its job is not running. Give it with --set ${name.slice(1)}=….`,
     );
-  }
-
-  private async declare(runnable: Runnable, frame: Frame, evaluator: Evaluator): Promise<void> {
-    const given = new Map<string, Value>();
-    for (const { name, type, site } of runnable.variables) {
-      const text = this.settings.texts.get(nameKey(name));
-      if (text !== undefined)
-        given.set(
-          nameKey(name),
-          await evaluator.evaluate(converted(literal(text, VARCHAR), type), frame, {
-            ...site,
-            label: `The text set for ${name}`,
-          }),
-        );
-    }
-    await declareVariables(runnable, given, frame, evaluator);
   }
 }

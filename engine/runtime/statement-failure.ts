@@ -1,11 +1,11 @@
 import { Failure } from '../algebra/failure';
-import { aggregate, project, type Mapping, type Relation, type Site } from '../algebra/relation';
+import { aggregate, mappingSite, project, type Mapping, type Relation, type Site } from '../algebra/relation';
 import { partsOf } from '../algebra/scalar';
-import { nodesOf, scalarsOf } from '../algebra/traversal';
+import { scalarsOf } from '../algebra/traversal';
 import { DuckDbFailure, type Connection } from '../connectors/duckdb/connection';
-import { sharedNodes } from '../planner/plan';
+import { layoutOf } from '../planner/layout';
 import { statement } from '../sql/duckdb/statement';
-import { mappingSite, type RelationPrinter } from '../sql/relation-printer';
+import { type RelationPrinter } from '../sql/relation-printer';
 import type { ScalarPrinter } from '../sql/scalar-printer';
 
 /** The kinds of DuckDB's errors that a value can cause. */
@@ -53,7 +53,7 @@ export async function blame(
 ): Promise<Failure> {
   const failure = ownFailure(error, printer.scalars);
   if (failure.place !== undefined || failure.failureClass !== 'execution') return failure;
-  const suspects = nodesOf(roots).flatMap((node) => suspectsIn(node, printer));
+  const suspects = printer.nodesOf(roots).flatMap((node) => suspectsIn(node, printer));
   let culprit = failure;
   for (let low = 0, high = suspects.length; low < high;) {
     const middle = (low + high) >> 1;
@@ -97,7 +97,13 @@ async function probe(
   const roots = suspects.map(({ node }) => node);
   const queries = suspects.map((suspect) => `SELECT ${suspect.probe} FROM ${printer.nameOf(suspect.node)}`);
   try {
-    await connection.run(statement(printer.definitions(roots, sharedNodes(roots)), queries, 1));
+    await connection.run(
+      statement(
+        printer.definitions(roots, layoutOf(roots.map((relation) => ({ relation, needs: 'values' })))),
+        queries,
+        1,
+      ),
+    );
     return undefined;
   } catch (error) {
     if (error instanceof DuckDbFailure) return error;

@@ -1,6 +1,5 @@
-import type { Value } from '../algebra/scalar';
+import type { OperationName, Value } from '../algebra/scalar';
 import type { Type } from '../algebra/types';
-import type { Operator } from '../syntax/ast';
 
 export type DialectName = 'duckdb';
 
@@ -20,7 +19,7 @@ export type Operands = readonly [Operand, Operand, Operand, Operand, Operand, ..
 
 export interface Dialect {
   readonly name: DialectName;
-  readonly operators: Readonly<Record<Operator, Translation>>;
+  readonly operators: Readonly<Record<OperationName, Translation>>;
   typeName(type: Type): string;
   literal(value: Value, type: Type): string;
   conversion(value: Operand, to: Type, cast: boolean): string;
@@ -33,10 +32,41 @@ export interface Dialect {
   series(count: string): string;
   /** What follows the name of a common table expression that is, or is not, computed once for several readers. */
   commonTable(shared: boolean): string;
+  readonly procedures: Procedures;
+}
+
+/** What custom functions, stage variables and rejected rows need beyond plain SQL. */
+export interface Procedures {
+  /** Fails with this text. No `attempt` catches one that is `fatal`. */
+  raise(message: string, fatal: boolean): string;
+  /** `body`, in which each name has its value. The values are computed whether or not it reads them. */
+  bind(values: readonly (readonly [name: string, value: string])[], body: string): string;
+  /** Replaces the value called `name` with `next` while the condition holds, a little over `MAX_ROUNDS` times at most. */
+  loop(name: string, first: string, condition: string, next: string): string;
+  row(values: readonly string[]): string;
+  field(row: string, at: number): string;
+  /** A row of the value, or NULL where computing it fails. */
+  attempt(value: string): string;
+  /** The message that the value raises, or `otherwise` if the database itself refuses it, or NULL if all is well. */
+  fault(value: string, otherwise: string): string;
+  fold(parts: FoldParts): string;
+}
+
+/** `next` reads the state and the item by their names. `item` is a row of what it needs from each input row. */
+export interface FoldParts {
+  readonly input: string;
+  readonly columns: string;
+  readonly state: string;
+  readonly itemName: string;
+  readonly item: string;
+  readonly initial: string;
+  readonly next: string;
 }
 
 /** Stands in an error's text for the step and column being printed. No printed literal can hold this character. */
 export const SITE = '\0site\0';
+/** Marks where that text ends. */
+export const MESSAGE_END = '\0end\0';
 
 export function identifier(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
@@ -51,13 +81,14 @@ function infix(operator: string): Translation {
 }
 
 /** Standard SQL. A dialect overrides those that do not mean there what they mean in the language. */
-export const STANDARD_OPERATORS: Readonly<Record<Operator, Translation>> = {
+export const STANDARD_OPERATORS: Readonly<Record<OperationName, Translation>> = {
   '+': infix('+'),
   '-': infix('-'),
   '*': infix('*'),
   '/': infix('/'),
   '%': infix('%'),
   '=': infix('='),
+  same: infix('IS NOT DISTINCT FROM'),
   '!=': infix('<>'),
   '<': infix('<'),
   '<=': infix('<='),

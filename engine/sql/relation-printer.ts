@@ -1,18 +1,36 @@
+import { field, rowOf, terms } from '../algebra/build';
 import type { Column } from '../algebra/column';
 import { Failure } from '../algebra/failure';
-import type { FileScan, Join, Mapping, Relation, Site, TableScan } from '../algebra/relation';
-import { canFail, columnsIn, type Scalar } from '../algebra/scalar';
+import {
+  mappingSite,
+  type Fold,
+  type Join,
+  type Mapping,
+  type Recursion,
+  type Relation,
+  type Site,
+  type SortKey,
+  type Window,
+} from '../algebra/relation';
+import { canFail, columnsIn, columnValue, rewrite, type Local, type Scalar } from '../algebra/scalar';
 import { nodesOf } from '../algebra/traversal';
 import { plainName, ScalarPrinter, type PrintContext } from './scalar-printer';
 
-export type Scan = TableScan | FileScan;
-
 export interface RelationContext extends PrintContext {
-  /** A query that gives the scan's columns in their order. Only the runtime knows where the rows are. */
-  scan(node: Scan): string;
+  /** A query for a source's rows, or for those of a node that is already computed. Only the runtime knows where they are. */
+  heldRows(node: Relation): string | undefined;
 }
 
-type Printers = { readonly [K in Relation['kind']]: (node: Extract<Relation, { kind: K }>) => string };
+/** How the nodes of one statement are computed. */
+export interface Layout {
+  /** Each of these is computed once, and in full whatever its readers take from it. */
+  readonly shared: ReadonlySet<Relation>;
+  /** The sorts and windows whose work nothing would see. */
+  readonly idle: ReadonlySet<Relation>;
+}
+
+type Computed = Exclude<Relation['kind'], 'table' | 'file' | 'sql' | 'outside'>;
+type Printers = { readonly [K in Computed]: (node: Extract<Relation, { kind: K }>) => string };
 
 /** Prints a tree of relations as one common table expression for each node. */
 export class RelationPrinter {
@@ -23,13 +41,18 @@ export class RelationPrinter {
     this.scalars = new ScalarPrinter(context);
   }
 
-  /** What follows WITH. A `shared` node is computed once, and in full whatever its readers take from it. */
-  definitions(roots: readonly Relation[], shared: ReadonlySet<Relation>): string[] {
-    return nodesOf(roots).map((node) => {
-      const query = (this.printers[node.kind] as (node: Relation) => string)(node);
+  /** What follows WITH. */
+  definitions(roots: readonly Relation[], { shared, idle }: Layout): string[] {
+    return this.nodesOf(roots).map((node) => {
+      const query = this.query(node, idle.has(node));
       const kind = this.context.dialect.commonTable(shared.has(node));
       return `${this.nameOf(node)} (${this.columnList(node.columns)}) ${kind} (\n  ${query}\n)`;
     });
+  }
+
+  /** The nodes that a statement for these has to define. */
+  nodesOf(roots: readonly Relation[]): Relation[] {
+    return nodesOf(roots, (node) => this.context.heldRows(node) !== undefined);
   }
 
   nameOf(node: Relation): string {
@@ -38,9 +61,16 @@ export class RelationPrinter {
     return name;
   }
 
+  private query(node: Relation, isIdle: boolean): string {
+    const held = this.context.heldRows(node);
+    if (held !== undefined) return this.scalars.sited(held, node.site);
+    const [input] = node.inputs;
+    if (!isIdle || !input) return (this.printers[node.kind as Computed] as (node: Relation) => string)(node);
+    const unread = node.columns.slice(input.columns.length).map(({ type }) => this.context.dialect.literal(null, type));
+    return `SELECT ${['*', ...unread].join(', ')} FROM ${this.nameOf(input)}`;
+  }
+
   private readonly printers: Printers = {
-    table: (node) => this.scalars.sited(this.context.scan(node), node.site),
-    file: (node) => this.context.scan(node),
     series: ({ count, site }) => `SELECT * FROM ${this.context.dialect.series(this.rowCount(count, site))}`,
     filter: ({ inputs, condition, site }) =>
       `SELECT * FROM ${this.testedBy(condition, inputs[0])} WHERE ${this.scalars.print(condition, site)}`,
@@ -51,15 +81,57 @@ export class RelationPrinter {
       const grouping = keys.length > 0 ? ` GROUP BY ${keys.map((_, at) => at + 1).join(', ')}` : '';
       return `SELECT ${this.values([...keys, ...aggregates], site)} FROM ${this.nameOf(inputs[0])}${grouping}`;
     },
-    sort: ({ inputs, keys, site }) => {
-      const order = keys.map(
-        (key) => `${this.scalars.print(key.value, site)}${key.descending ? ' DESC' : ''} NULLS LAST`,
-      );
-      return `${this.all(inputs[0])} ORDER BY ${order.join(', ')}`;
-    },
+    window: (node) => this.window(node),
+    sort: ({ inputs, keys, site }) => `${this.all(inputs[0])} ORDER BY ${this.order(keys, site)}`,
     limit: ({ inputs, count, site }) => `${this.all(inputs[0])} LIMIT ${this.rowCount(count, site)}`,
     union: ({ inputs }) => inputs.map((input) => this.all(input)).join(' UNION ALL '),
+    fold: (node) => this.fold(node),
+    recursion: (node) => this.recursion(node),
+    checked: ({ inputs }) => this.all(inputs[0]),
   };
+
+  private order(keys: readonly SortKey[], site: Site): string {
+    return keys
+      .map((key) => `${this.scalars.print(key.value, site)}${key.descending ? ' DESC' : ''} NULLS LAST`)
+      .join(', ');
+  }
+
+  private window({ inputs, partition, order, functions, site }: Window): string {
+    const clauses = [
+      partition.length > 0 ? `PARTITION BY ${partition.map((key) => this.scalars.print(key, site)).join(', ')} ` : '',
+      order.length > 0 ? `ORDER BY ${this.order(order, site)} ` : '',
+    ];
+    const values = functions.map(({ value }) => {
+      const frame = value.kind === 'window' ? (FRAMES[value.name] ?? '') : '';
+      return `${this.scalars.print(value, site)} OVER (${clauses.join('')}${frame})`;
+    });
+    return `SELECT *, ${values.join(', ')} FROM ${this.nameOf(inputs[0])}`;
+  }
+
+  private fold({ inputs: [input], state, initial, next, site }: Fold): string {
+    const read = columnsIn(next);
+    const item = rowOf(read.map((column) => columnValue(column)));
+    const local: Local = { kind: 'local', type: item.type };
+    const overItem = rewrite(next, (part) =>
+      part.kind === 'column' ? field(local, read.indexOf(part.column)) : undefined,
+    );
+    const print = (scalar: Scalar): string => this.scalars.print(scalar, site);
+    return this.context.dialect.procedures.fold({
+      input: this.nameOf(input),
+      columns: this.columnList(input.columns),
+      state: print(state),
+      itemName: print(local),
+      item: print(item),
+      initial: print(initial),
+      next: print(overItem),
+    });
+  }
+
+  private recursion({ inputs: [start, links], columns, on, next, site }: Recursion): string {
+    const values = next.map((value) => this.scalars.print(value, site)).join(', ');
+    const further = `SELECT ${values} FROM so_far JOIN ${this.nameOf(links)}${this.on({ on, site })}`;
+    return `WITH RECURSIVE so_far (${this.columnList(columns)}) AS (${this.all(start)} UNION ${further}) SELECT * FROM so_far`;
+  }
 
   private all(node: Relation): string {
     return `SELECT * FROM ${this.nameOf(node)}`;
@@ -90,7 +162,7 @@ export class RelationPrinter {
   }
 
   /** The terms of a join's condition stay apart, so that the database can see its equalities. */
-  private on({ on, site }: Join): string {
+  private on({ on, site }: Pick<Join, 'on' | 'site'>): string {
     return on
       ? ` ON ${terms(on)
           .map((term) => this.scalars.print(term, site))
@@ -99,12 +171,11 @@ export class RelationPrinter {
   }
 }
 
-/** The site of one column of a node. */
-export function mappingSite({ name, origin }: Column, site: Site): Site {
-  return name === ''
-    ? site
-    : { ...(origin.file === site.file ? origin : site), label: `${site.label}, column ${name}` };
-}
+const FRAMES: Readonly<Record<string, string>> = {
+  count: 'ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING',
+  running_count: 'ROWS UNBOUNDED PRECEDING',
+  running_max: 'ROWS UNBOUNDED PRECEDING',
+};
 
 function dropsRows(input: Relation): boolean {
   return nodesOf([input]).some((node) => node.kind === 'filter' || (node.kind === 'join' && node.on));
@@ -112,8 +183,4 @@ function dropsRows(input: Relation): boolean {
 
 function joinWords({ join }: Join): string {
   return ` ${join.toUpperCase()} JOIN `;
-}
-
-function terms(condition: Scalar): Scalar[] {
-  return condition.kind === 'operation' && condition.name === 'and' ? condition.args.flatMap(terms) : [condition];
 }

@@ -1,8 +1,19 @@
+import { shown } from '../algebra/build';
 import type { Column } from '../algebra/column';
 import { Failure } from '../algebra/failure';
 import type { Site } from '../algebra/relation';
-import { canFail, type Composite, type Scalar, type Value } from '../algebra/scalar';
-import { SITE, sqlOf, type Dialect, type DialectName, type Operand, type Operands, type Translation } from './dialect';
+import { canFail, literal, type Composite, type Local, type Scalar, type Value } from '../algebra/scalar';
+import { typeName, VARCHAR } from '../algebra/types';
+import {
+  MESSAGE_END,
+  SITE,
+  sqlOf,
+  type Dialect,
+  type DialectName,
+  type Operand,
+  type Operands,
+  type Translation,
+} from './dialect';
 
 export interface PrintContext {
   readonly dialect: Dialect;
@@ -15,14 +26,15 @@ export interface PrintContext {
 /** Prints the expressions of one statement, and remembers where each came from for the errors that it raises. */
 export class ScalarPrinter {
   private readonly sites: Site[] = [];
-  private readonly names = new Map<Column, string>();
+  private readonly names = new Map<Column | Local, string>();
 
   constructor(private readonly context: PrintContext) {}
 
   /** A name that no other column of the statement has, so that none needs a qualifier. */
-  nameOf(column: Column): string {
+  nameOf(column: Column | Local): string {
     let name = this.names.get(column);
-    if (!name) this.names.set(column, (name = `${plainName(column.name)}_${this.names.size + 1}`));
+    if (!name)
+      this.names.set(column, (name = `${plainName('name' in column ? column.name : 'local')}_${this.names.size + 1}`));
     return name;
   }
 
@@ -36,34 +48,56 @@ export class ScalarPrinter {
 
   /** Fills in the site of the errors that this SQL can raise. */
   sited(sql: string, site: Site): string {
-    return sql.includes(SITE) ? sql.replaceAll(SITE, `'<site ${this.sites.push(site) - 1}>'`) : sql;
+    return sql.includes(SITE) ? sql.replaceAll(SITE, this.markOf(site)).replaceAll(MESSAGE_END, '') : sql;
   }
 
-  /** The failure behind a database's message, if it is one that this statement raised. */
+  /** The failure behind a database's message, if this statement raised it. Of several sites the last is the innermost. */
   failureIn(message: string): Failure | undefined {
-    const [, number, text = ''] = /^[^<]*<site (\d+)>([^]*)/.exec(message) ?? [];
+    const [, number, cause, text = ''] =
+      /^[^<]*(?:<site (\d+)>)+(?:<(raised|limit)>)?([^]*?)(?:<end>[^]*)?$/.exec(message) ?? [];
     const site = this.sites[Number(number)];
-    return site && new Failure('execution', text).at(site);
+    return site && new Failure(cause === 'raised' || cause === 'limit' ? cause : 'execution', text).at(site);
+  }
+
+  private markOf(site: Site): string {
+    return `'<site ${this.sites.push(site) - 1}>'`;
   }
 
   private operand(scalar: Scalar): Operand {
     const { type } = scalar;
     if (scalar.kind === 'column') return { sql: this.nameOf(scalar.column), type };
+    if (scalar.kind === 'local') return { sql: this.nameOf(scalar), type };
     if (scalar.kind === 'literal' || scalar.kind === 'variable' || scalar.kind === 'constant') {
       const value = scalar.kind === 'literal' ? scalar.value : this.context.valueOf(scalar);
       return { sql: this.context.dialect.literal(value, type), type, value };
     }
+    if (scalar.kind === 'fault') return { sql: this.fault(scalar.args[0]), type };
     const args = argumentsOf(scalar).map((arg) => this.operand(arg));
     const translate = this.translation(scalar);
-    if (scalar.kind === 'aggregate') return { sql: translate(asOperands(args), type), type };
+    if (UNSHARED.has(scalar.kind)) return { sql: translate(asOperands(args), type), type };
     const sql = this.context.dialect.share(sqlOf(args), (...names) =>
       translate(asOperands(args.map((arg, at) => ({ ...arg, sql: names[at] ?? arg.sql }))), type),
     );
     return { sql, type };
   }
 
+  private fault(failing: Scalar | undefined): string {
+    if (!failing || !('args' in failing)) return this.operand(literal(null, VARCHAR)).sql;
+    const { procedures } = this.context.dialect;
+    const bound: [string, string][] = [];
+    const args = failing.args.map((arg): Scalar => {
+      if (!('args' in arg) || arg.kind === 'constant') return arg;
+      const local: Local = { kind: 'local', type: arg.type };
+      bound.push([this.nameOf(local), this.operand(arg).sql]);
+      return local;
+    });
+    const own = { ...failing, args };
+    return procedures.bind(bound, procedures.fault(this.operand(own).sql, this.operand(refusalOf(own)).sql));
+  }
+
   private translation(scalar: Composite): Translation {
     const { dialect } = this.context;
+    const { procedures } = dialect;
     switch (scalar.kind) {
       case 'call':
       case 'aggregate':
@@ -76,12 +110,55 @@ export class ScalarPrinter {
         return ([value]) => value.sql;
       case 'choice':
         return choice;
+      case 'window':
+        return (args) =>
+          `${scalar.name.replace('running_', '')}(${sqlOf(args).join(', ') || (scalar.name === 'count' ? '*' : '')})`;
+      case 'raise': {
+        const cause = dialect.literal(scalar.cause === 'execution' ? '' : `<${scalar.cause}>`, VARCHAR);
+        return ([message], type) =>
+          `CAST(${procedures.raise(`${cause}, ${message.sql}`, scalar.cause === 'limit')} AS ${dialect.typeName(type)})`;
+      }
+      case 'sited':
+        return ([value]) => value.sql.replaceAll(SITE, `${SITE}, ${this.markOf(scalar.site)}`);
+      case 'let':
+        return ([value, body]) => procedures.bind([[this.nameOf(scalar.local), value.sql]], body.sql);
+      case 'loop':
+        return ([first, condition, next]) =>
+          procedures.loop(this.nameOf(scalar.local), first.sql, condition.sql, next.sql);
+      case 'row':
+        return (args) => procedures.row(sqlOf(args));
+      case 'field':
+        return ([row]) => procedures.field(row.sql, scalar.at);
+      case 'attempt':
+        return ([value]) => procedures.attempt(value.sql);
+      case 'fault':
+      case 'lifted':
+      case 'outside':
+        throw new Error(`A scalar of the kind ${scalar.kind} has no translation`);
       case 'operation': {
         const plain = dialect.operators[scalar.name];
         return isGuard(scalar) ? shortCircuit(scalar.name === 'or' ? 'TRUE' : 'FALSE', plain) : plain;
       }
     }
   }
+}
+
+/** The operands of these must stay where they stand. */
+const UNSHARED = new Set<Scalar['kind']>(['aggregate', 'window', 'sited', 'let', 'loop', 'attempt']);
+
+/** What to say where the database refuses an operation in words of its own, which a query cannot read. */
+function refusalOf(scalar: Composite): Scalar {
+  const words = (text: string): Scalar => literal(text, VARCHAR);
+  const listed = (between: string): Scalar[] => scalar.args.flatMap((arg) => [words(between), shown(arg)]).slice(1);
+  const args =
+    scalar.kind === 'call'
+      ? [words(`${scalar.name}(`), ...listed(', '), words(') cannot be computed.')]
+      : [
+          words('Overflow: '),
+          ...listed('name' in scalar ? ` ${scalar.name} ` : ''),
+          words(` does not fit ${typeName(scalar.type)}.`),
+        ];
+  return { kind: 'operation', name: '||', args, type: VARCHAR };
 }
 
 export function plainName(name: string): string {

@@ -1,11 +1,13 @@
-import { filter, kept, mapping, project } from '../algebra/relation';
-import { columnValue, literal, operation, type Scalar } from '../algebra/scalar';
+import { filter } from '../algebra/relation';
+import { literal, operation, type Scalar } from '../algebra/scalar';
 import { BOOLEAN, INT } from '../algebra/types';
 import { bindCondition } from '../expressions/bind';
+import { Computation } from '../idioms/computation';
+import { withRows } from '../idioms/stream';
 import { sameName } from '../syntax/names';
 import { defaulted, mapOf, required } from '../syntax/schema';
 import { expression, flag } from '../syntax/values';
-import { from, stepType } from './step';
+import { from, rowScope, stepType } from './step';
 
 const OTHERWISE = 'otherwise';
 
@@ -32,18 +34,19 @@ export const caseStep = stepType({
     const conditions = options.cases.map(({ name, span, value }) => {
       if (sameName(name, OTHERWISE))
         step.report('duplicate-name', span, `The output '${OTHERWISE}' is always there, and takes no condition.`);
-      return bindCondition(value, { ...step.scope, inputs: [input] });
+      return bindCondition(value, rowScope(step, input));
     });
 
     // Each row is judged once and the outputs read the verdict, so that no row is lost or doubled, even by `rand()`.
     const { verdicts, tests } = (options.first_match ? firstMatch : everyMatch)(conditions);
-    const hidden = verdicts.map((verdict) => mapping('', verdict, step.site));
-    const judged = project(input.relation, [...input.columns.map(kept), ...hidden], step.site);
+    const computation = new Computation(input.relation, step.site);
+    const judged = verdicts.map((verdict) => computation.hold(verdict));
     const labels = [...options.cases.map(({ name }) => name), OTHERWISE];
     return {
-      named: tests(hidden.map(({ column }) => columnValue(column))).map((test, at) => ({
+      named: tests(judged).map((test, at) => ({
         name: labels[at] ?? OTHERWISE,
-        relation: project(filter(judged, test, step.site), input.columns.map(kept), step.site),
+        stream: withRows(input, filter(computation.rows, test, step.site)),
+        turnedAway: at === options.cases.length ? 'other' : undefined,
       })),
     };
   },

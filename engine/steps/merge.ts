@@ -1,7 +1,7 @@
 import { isUnknownColumns, type Column } from '../algebra/column';
-import { copied, project, union, type Relation } from '../algebra/relation';
 import { commonType } from '../algebra/type-rules';
 import { typeName, UNKNOWN, type Type } from '../algebra/types';
+import { merged } from '../idioms/merge';
 import { findNamed, namesOf, nearest } from '../syntax/names';
 import type { Span } from '../syntax/place';
 import { listOf, required } from '../syntax/schema';
@@ -26,14 +26,8 @@ export const merge = stepType({
       reportMissing(first, input, input.span, step);
       reportMissing(input, first, input.span, step);
     }
-    const types = first.columns.map((column) => mergedType(column, inputs, step));
-    const aligned = (input: Input): Relation => {
-      const mappings = first.columns.map((column, at) =>
-        copied(findNamed(input.columns, column.name) ?? column, types[at]),
-      );
-      return project(input.relation, mappings, step.site);
-    };
-    return { output: union(aligned(first), inputs.slice(1).map(aligned), step.site) };
+    const columns = first.columns.map((column) => ({ name: column.name, type: mergedType(column, inputs, step) }));
+    return { output: merged(first, inputs.slice(1), columns, step.site) };
   },
 });
 

@@ -3,6 +3,7 @@ import { mapping, project, series } from '../algebra/relation';
 import { columnValue, constant, literal, operation, required, type Scalar } from '../algebra/scalar';
 import { BIGINT, VARCHAR } from '../algebra/types';
 import { bindStored } from '../expressions/bind';
+import { streamOf } from '../idioms/stream';
 import type { Expression } from '../syntax/ast';
 import { sameName } from '../syntax/names';
 import { defaulted, listOf, mapOf, optional } from '../syntax/schema';
@@ -31,7 +32,7 @@ export const rowGeneration = stepType({
       if (texts.length === 0) step.report('bad-value', span, `The cycle '${name}' needs a list of texts.`);
       return mapping(name, cycling(columnValue(position), texts), placeIn(step, span));
     });
-    return { output: project(rows, [id, ...cycles], step.site) };
+    return { output: streamOf(project(rows, [id, ...cycles], step.site)) };
   },
 });
 

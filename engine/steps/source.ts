@@ -1,11 +1,13 @@
 import { sourceColumn, type Column } from '../algebra/column';
-import { filter, kept, project, tableScan, type FileScan } from '../algebra/relation';
+import { filter, tableScan, type FileScan } from '../algebra/relation';
 import { columnValue, constant, operation } from '../algebra/scalar';
 import { BIGINT, VARCHAR, type Type } from '../algebra/types';
-import { bindPath } from '../expressions/bind';
+import { bindPath, bindSql } from '../expressions/bind';
+import { columns as declared, declaredColumns } from '../expressions/declarations';
+import { streamOf } from '../idioms/stream';
 import { findNamed } from '../syntax/names';
 import { defaulted, optional, type Values } from '../syntax/schema';
-import { choice, name, path, wholeNumber } from '../syntax/values';
+import { choice, name, path, sql, wholeNumber } from '../syntax/values';
 import { formatOfFile } from './file-format';
 import { refuseKeys, siteIn, stepType, type Result, type Step } from './step';
 
@@ -23,24 +25,56 @@ const keys = {
     'With `on_error: reject`, the most bad rows that may be rejected. One more stops the dataflow.',
   ),
   file_name_column: optional(name, "Adds a last column of this name, with the path of each row's file."),
+  datastore: optional(name, 'The datastore that runs `sql`.'),
+  sql: optional(sql, "A query in the datastore's own dialect. `[$v]` and `{$v}` are filled in."),
+  columns: optional(declared, "The query's columns, each with its type. They are found by name."),
 };
 
 export const source = stepType({
   name: 'source',
-  help: 'Reads a table or files. The output `rejects` has the columns `file`, `line`, `error` and `text`.',
+  help: 'Reads a table, files or a query. The output `rejects` has the columns `file`, `line`, `error` and `text`.',
   keys,
   bind(options, step) {
-    if (!options.table) return fileSource(options, step);
-    refuseKeys(
-      options,
-      ['file', 'format', 'on_error', 'max_errors', 'file_name_column'],
-      'is for a file, and this source reads a table',
-      step,
-    );
+    const kind = options.table ? 'a table' : (options.sql ?? options.datastore) ? 'a query' : 'a file';
+    if (kind !== 'a file')
+      refuseKeys(
+        options,
+        ['file', 'format', 'on_error', 'max_errors', 'file_name_column'],
+        `is for a file, and this source reads ${kind}`,
+        step,
+      );
+    if (kind !== 'a query')
+      refuseKeys(options, ['datastore', 'sql', 'columns'], `is for a query, and this source reads ${kind}`, step);
+    if (!options.table) return (kind === 'a file' ? fileSource : sqlSource)(options, step);
     const table = step.table(options.table);
-    return table && { output: tableScan(table, { ...step.site, span: options.table.span }) };
+    return table && { output: streamOf(tableScan(table, { ...step.site, span: options.table.span })) };
   },
 });
+
+function sqlSource({ datastore, sql, columns }: Values<typeof keys>, step: Step): Result | undefined {
+  if (!datastore || !sql || !columns?.length) {
+    step.report('missing-key', step.site.span, "A source for a query needs 'datastore', 'sql' and 'columns'.");
+    return undefined;
+  }
+  step.scope.objects.checkDatastore(datastore);
+  const declared = declaredColumns(columns, step.site.file);
+  const ending = sql.value.filter((part) => typeof part === 'string').join('');
+  return {
+    output: streamOf({
+      kind: 'sql',
+      datastore: datastore.value,
+      text: constant(bindSql(sql.value, step.scope)),
+      declared,
+      columns: declared.map(sourceColumn),
+      inputs: [],
+      ordered: ENDS_IN_ORDER_BY.test(ending),
+      site: siteIn(step, 'sql', sql.span),
+    }),
+  };
+}
+
+/** An ORDER BY that is followed by an unmatched bracket belongs to a window or a subquery. */
+const ENDS_IN_ORDER_BY = /\border\s+by\b(?:[^()]|\([^()]*\))*$/i;
 
 function fileSource(options: Values<typeof keys>, step: Step): Result | undefined {
   const { file, file_name_column: nameColumn } = options;
@@ -48,7 +82,7 @@ function fileSource(options: Values<typeof keys>, step: Step): Result | undefine
   if (!file || !path || !options.format) {
     const message = file
       ? "'format' is missing. It names the format that declares the file's columns."
-      : "A source needs 'table', or 'file' and 'format'.";
+      : "A source needs 'table'; or 'file' and 'format'; or 'datastore', 'sql' and 'columns'.";
     step.report('missing-key', step.site.span, message);
     return undefined;
   }
@@ -72,7 +106,7 @@ function fileSource(options: Values<typeof keys>, step: Step): Result | undefine
   const fileName = nameColumn && added(nameColumn.value, VARCHAR);
   const columns = [...format.columns.map(sourceColumn), ...(fileName ? [fileName] : [])];
   const scan: FileScan = { kind: 'file', path, format, fileName, columns, inputs: [], ordered: true, site };
-  if (options.on_error === 'fail') return { output: scan };
+  if (options.on_error === 'fail') return { output: streamOf(scan) };
 
   const rejects = {
     file: added('file', VARCHAR),
@@ -89,7 +123,7 @@ function fileSource(options: Values<typeof keys>, step: Step): Result | undefine
   const good = operation('is null', [columnValue(rejects.error)]);
   const bad = filter(all, operation('not', [good]), step.site);
   return {
-    output: project(filter(all, good, step.site), columns.map(kept), step.site),
-    named: [{ name: 'rejects', relation: project(bad, Object.values(rejects).map(kept), step.site) }],
+    output: streamOf(filter(all, good, step.site), columns),
+    named: [{ name: 'rejects', stream: streamOf(bad, Object.values(rejects)), turnedAway: 'bad' }],
   };
 }

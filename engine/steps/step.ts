@@ -1,14 +1,17 @@
 import { unknownColumns } from '../algebra/column';
-import type { Load } from '../algebra/dataflow';
-import { series, type Relation, type Site } from '../algebra/relation';
+import type { Flow, Load, Sample } from '../algebra/dataflow';
+import { series, type Site } from '../algebra/relation';
 import { INVALID } from '../algebra/scalar';
 import type { Format, Table } from '../algebra/storage';
-import type { NamedColumns, Scope } from '../expressions/scope';
+import type { Scope } from '../expressions/scope';
+import { streamOf, type Stream } from '../idioms/stream';
+import type { Expression } from '../syntax/ast';
 import type { Report } from '../syntax/diagnostics';
 import type { Located, Place, Span } from '../syntax/place';
-import { record, required, type Field, type Fields, type Values } from '../syntax/schema';
+import { record, required, type Field, type Fields, type Named, type Values } from '../syntax/schema';
 import { description, name } from '../syntax/values';
 import type { YamlNode } from '../syntax/yaml-tree';
+import type { ChangeLog } from './changes/change-log';
 
 /** A type of dataflow step. Its keys drive validation and the manual. */
 export interface StepType {
@@ -21,28 +24,65 @@ export interface StepType {
 
 export interface Result {
   /** What other steps read as `Step`. */
-  readonly output?: Relation;
+  readonly output?: Output;
   /** What they read as `Step.name`. */
-  readonly named?: readonly { readonly name: string; readonly relation: Relation }[];
+  readonly named?: readonly NamedOutput[];
   readonly load?: Load;
+  readonly sample?: Sample;
+  /** The table column that it numbers rows for. */
+  readonly numbers?: string;
+  /** What a container holds. */
+  readonly inner?: Parts;
+  /** Names under which `output` can be read too. */
+  readonly aliases?: readonly string[];
+}
+
+/** What the steps of a dataflow or container come to. */
+export interface Parts extends Omit<Flow, 'audit'> {
+  /** The table columns that they number rows for. */
+  readonly numbered: readonly string[];
+}
+
+export interface Output extends Stream {
+  /** Set by a comparison that feeds a history step, which is then the only one that may read it. */
+  readonly history?: { readonly reader: string; readonly log: ChangeLog };
+}
+
+export interface NamedOutput {
+  readonly name: string;
+  readonly stream: Stream;
+  /**
+   * Set for rows that the step turns away. Rows that are `bad` are counted in the run's summary even if a step reads them,
+   * and an output that is `unlikely` to get rows may stay unread without a warning at validation.
+   */
+  readonly turnedAway?: 'bad' | 'other' | 'unlikely';
 }
 
 /** A step's view of its dataflow and project. A lookup that fails has reported why. */
 export interface Step {
   readonly name: string;
+  /** Its name in logs: `Outer/Inner` inside a container. */
+  readonly link: string;
   readonly site: Site;
   readonly report: Report;
   /** Sees variables, and no columns. */
   readonly scope: Scope;
   input(reference: Located<string>): Input;
+  /** The first step of this type whose `from` is this step. */
+  follower(type: string): Named<YamlNode> | undefined;
   format(reference: Located<string>): Format | undefined;
   table(reference: Located<string>): Table | undefined;
   /** The table that this step recreates: as its file declares it, or else a template table with these columns. */
   recreatedTable(reference: Located<string>, columns: Table['columns']): Table | undefined;
+  container(
+    reference: Located<string>,
+    args: readonly Named<Expression>[],
+    inputs: readonly Named<Input>[],
+  ): Result | undefined;
 }
 
-export interface Input extends NamedColumns {
-  readonly relation: Relation;
+export interface Input extends Output {
+  readonly name: string;
 }
 
 interface Definition<F extends Fields> {
@@ -68,18 +108,23 @@ export const from: Field<Located<string>> = required(
   'The step whose rows it reads. A named output is `Step.output`.',
 );
 
+/** The scope of expressions that a `Computation` evaluates for each row of the first input. */
+export function rowScope(step: Step, first: Input, ...others: Input[]): Scope {
+  return { ...step.scope, inputs: [first, ...others], rows: first };
+}
+
 export function placeIn(step: Step, span: Span): Place {
   return { file: step.site.file, span };
 }
 
 /** The step's site, narrowed to one of its keys. */
 export function siteIn(step: Step, key: string, span: Span): Site {
-  return { ...placeIn(step, span), label: `${step.site.label}, ${key}` };
+  return { ...step.site, span, label: `${step.site.label}, ${key}` };
 }
 
-/** Stands for the rows of something faulty. */
-export function unknownRows(site: Site): Relation {
-  return series(unknownColumns(site), INVALID, site);
+/** Stands for the rows of something faulty. It claims an order, so that no warning follows from the fault. */
+export function unknownRows(site: Site): Stream {
+  return streamOf(series(unknownColumns(site), INVALID, site));
 }
 
 /** Reports those of these keys that are given, and says whether there were any. */
@@ -95,4 +140,14 @@ export function refuseKeys<K extends string>(
   });
   for (const { key, span } of given) step.report('conflicting-keys', span, `'${key}' ${why}.`);
   return given.length > 0;
+}
+
+/** `what` says what depends on the order. */
+export function warnIfUnordered(input: Input, span: Span | undefined, what: string, step: Step): void {
+  if (input.relation.ordered) return;
+  step.report(
+    'unordered',
+    span ?? step.site.span,
+    `The rows of ${input.name} have no order, so ${what} is chance. Sort them first.`,
+  );
 }

@@ -14,6 +14,10 @@ export type Expression = { readonly span: Span } & (
   | { readonly kind: 'variable'; readonly name: string }
   | { readonly kind: 'call'; readonly name: Located<string>; readonly args: readonly Expression[] }
   | { readonly kind: 'operation'; readonly operator: Operator; readonly args: readonly Expression[] }
+  /** `[a, b]`, which only `lookup_ext` takes. */
+  | { readonly kind: 'list'; readonly items: readonly Expression[] }
+  /** `Datastore.schema.table`. Without a schema it reads as a column. */
+  | { readonly kind: 'table'; readonly name: string }
   /** The `*` of `count(*)`. */
   | { readonly kind: 'star' }
   /** Stands for what could not be parsed. Its problem has been reported. */
@@ -47,5 +51,12 @@ export type Statement = { readonly span: Span } & (
   | { readonly kind: 'call'; readonly call: Expression }
   | { readonly kind: 'if'; readonly condition: Expression; readonly then: Statement; readonly otherwise?: Statement }
   | { readonly kind: 'while'; readonly condition: Expression; readonly body: Statement }
+  | { readonly kind: 'try'; readonly body: Statement; readonly catches: readonly CatchClause[] }
+  | { readonly kind: 'return'; readonly value?: Expression }
   | { readonly kind: 'block'; readonly statements: readonly Statement[] }
 );
+
+export interface CatchClause {
+  readonly errors: readonly Located<string>[];
+  readonly handler: Statement;
+}

@@ -13,16 +13,17 @@ export const DIAGNOSTICS = {
   'bad-value': ['error', 'The value is not one that this key takes.'],
   'duplicate-name': ['error', 'A name is used twice. Names ignore letter case.'],
   syntax: ['error', 'An expression or a script cannot be parsed.'],
-  'unknown-object': ['error', 'No job, workflow, dataflow, datastore, table or format has this name.'],
+  'unknown-object': ['error', 'No object of the kind that is needed here has this name.'],
   'unknown-step': ['error', 'The dataflow has no such step, or the step no such output.'],
   'unknown-column': ['error', 'No input of the step has this column, or the target lacks it.'],
   'unknown-variable': ['error', 'The variable, parameter or substitution parameter is not declared.'],
   'unknown-function': ['error', 'No function has this name.'],
   'ambiguous-column': ['error', 'Several inputs have this column. Write `Step.column`.'],
-  cycle: ['error', 'Steps feed each other in a circle.'],
+  cycle: ['error', 'Steps, containers or stage variables need each other in a circle.'],
   arguments: ['error', 'A function or an object is given too few, too many or unsuitable arguments.'],
   'type-mismatch': ['error', 'The value cannot become the type that is needed here.'],
   grouping: ['error', 'A column is neither grouped nor aggregated, or an aggregate stands where it cannot.'],
+  misplaced: ['error', 'The function, statement or step cannot stand in this place.'],
   'implicit-conversion': [
     'warning',
     'Text is converted when the job runs, and a value that does not convert fails it.',
@@ -39,6 +40,16 @@ export const DIAGNOSTICS = {
   'unused-configuration': ['warning', "No configuration of the project chooses this one of a datastore's."],
   'no-condition': ['warning', 'A join without `on` pairs every row with every other. If that is meant, write `cross`.'],
   'null-comparison': ['warning', 'A comparison with NULL is never true. `is null` tests for it.'],
+  'row-leak': ['warning', 'No step reads an output for rows that are turned away, so they end there.'],
+  'ignored-operations': [
+    'warning',
+    'Updates and deletes are written as new rows, because the target empties its table first.',
+  ],
+  'shared-keys': ['warning', 'Two steps number rows on from the same largest key, so they give the same keys.'],
+  'row-by-row': [
+    'warning',
+    'The call is made outside the database for every row, although it reads nothing from the row.',
+  ],
   unordered: ['warning', 'The result depends on an order that the input does not have.'],
 } as const satisfies Record<string, readonly [Severity, string]>;
 

@@ -125,6 +125,9 @@ function primary(tokens: TokenStream): Expression {
     tokens.expect(')');
     return inner;
   }
+  if (tokens.accept('[')) {
+    return { kind: 'list', items: tokens.accept(']') ? [] : untilClosed(tokens, ']'), span: tokens.since(span) };
+  }
   if (tokens.accept('null')) return { kind: 'null', span };
   if (tokens.accept('true') || tokens.accept('false')) return { kind: 'boolean', value: /^t/i.test(text), span };
   if (kind === 'number') return { kind, text: tokens.take().text, span };
@@ -141,6 +144,10 @@ function primary(tokens: TokenStream): Expression {
   }
   if (!tokens.accept('.')) return { kind: 'column', name: first, span };
   const second = name(tokens, "a column's name");
+  if (tokens.accept('.')) {
+    const third = name(tokens, "a table's name");
+    return { kind: 'table', name: `${first.value}.${second.value}.${third.value}`, span: spanning(span, third.span) };
+  }
   return { kind: 'column', qualifier: first, name: second, span: spanning(span, second.span) };
 }
 
@@ -158,9 +165,9 @@ function callArguments(tokens: TokenStream): Expression[] {
   return [{ kind: 'star', span }];
 }
 
-function untilClosed(tokens: TokenStream): Expression[] {
+function untilClosed(tokens: TokenStream, end = ')'): Expression[] {
   const items = [expression(tokens)];
   while (tokens.accept(',')) items.push(expression(tokens));
-  if (!tokens.accept(')')) tokens.unexpected("',' or ')'");
+  if (!tokens.accept(end)) tokens.unexpected(`',' or '${end}'`);
   return items;
 }

@@ -1,4 +1,4 @@
-import type { Expression, Statement } from './ast';
+import type { CatchClause, Expression, Statement } from './ast';
 import type { Report } from './diagnostics';
 import { expression } from './expression-parser';
 import { TokenStream } from './token-stream';
@@ -38,6 +38,18 @@ function statement(tokens: TokenStream): Statement {
   if (tokens.accept('while')) {
     return { kind: 'while', condition: parenthesised(tokens), body: inner(), span: tokens.since(span) };
   }
+  if (tokens.accept('try')) {
+    const body = inner();
+    const catches: CatchClause[] = [];
+    tokens.expect('catch');
+    do catches.push({ errors: errorClasses(tokens), handler: inner() });
+    while (tokens.accept('catch'));
+    return { kind: 'try', body, catches, span: tokens.since(span) };
+  }
+  if (tokens.accept('return')) {
+    const value = tokens.accept(';') ? undefined : terminated(tokens, expression(tokens));
+    return { kind: 'return', value, span: tokens.since(span) };
+  }
   if (kind === 'variable') {
     tokens.take();
     tokens.expect('=');
@@ -46,9 +58,21 @@ function statement(tokens: TokenStream): Statement {
   }
   const call = kind === 'word' ? expression(tokens) : tokens.unexpected('a statement');
   if (call.kind !== 'call') {
-    tokens.fail(span, 'Expected a statement: `$variable = value;`, a call, `if`, `while` or `begin`.');
+    tokens.fail(span, 'Expected a statement: `$variable = value;`, a call, `if`, `while`, `try`, `return` or `begin`.');
   }
   return { kind: 'call', call: terminated(tokens, call), span: tokens.since(span) };
+}
+
+function errorClasses(tokens: TokenStream): CatchClause['errors'] {
+  const classes = [];
+  tokens.expect('(');
+  do {
+    const { text, span } =
+      tokens.next.kind === 'word' ? tokens.take() : tokens.unexpected("'all' or a class of errors");
+    classes.push({ value: text, span });
+  } while (tokens.accept(','));
+  tokens.expect(')');
+  return classes;
 }
 
 function parenthesised(tokens: TokenStream): Expression {

@@ -4,7 +4,9 @@ import type { SpanFinder } from './yaml-offsets';
 
 const BARE = String.raw`\[(?<bare>${VARIABLE_NAME.source})\]`;
 const IN_PATH = new RegExp(BARE, 'gu');
-const IN_STRING = new RegExp(String.raw`${BARE}|\{(?<quoted>${VARIABLE_NAME.source})\}|['\\]'|\\\\`, 'gu');
+const QUOTED = String.raw`\{(?<quoted>${VARIABLE_NAME.source})\}`;
+const IN_SQL = new RegExp(`${BARE}|${QUOTED}`, 'gu');
+const IN_STRING = new RegExp(String.raw`${BARE}|${QUOTED}|['\\]'|\\\\`, 'gu');
 
 /** The inside of a string constant, with its escapes resolved and its insertions found. */
 export function stringParts(inside: string, spanOf: SpanFinder): TextPart[] {
@@ -14,6 +16,11 @@ export function stringParts(inside: string, spanOf: SpanFinder): TextPart[] {
 /** A `file` or `path`: plain text, in which only `[$v]` and `[$$P]` are special. */
 export function pathParts(text: string, spanOf: SpanFinder): TextPart[] {
   return split(text, IN_PATH, spanOf);
+}
+
+/** SQL that a user writes as the value of a key. `[$v]` and `{$v}` are filled in. */
+export function sqlParts(text: string, spanOf: SpanFinder): TextPart[] {
+  return split(text, IN_SQL, spanOf);
 }
 
 function split(text: string, special: RegExp, spanOf: SpanFinder): TextPart[] {

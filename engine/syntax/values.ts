@@ -5,7 +5,7 @@ import { nameKey, suggestion } from './names';
 import type { Located } from './place';
 import { optional, type Field, type Schema } from './schema';
 import { parseScript } from './script-parser';
-import { pathParts } from './text-parts';
+import { pathParts, sqlParts } from './text-parts';
 import { spanFinder } from './yaml-offsets';
 import type { YamlText } from './yaml-tree';
 
@@ -41,6 +41,18 @@ export const path: Schema<Located<TextPart[]>> = nonEmpty('path', (node) => ({
 }));
 
 export const expression: Schema<Expression> = value('expression', parseExpression);
+
+export const sql: Schema<Located<TextPart[]>> = nonEmpty('SQL', (node) => ({
+  value: sqlParts(node.value, spanFinder(node)),
+  span: node.span,
+}));
+
+/** Where only a date makes sense, `2024-01-31` is one, and no subtraction. */
+export const moment: Schema<Expression> = value('expression or date', (node, report) =>
+  /^\d{4}([-.])\d\d?\1\d\d?([ T][\d:.]+)?$/.test(node.value)
+    ? { kind: 'text', parts: [node.value], span: node.span }
+    : parseExpression(node, report),
+);
 
 export const ordering: Schema<Ordering> = value('expression [desc]', parseOrdering);
 

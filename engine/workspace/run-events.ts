@@ -1,4 +1,5 @@
 import type { FailureClass } from '../algebra/failure';
+import type { Value } from '../algebra/scalar';
 import { counted } from '../syntax/counted';
 import type { Position } from '../syntax/place';
 
@@ -12,17 +13,22 @@ export type Happening =
       readonly run: number;
       readonly object: string;
       readonly configuration?: string;
+      /** The run that it goes on from. */
+      readonly recovers?: number;
     }
   | { readonly kind: 'start'; readonly object: string }
+  | ({ readonly kind: 'finish' } & Ending & Partial<FlowFigures>)
+  /** The object has failed or was cancelled. A dataflow's links have their rows if it got as far as counting them. */
+  | ({
+      readonly kind: 'abort';
+      readonly links?: readonly (Omit<LinkCount, 'rows'> & { readonly rows?: number })[];
+    } & Ending &
+      Partial<Pick<FlowFigures, 'labels'>>)
+  | { readonly kind: 'print' | 'warning' | 'note'; readonly object: string; readonly message: string }
+  /** A row that a `peek` or `--trace-rows` shows. */
+  | { readonly kind: 'row'; readonly object: string; readonly link: string; readonly message: string }
   | {
-      readonly kind: 'finish';
-      readonly object: string;
-      readonly seconds: number;
-      readonly links?: readonly LinkCount[];
-    }
-  | { readonly kind: 'print' | 'warning'; readonly object: string; readonly message: string }
-  | {
-      readonly kind: 'error';
+      readonly kind: 'error' | 'caught';
       readonly object: string;
       readonly class: FailureClass;
       readonly message: string;
@@ -37,9 +43,32 @@ export interface LinkCount {
   readonly rows: number;
   /** The table or file, where the link is a target's. */
   readonly target?: string;
+  /** The rows that the target changed. A log of version 1 lacks them. */
+  readonly inserts?: number;
+  readonly updates?: number;
+  readonly deletes?: number;
 }
 
-export const LOG_VERSION = 1;
+export interface FlowFigures {
+  readonly links: readonly LinkCount[];
+  readonly labels: readonly { readonly name: string; readonly value: Value }[];
+}
+
+interface Ending {
+  readonly object: string;
+  readonly seconds: number;
+  readonly statements?: readonly StatementTime[];
+}
+
+export interface StatementTime {
+  /** Left out for a statement that serves the whole dataflow. */
+  readonly step?: string;
+  readonly name: string;
+  readonly seconds: number;
+}
+
+/** Version 2 only adds kinds and keys, so a log of version 1 reads as it is. */
+export const LOG_VERSION = 2;
 
 export function placeText({ file, line, column }: Position): string {
   return `${file}:${line}:${column}`;
@@ -49,14 +78,21 @@ export function placeText({ file, line, column }: Position): string {
 export function describeEvent(event: RunEvent): string {
   switch (event.kind) {
     case 'run':
-      return `Run ${event.run} of ${event.object}${event.configuration ? `, with the configuration ${event.configuration}` : ''}.`;
+      return `Run ${event.run} of ${event.object}${event.configuration ? `, with the configuration ${event.configuration}` : ''}${event.recovers ? `, recovering run ${event.recovers}` : ''}.`;
     case 'start':
       return `${event.object} started.`;
     case 'finish': {
       const loads = (event.links ?? []).filter(({ target }) => target !== undefined);
-      const written = loads.map(({ rows, target }) => `${counted(rows, 'row')} to ${target}`);
+      const written = loads.map(describeLoad);
       return `${event.object} finished in ${event.seconds.toFixed(2)} s${written.length > 0 ? `: ${written.join(', ')}` : ''}.`;
     }
+    case 'abort':
+      return `${event.object} stopped after ${event.seconds.toFixed(2)} s.`;
+    case 'row':
+      return `${event.object}.${event.link}: ${event.message}`;
+    case 'caught':
+      return `Caught: ${describeEvent({ ...event, kind: 'error' })}`;
+    case 'note':
     case 'print':
     case 'warning':
       return event.message;
@@ -65,4 +101,9 @@ export function describeEvent(event: RunEvent): string {
     case 'end':
       return `${event.object} ${event.status === 'cancelled' ? 'was cancelled' : event.status} after ${event.seconds.toFixed(2)} s.`;
   }
+}
+
+function describeLoad({ rows, target, inserts = rows, updates = 0, deletes = 0 }: LinkCount): string {
+  const changes = [counted(inserts, 'insert'), counted(updates, 'update'), counted(deletes, 'delete')];
+  return `${counted(rows, 'row')} to ${target}${inserts === rows ? '' : ` (${changes.join(', ')})`}`;
 }

@@ -1,9 +1,10 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../algebra/failure';
-import { LOG_VERSION, type RunEvent } from './run-events';
+import { sameName } from '../syntax/names';
+import { LOG_VERSION, type RunEvent, type RunStatus } from './run-events';
 
-const STATE_FOLDER = '.rowline';
+export const STATE_FOLDER = '.rowline';
 
 function runsFolder(projectFolder: string): string {
   return join(projectFolder, STATE_FOLDER, 'runs');
@@ -50,20 +51,35 @@ export function readRunLog(projectFolder: string, wanted?: number): RunEvent[] {
   const name = `${wanted ?? latest}.jsonl`;
   const path = join(runsFolder(projectFolder), name);
   if (!fs.existsSync(path)) throw new Failure('execution', `There is no run ${wanted}. The latest is ${latest}.`);
-  // What follows the last line end is an event that is still being written.
-  const lines = fs.readFileSync(path, 'utf8').split('\n').slice(0, -1);
-  const events = lines.map((line, at) => {
-    try {
-      return JSON.parse(line) as RunEvent;
-    } catch {
-      throw new Failure(
-        'file_format',
-        `${STATE_FOLDER}/runs/${name}:${at + 1}: This line of the log is damaged. Remove it to read the rest.`,
-      );
-    }
-  });
+  const events = readLines<RunEvent>(path, `${STATE_FOLDER}/runs/${name}`, 'Remove it to read the rest.');
   if (events[0]?.kind === 'run' && events[0].version > LOG_VERSION) {
     throw new Failure('file_format', `Run ${events[0].run} was logged by a newer Rowline. Update Rowline to read it.`);
   }
   return events;
+}
+
+/** The status is left out where the run has not ended, or was killed. */
+export function latestRunOf(projectFolder: string, object: string): { run: number; status?: RunStatus } | undefined {
+  for (let run = latestRun(projectFolder); run > 0; run--) {
+    const events = fs.existsSync(join(runsFolder(projectFolder), `${run}.jsonl`)) ? readRunLog(projectFolder, run) : [];
+    const [first, last] = [events[0], events.at(-1)];
+    if (first && sameName(first.object, object)) return { run, status: last?.kind === 'end' ? last.status : undefined };
+  }
+  return undefined;
+}
+
+/** A file with a JSON value on each line. `advice` says what to do about a damaged one. */
+export function readLines<T>(path: string, name: string, advice: string): T[] {
+  // What follows the last line end is still being written.
+  return fs
+    .readFileSync(path, 'utf8')
+    .split('\n')
+    .slice(0, -1)
+    .map((line, at) => {
+      try {
+        return JSON.parse(line) as T;
+      } catch {
+        throw new Failure('file_format', `${name}:${at + 1}: This line is damaged. ${advice}`);
+      }
+    });
 }

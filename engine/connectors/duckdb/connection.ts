@@ -1,4 +1,9 @@
-import type { DuckDBAppender, DuckDBConnection, DuckDBMaterializedResult } from '@duckdb/node-api';
+import {
+  StatementType,
+  type DuckDBAppender,
+  type DuckDBConnection,
+  type DuckDBMaterializedResult,
+} from '@duckdb/node-api';
 import { Failure } from '../../algebra/failure';
 import type { Value } from '../../algebra/scalar';
 
@@ -34,27 +39,34 @@ export class Connection {
     private readonly supervision: Supervision,
   ) {}
 
-  async run(sql: string): Promise<DuckDBMaterializedResult> {
-    stopIfCancelled(this.supervision);
-    // An interrupt that comes just before the statement starts is lost, so it is repeated.
-    const timer = setInterval(() => this.poll(), POLL_MILLISECONDS);
-    try {
-      return await this.finish(sql);
-    } catch (error) {
-      stopIfCancelled(this.supervision);
-      throw error;
-    } finally {
-      clearInterval(timer);
-    }
+  run(sql: string): Promise<DuckDBMaterializedResult> {
+    return this.supervised(() => this.inner.run(sql));
+  }
+
+  /** Runs a user's statements one by one, and refuses one that would end the open transaction. */
+  runWithinTransaction(sql: string): Promise<void> {
+    return this.supervised(async () => {
+      const statements = await this.inner.extractStatements(sql);
+      for (let at = 0; at < statements.count; at++) {
+        const statement = await statements.prepare(at);
+        try {
+          if (statement.statementType === StatementType.TRANSACTION) {
+            throw new Failure(
+              'database',
+              "This SQL runs in the load's transaction, and cannot begin or end one. Leave that out.",
+            );
+          }
+          await statement.run();
+        } finally {
+          statement.destroySync();
+        }
+      }
+    });
   }
 
   /** For a statement that must not be cancelled, such as a commit. */
-  async finish(sql: string): Promise<DuckDBMaterializedResult> {
-    try {
-      return await this.inner.run(sql);
-    } catch (error) {
-      throw new DuckDbFailure((error as Error).message);
-    }
+  finish(sql: string): Promise<DuckDBMaterializedResult> {
+    return worded(() => this.inner.run(sql));
   }
 
   /** For a small result of texts and counts. */
@@ -72,10 +84,32 @@ export class Connection {
     this.inner.closeSync();
   }
 
+  private async supervised<T>(work: () => Promise<T>): Promise<T> {
+    stopIfCancelled(this.supervision);
+    // An interrupt that comes just before the statement starts is lost, so it is repeated.
+    const timer = setInterval(() => this.poll(), POLL_MILLISECONDS);
+    try {
+      return await worded(work);
+    } catch (error) {
+      stopIfCancelled(this.supervision);
+      throw error;
+    } finally {
+      clearInterval(timer);
+    }
+  }
+
   private poll(): void {
     const { signal, onProgress } = this.supervision;
     if (signal?.aborted) this.inner.interrupt();
     const percentage = onProgress ? this.inner.progress.percentage : -1;
     if (percentage >= 0) onProgress?.(percentage / 100);
+  }
+}
+
+async function worded<T>(work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof Failure ? error : new DuckDbFailure((error as Error).message);
   }
 }

@@ -1,21 +1,13 @@
 import type { DuckDBResult } from '@duckdb/node-api';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { dirname, parse } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure } from '../../algebra/failure';
+import { accessSync, constants, existsSync } from 'node:fs';
 import type { Table } from '../../algebra/storage';
 import { identifier } from '../../sql/dialect';
 import { text } from '../../sql/duckdb/basics';
-import { nameKey } from '../../syntax/names';
+import type { Access, Attachment, DatabaseFile } from './attachment';
 import { DuckDbFailure, type Connection } from './connection';
 import type { Engine } from './engine';
 
-export interface DatabaseFile {
-  readonly datastore: string;
-  readonly path: string;
-  /** The path as the user wrote it. */
-  readonly written: string;
-}
+export type TableName = Pick<Table, 'schema' | 'name'>;
 
 /** A table or view as the database has it, which need not be as its file declares it. */
 export interface StoredTable {
@@ -29,48 +21,35 @@ export interface StoredColumn {
   readonly sqlType: string;
 }
 
-const LOCK_WAIT_MILLISECONDS = 3000;
-const LOCKED = /Could not set lock|used by another process|already open in/;
-const HOLDER = /(?:lock is held in|already open in)\s+(.*?\(PID \d+\))/;
-const RESERVED_ALIASES = ['memory', 'temp', 'system', 'main'];
-
-/** A DuckDB file. It is locked for other processes from `open` until `close`. */
+/** A DuckDB file as one workbench uses it, from `open` until `close`. */
 export class Database {
-  /** DuckDB's own name for the file where that is free, since views may refer to it. */
   readonly alias: string;
-  private access?: 'read' | 'write';
-  private isNew = false;
+  readonly file: DatabaseFile;
 
   constructor(
     private readonly engine: Engine,
     private readonly connection: Connection,
-    private readonly file: DatabaseFile,
-    takenAliases: readonly string[],
+    private readonly attachment: Attachment,
   ) {
-    const stem = parse(file.path).name.split('.')[0] ?? '';
-    const isFree = stem !== '' && ![...RESERVED_ALIASES, ...takenAliases].map(nameKey).includes(nameKey(stem));
-    this.alias = isFree ? stem : `${stem}_db${takenAliases.length + 1}`;
-  }
-
-  get isOpen(): boolean {
-    return this.access !== undefined;
+    this.alias = attachment.alias;
+    this.file = attachment.file;
   }
 
   /** Readers can share a file. A file that is missing is made for a writer, and has no tables for a reader. */
-  async open(access: 'read' | 'write'): Promise<void> {
-    if (this.access === access || this.access === 'write') return;
-    await this.close();
-    const isNew = !existsSync(this.file.path);
-    if (isNew && access === 'read') return;
-    if (isNew) mkdirSync(dirname(this.file.path), { recursive: true });
-    await this.attach(access);
-    this.access = access;
-    this.isNew = isNew;
+  open(access: Access): Promise<void> {
+    // Another branch may want to write while this one reads, and the file cannot be opened again then.
+    const isShared = this.engine.parallelSteps > 0 && isWritable(this.file.path);
+    return this.attachment.open(this, isShared ? 'write' : access, this.connection);
   }
 
   /** Without this call, a file that was only just made is removed again on closing. */
   keep(): void {
-    this.isNew = false;
+    this.attachment.keep();
+  }
+
+  /** Does work that no other branch may do at the same time. */
+  alone(work: (connection: Connection) => Promise<void>): Promise<void> {
+    return this.attachment.turns.take(() => work(this.connection));
   }
 
   /** A connection of its own, because one transaction can write to one database only. */
@@ -80,26 +59,47 @@ export class Database {
     return connection;
   }
 
-  /** Runs SQL that a user wrote, in which a name without a catalog means a table of this file. */
-  async runAsUser(sql: string, access: 'read' | 'write'): Promise<DuckDBResult> {
-    await this.open(existsSync(this.file.path) ? access : 'write');
+  /** Gives the work a connection on which a name without a catalog means a table of this file. */
+  async asUser<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
     const connection = await this.engine.connect();
     try {
-      await connection.run(`USE ${identifier(this.alias)}`);
-      const result = await connection.run(sql);
-      this.keep();
-      return result;
+      if (this.attachment.isOpen) await connection.run(`USE ${identifier(this.alias)}`);
+      return await work(connection);
     } finally {
       connection.close();
     }
   }
 
-  nameOf({ schema = 'main', name }: Table): string {
+  /** Runs SQL that a user wrote. Reading shuts out no other reader, so that is tried first. */
+  async runAsUser(sql: string, most: Access): Promise<DuckDBResult> {
+    const attempt = async (access: Access): Promise<DuckDBResult> => {
+      await this.open(access);
+      const result = await this.asUser((connection) => connection.run(sql));
+      this.keep();
+      return result;
+    };
+    try {
+      return await attempt(existsSync(this.file.path) ? 'read' : most);
+    } catch (error) {
+      if (most === 'read' || !(error instanceof DuckDbFailure) || !error.message.includes('read-only mode'))
+        throw error;
+      return attempt('write');
+    }
+  }
+
+  async hasSchema({ schema = 'main' }: TableName): Promise<boolean> {
+    const where = `database_name = ${text(this.alias)} AND lower(schema_name) = lower(${text(schema)})`;
+    return (
+      schema === 'main' || (await this.connection.rows(`SELECT 1 FROM duckdb_schemas() WHERE ${where}`)).length > 0
+    );
+  }
+
+  nameOf({ schema = 'main', name }: TableName): string {
     return [this.alias, schema, name].map(identifier).join('.');
   }
 
-  async describe({ schema = 'main', name }: Table): Promise<StoredTable | undefined> {
-    if (!this.isOpen) return undefined;
+  async describe({ schema = 'main', name }: TableName): Promise<StoredTable | undefined> {
+    if (!this.attachment.isOpen) return undefined;
     const named = (column: string): string =>
       `database_name = ${text(this.alias)} AND lower(schema_name) = lower(${text(schema)}) AND lower(${column}) = lower(${text(name)})`;
     const [[kind] = []] = await this.connection.rows(
@@ -114,34 +114,16 @@ export class Database {
     };
   }
 
-  async close(): Promise<void> {
-    if (!this.isOpen) return;
-    this.access = undefined;
-    await this.connection.finish(`DETACH ${identifier(this.alias)}`);
-    if (this.isNew) rmSync(this.file.path, { force: true });
+  close(): Promise<void> {
+    return this.attachment.close(this, this.connection);
   }
+}
 
-  private async attach(access: 'read' | 'write'): Promise<void> {
-    const { datastore, path, written } = this.file;
-    const sql = `ATTACH ${text(path)} AS ${identifier(this.alias)} (TYPE DUCKDB${access === 'read' ? ', READ_ONLY' : ''})`;
-    const deadline = Date.now() + LOCK_WAIT_MILLISECONDS;
-    for (;;) {
-      try {
-        await this.connection.run(sql);
-        return;
-      } catch (error) {
-        if (!(error instanceof DuckDbFailure)) throw error;
-        if (!LOCKED.test(error.message))
-          throw new Failure('connection', `The datastore ${datastore} cannot be opened. ${error.message}`);
-        if (Date.now() > deadline) {
-          const holder = HOLDER.exec(error.message)?.[1] ?? 'another process';
-          throw new Failure(
-            'connection',
-            `The datastore ${datastore} is locked: ${holder} has ${written} open. Close it there, and try again.`,
-          );
-        }
-        await sleep(200);
-      }
-    }
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
   }
 }

@@ -3,6 +3,7 @@ import { textDecoder } from '@duckdb/node-api/lib/vectors/dataAccessors';
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Attachment, type DatabaseFile } from './attachment';
 import { Connection, type Supervision } from './connection';
 
 export interface EngineOptions extends Supervision {
@@ -30,6 +31,10 @@ textDecoder.decode = exactDecoder.decode.bind(exactDecoder);
 
 /** The embedded DuckDB. It holds no database file by itself: a workbench attaches those for as long as it needs them. */
 export class Engine {
+  /** How many `parallel` steps are under way. */
+  parallelSteps = 0;
+  private readonly attachments = new Map<string, Attachment>();
+
   private constructor(
     private readonly instance: DuckDBInstance,
     readonly options: EngineOptions,
@@ -52,6 +57,18 @@ export class Engine {
       );
     }
     return connection;
+  }
+
+  /** Two datastores that name one file share it. */
+  attachment(file: DatabaseFile): Attachment {
+    const known =
+      this.attachments.get(file.path) ??
+      new Attachment(
+        file,
+        [...this.attachments.values()].map(({ alias }) => alias),
+      );
+    this.attachments.set(file.path, known);
+    return known;
   }
 
   close(): void {

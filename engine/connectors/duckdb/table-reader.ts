@@ -15,14 +15,24 @@ export function extractTable(database: Database, table: Table, stored: StoredTab
     return `SELECT ${table.columns.map(({ type }) => literal(null, type)).join(', ')} WHERE false`;
   }
   const values = table.columns.map((column) => {
-    const { name, sqlType } = storedColumn(table, stored, column);
-    const { value, text: asText, alwaysFits } = storedValue(identifier(name), sqlType, column.type);
-    if (alwaysFits) return value;
-    const where = text(`${tableName(table)}.${name}`);
-    const problem = raise`${where} holds ${shown(asText)}, which does not fit its declared type ${text(typeName(column.type))}.`;
-    return `coalesce(${value}, CASE WHEN ${identifier(name)} IS NOT NULL THEN ${problem} END)`;
+    const found = storedColumn(table, stored, column);
+    return declaredValue(found, column, `${tableName(table)}.${found.name}`);
   });
   return `SELECT ${values.join(', ')} FROM ${database.nameOf(table)}`;
+}
+
+/** A stored column as its declared type. A value that does not fit is an error that names it as `what`. */
+export function declaredValue(
+  { name, sqlType }: StoredColumn,
+  { type }: DeclaredColumn,
+  what: string,
+  nullable = true,
+): string {
+  const { value, text: asText, alwaysFits } = storedValue(identifier(name), sqlType, type);
+  if (alwaysFits && nullable) return value;
+  const problem = raise`${text(what)} holds ${shown(asText)}, which does not fit its declared type ${text(typeName(type))}.`;
+  const missing = nullable ? '' : ` ELSE ${raise`${text(what)} is NULL, but a value is required.`}`;
+  return `coalesce(${value}, CASE WHEN ${identifier(name)} IS NOT NULL THEN ${problem}${missing} END)`;
 }
 
 export function storedColumn(table: Table, stored: StoredTable, { name }: Pick<DeclaredColumn, 'name'>): StoredColumn {

@@ -1,4 +1,4 @@
-import type { TableLoad } from '../../algebra/dataflow';
+import { storedColumnsOf, type TableLoad } from '../../algebra/dataflow';
 import { Failure } from '../../algebra/failure';
 import { tableName, type Table } from '../../algebra/storage';
 import { typeName } from '../../algebra/types';
@@ -16,7 +16,7 @@ export class Transaction {
   private readonly cleared = new Set<string>();
 
   constructor(
-    private readonly database: Database,
+    readonly database: Database,
     readonly connection: Connection,
   ) {}
 
@@ -27,31 +27,45 @@ export class Transaction {
       (column) => `${identifier(column.name)} ${sqlType(column.type)}${column.nullable ? '' : ' NOT NULL'}`,
     );
     if (table.keys.length > 0) parts.push(`PRIMARY KEY (${table.keys.map(identifier).join(', ')})`);
-    if (table.schema)
+    if (table.schema && !(await this.database.hasSchema(table)))
       await this.connection.run(
         `CREATE SCHEMA IF NOT EXISTS ${identifier(this.database.alias)}.${identifier(table.schema)}`,
       );
     await this.connection.run(`CREATE OR REPLACE TABLE ${name} (${parts.join(', ')})`);
   }
 
-  /** Makes or empties the table as the load's mode says. */
-  async prepare({ table, mode }: TableLoad, stored: StoredTable | undefined): Promise<void> {
-    if (!stored || mode === 'recreate') await this.create(table);
-    else if (mode === 'replace' && this.clearsFirst(table))
-      await this.connection.run(`DELETE FROM ${this.database.nameOf(table)}`);
+  /** Drops or empties the table as the load's mode says, and gives the number of rows that it deleted. */
+  async clear({ table, mode }: TableLoad): Promise<number> {
+    if (mode === 'recreate') await this.create(table);
+    if (mode !== 'replace' || !this.clearsFirst(table)) return 0;
+    return (await this.connection.run(`DELETE FROM ${this.nameOf(table)}`)).rowsChanged;
+  }
+
+  nameOf(table: Table): string {
+    return this.database.nameOf(table);
   }
 
   /** The start of an INSERT, which a query has to follow. */
-  insertInto({ table, rows }: TableLoad): string {
-    return `INSERT INTO ${this.database.nameOf(table)} (${rows.columns.map(({ name }) => identifier(name)).join(', ')})`;
+  insertInto(load: TableLoad): string {
+    return `INSERT INTO ${this.nameOf(load.table)} (${storedColumnsOf(load)
+      .map(({ name }) => identifier(name))
+      .join(', ')})`;
   }
 
-  async insert(load: TableLoad, query: string): Promise<void> {
+  /** Runs a statement of the load, and gives the number of rows that it changed. */
+  async change(load: TableLoad, sql: string): Promise<number> {
     try {
-      await this.connection.run(`${this.insertInto(load)} ${query}`);
+      return (await this.connection.run(sql)).rowsChanged;
     } catch (error) {
       throw constraintFailure(error, load.table) ?? error;
     }
+  }
+
+  /** Runs SQL that a user wrote, in which a name without a catalog means a table of this database. */
+  async runAsUser(sql: string): Promise<void> {
+    await this.connection.run(`USE ${identifier(this.database.alias)}`);
+    await this.connection.runWithinTransaction(sql);
+    await this.connection.run('USE memory');
   }
 
   /** The declared key holds even where the database was not told of it. */
@@ -78,11 +92,12 @@ export class Transaction {
 }
 
 /** Refuses a load that the stored table would round or cut, before any row is read. */
-export function checkLoad({ table, mode, rows }: TableLoad, stored: StoredTable | undefined): void {
+export function checkLoad(load: TableLoad, stored: StoredTable | undefined): void {
+  const { table, mode } = load;
   if (stored?.isView) throw new Failure('database', `${tableName(table)} is a view, which cannot be loaded.`);
   if (mode === 'recreate' || (!stored && table.create)) return;
   if (!stored) throw missingTable(table);
-  for (const column of rows.columns) {
+  for (const column of storedColumnsOf(load)) {
     const found = storedColumn(table, stored, column);
     const declared = findNamed(table.columns, column.name)?.type ?? column.type;
     if (canStore(found.sqlType, declared)) continue;

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { pathIn } from '../files/mask';
 import type { Connection } from './connection';
 import { Database } from './database';
 import type { Engine, EngineOptions } from './engine';
@@ -34,15 +35,20 @@ export class Workbench {
     return this.engine.options;
   }
 
-  /** A path as users write it, with either slash, as this system needs it. */
   pathOf(written: string): string {
-    return resolve(this.projectFolder, written.replaceAll('\\', '/'));
+    return pathIn(this.projectFolder, written);
   }
 
   /** Makes a table that lasts as long as the workbench, and gives its name. `definition` follows the name. */
   async scratchTable(definition: string): Promise<string> {
-    const name = `scratch_${++scratchTables}`;
+    const name = this.scratchName();
     await this.connection.run(`CREATE TABLE ${name} ${definition}`);
+    return name;
+  }
+
+  /** A free name, whose table is dropped with the workbench. */
+  scratchName(): string {
+    const name = `scratch_${++scratchTables}`;
     this.scratch.push(name);
     return name;
   }
@@ -59,19 +65,21 @@ export class Workbench {
     const path = this.pathOf(written);
     let database = this.databases.get(path);
     if (!database) {
-      const taken = [...this.databases.values()].map(({ alias }) => alias);
-      this.databases.set(
-        path,
-        (database = new Database(this.engine, this.connection, { datastore, path, written }, taken)),
-      );
+      database = new Database(this.engine, this.connection, this.engine.attachment({ datastore, path, written }));
+      this.databases.set(path, database);
     }
     return database;
+  }
+
+  /** Lets other processes have the database files. They can be opened again. */
+  async releaseDatabases(): Promise<void> {
+    for (const database of this.databases.values()) await database.close();
   }
 
   private async close(): Promise<void> {
     try {
       for (const name of this.scratch) await this.connection.finish(`DROP TABLE IF EXISTS ${name}`);
-      for (const database of this.databases.values()) await database.close();
+      await this.releaseDatabases();
     } finally {
       this.connection.close();
       for (const path of this.scratchFiles) rmSync(path, { force: true });

@@ -1,27 +1,42 @@
-import { statSync } from 'node:fs';
-import { posix } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
 import { Failure } from '../../algebra/failure';
-import type { Workbench } from '../duckdb/workbench';
 import type { DataFile } from './connector';
 
 const WILDCARD = /[*?]|\[[^/]+\]/;
 
-/** The file of this name, or else the files of this mask in name order. Masks ignore letter case, as on Windows. */
-export async function filesOf(written: string, bench: Workbench): Promise<DataFile[]> {
+/** A path as users write it, with either slash, as this system needs it. */
+export function pathIn(projectFolder: string, written: string): string {
+  return resolve(projectFolder, written.replaceAll('\\', '/'));
+}
+
+/** The files that a source reads. There has to be one. */
+export async function filesOf(written: string, projectFolder: string): Promise<DataFile[]> {
   const name = written.replaceAll('\\', '/');
-  const path = bench.pathOf(name);
-  const segments = name.split('/');
-  const first = segments.findIndex((segment) => WILDCARD.test(segment));
-  const found = first >= 0 && /[*?]/.test(name) ? undefined : statSync(path, { throwIfNoEntry: false });
-  if (found?.isDirectory())
+  const files = await matchesOf(name, projectFolder);
+  const [first] = files;
+  if (!first) {
+    const problem = WILDCARD.test(name) ? `No file matches ${name}` : `There is no file ${name}`;
+    throw new Failure('file_access', `${problem}. A relative path starts at the project folder.`);
+  }
+  if (statSync(first.path).isDirectory()) {
     throw new Failure(
       'file_access',
       `${name} is a folder. To read its files, write a mask such as ${posix.join(name, '*.csv')}.`,
     );
-  if (found) return [{ name, path }];
-  if (first < 0)
-    throw new Failure('file_access', `There is no file ${name}. A relative path starts at the project folder.`);
+  }
+  return files;
+}
+
+/** The file or folder of this name, or else the files of this mask in name order. Masks ignore letter case, as on Windows. */
+export async function matchesOf(written: string, projectFolder: string): Promise<DataFile[]> {
+  const name = written.replaceAll('\\', '/');
+  const path = pathIn(projectFolder, name);
+  if (!/[*?]/.test(name) && existsSync(path)) return [{ name, path }];
+  const segments = name.split('/');
+  const first = segments.findIndex((segment) => WILDCARD.test(segment));
+  if (first < 0) return [];
 
   const folder = segments
     .slice(0, first)
@@ -32,15 +47,13 @@ export async function filesOf(written: string, bench: Workbench): Promise<DataFi
     .join('/')
     .replace(/[(){}|+@]|^!/g, '\\$&');
   const matches = await glob(pattern, {
-    cwd: bench.pathOf(folder),
+    cwd: pathIn(projectFolder, folder),
     caseSensitiveMatch: false,
     expandDirectories: false,
   });
-  if (matches.length === 0)
-    throw new Failure('file_access', `No file matches ${name}. A relative path starts at the project folder.`);
   return matches
     .sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)))
-    .map((match) => ({ name: folder + match, path: bench.pathOf(folder + match) }));
+    .map((match) => ({ name: folder + match, path: pathIn(projectFolder, folder + match) }));
 }
 
 /** DuckDB's readers take every path for a mask. */

@@ -4,6 +4,11 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Failure } from '../../algebra/failure';
 
+/** A file that was not there before has no backup. */
+export type FileChange = { readonly path: string } & (
+  { readonly keptBytes: number; readonly addedBytes: number } | { readonly draft: string; readonly backup?: string }
+);
+
 /** A target file that is written under another name, and takes its place only once the whole dataflow has succeeded. */
 export class PendingFile {
   readonly path: string;
@@ -16,6 +21,7 @@ export class PendingFile {
   private readonly folder: string;
   private readonly temporaries: string[] = [];
   private readonly undoSteps: (() => void)[] = [];
+  private readonly backup: string;
 
   constructor(
     path: string,
@@ -35,6 +41,7 @@ export class PendingFile {
     this.folder = nearestFolder(dirname(this.path));
     fs.accessSync(this.folder, fs.constants.W_OK);
     this.draft = this.temporary();
+    this.backup = this.temporary();
   }
 
   /** A free name beside the draft. Masks do not match it, and it is removed with the draft. */
@@ -42,6 +49,13 @@ export class PendingFile {
     const path = join(this.folder, `.rowline-${randomUUID()}.tmp`);
     this.temporaries.push(path);
     return path;
+  }
+
+  /** What `publish` is about to do, for a process that has to take it back after this one has died. */
+  get change(): FileChange {
+    const { path, draft, backup, keptBytes } = this;
+    if (this.isAddition) return { path, keptBytes, addedBytes: fs.statSync(draft).size };
+    return { path, draft, backup: fs.existsSync(path) ? backup : undefined };
   }
 
   async publish(): Promise<void> {
@@ -55,7 +69,7 @@ export class PendingFile {
     if (madeFolder) this.undoSteps.push(() => removeEmptyFolders(dirname(path), dirname(madeFolder)));
     const old = fs.statSync(path, { throwIfNoEntry: false });
     if (old) {
-      const backup = this.temporary();
+      const { backup } = this;
       fs.chmodSync(draft, old.mode);
       fs.renameSync(path, backup);
       this.undoSteps.push(() => fs.renameSync(backup, path));
@@ -72,6 +86,23 @@ export class PendingFile {
   removeTemporaries(): void {
     for (const path of this.temporaries) fs.rmSync(path, { force: true });
   }
+}
+
+/** Undoes as much of a change as a process made before it died. */
+export function takeBack(change: FileChange): void {
+  const size = fs.statSync(change.path, { throwIfNoEntry: false })?.size;
+  if ('keptBytes' in change) {
+    if (size === undefined || size < change.keptBytes || size > change.keptBytes + change.addedBytes) {
+      throw new Failure(
+        'file_access',
+        `${change.path} has changed since rows were added to it, so they cannot be taken back.`,
+      );
+    }
+    return fs.truncateSync(change.path, change.keptBytes);
+  }
+  if (change.backup === undefined) fs.rmSync(change.path, { force: true });
+  else if (fs.existsSync(change.backup)) fs.renameSync(change.backup, change.path);
+  fs.rmSync(change.draft, { force: true });
 }
 
 function nearestFolder(folder: string): string {

@@ -8,11 +8,11 @@ import {
   type DatePattern,
 } from '../../algebra/date-pattern';
 import { CSV, type Format } from '../../algebra/storage';
+import { columns, declaredColumns } from '../../expressions/declarations';
 import type { Report } from '../../syntax/diagnostics';
 import { defaulted, optional, type Schema, type Values } from '../../syntax/schema';
 import { choice, description, flag, text, value, wholeNumber } from '../../syntax/values';
 import type { ObjectFile } from '../object-files';
-import { columns, declaredColumns } from './declarations';
 
 /** Text that has to pass a test, which gives a sentence where it fails. */
 function checked<T>(label: string, read: (text: string) => { value: T } | string): Schema<T> {

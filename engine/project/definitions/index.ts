@@ -5,6 +5,7 @@ import type { YamlNode } from '../../syntax/yaml-tree';
 import type { Kind, ObjectFile } from '../object-files';
 import { datastoreKeys, type DatastoreOptions } from './datastore';
 import { formatKeys, formatOf } from './format';
+import { containerKeys, functionKeys, type ContainerOptions, type FunctionOptions } from './reusables';
 import {
   dataflowKeys,
   jobKeys,
@@ -20,6 +21,8 @@ export interface Definitions {
   readonly job: JobOptions;
   readonly workflow: WorkflowOptions;
   readonly dataflow: DataflowOptions;
+  readonly container: ContainerOptions;
+  readonly function: FunctionOptions;
   readonly datastore: DatastoreOptions;
   readonly table: Table;
   readonly format: Format;
@@ -49,6 +52,8 @@ export const READERS: { readonly [K in Kind]: Reader<Definitions[K]> } = {
   job: reader(jobKeys, asRead),
   workflow: reader(workflowKeys, asRead),
   dataflow: reader(dataflowKeys, asRead),
+  container: reader(containerKeys, asRead),
+  function: reader(functionKeys, asRead),
   datastore: reader(datastoreKeys, asRead),
   table: reader(tableKeys, tableOf),
   format: reader(formatKeys, formatOf),

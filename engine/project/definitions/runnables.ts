@@ -1,34 +1,18 @@
-import type { Statement } from '../../syntax/ast';
-import {
-  defaulted,
-  listOf,
-  mapOf,
-  optional,
-  record,
-  required,
-  unread,
-  type Schema,
-  type Values,
-} from '../../syntax/schema';
-import { description, expression, name, script } from '../../syntax/values';
-import { variables } from './declarations';
+import { variables, workflowParameters } from '../../expressions/declarations';
+import { auditKeys } from '../../steps/audit';
+import { defaulted, mapOf, mapped, optional, record, required, unread, type Values } from '../../syntax/schema';
+import { description, expression, flag, wholeNumber } from '../../syntax/values';
+import { jobSteps } from './job-steps';
 
-const jobStepKeys = {
-  script: optional<Statement[]>(script, 'Statements to run.'),
-  run: optional(name, 'The dataflow, workflow or job to run.'),
-  with: defaulted(mapOf(expression), [], 'For `run`: an expression for each parameter.'),
-  description,
-};
-export type JobStepOptions = Values<typeof jobStepKeys>;
+export const DEFAULT_PARALLEL = 8;
 
-/** A faulty step reads as `faulty`, so that the steps around it are still checked. */
-const jobStep: Schema<JobStepOptions | 'faulty'> = {
-  shape: record(jobStepKeys).shape,
-  read: (node, report) => record(jobStepKeys).read(node, report) ?? 'faulty',
-};
-
-const steps = required(listOf(jobStep), 'What to do, in order.');
-const parameters = defaulted(variables, [], 'What its caller gives it. One without a default has to be given.');
+const steps = required(jobSteps, 'What to do, in order.');
+const PARAMETERS_HELP = 'What its caller gives it. One without a default has to be given.';
+const runOnce = defaulted(
+  flag,
+  false,
+  'Whether it is left out once it has finished in a run, wherever it is run from.',
+);
 
 export const jobKeys = {
   variables: defaulted(
@@ -37,19 +21,42 @@ export const jobKeys = {
     'Global variables, which all that the job runs can see. Without a default they start as NULL.',
   ),
   steps,
+  max_parallel: defaulted(
+    mapped(wholeNumber, (count, span, report) => {
+      if (count === 0) report('bad-value', span, 'At least 1 branch has to run at a time.');
+      return count;
+    }),
+    DEFAULT_PARALLEL,
+    'The most parallel branches that run at a time, those of its workflows included.',
+  ),
   description,
 };
 
 export const workflowKeys = {
-  parameters,
+  parameters: defaulted(workflowParameters, [], PARAMETERS_HELP),
   variables: defaulted(variables, [], 'Variables that only this workflow sees.'),
   steps,
+  run_once: runOnce,
+  recover_as_unit: defaulted(flag, false, 'Whether a recovered run repeats all its steps if it had not finished.'),
+  continuous: optional(
+    record({
+      until: required(expression, 'The condition that ends it. It is tested after each cycle.'),
+      pause: defaulted(wholeNumber, 0, 'The seconds to wait between cycles.'),
+    }),
+    'Repeats its steps.',
+  ),
   description,
 };
 
-export const dataflowKeys = {
-  parameters,
+export const flowKeys = {
+  parameters: defaulted(variables, [], PARAMETERS_HELP),
   steps: required(mapOf(unread('step')), 'The steps by name, in any order.'),
+};
+
+export const dataflowKeys = {
+  ...flowKeys,
+  audit: optional(record(auditKeys), 'Figures about the rows, and rules that they have to meet.'),
+  run_once: runOnce,
   description,
 };
 

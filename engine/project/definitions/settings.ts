@@ -1,6 +1,7 @@
-import { defaulted, mapOf, mapped, record, required, type Values } from '../../syntax/schema';
+import { prefixed } from '../../expressions/declarations';
+import { defaulted, mapOf, mapped, optional, record, required, type Values } from '../../syntax/schema';
 import { description, name, text, wholeNumber } from '../../syntax/values';
-import { prefixed } from './declarations';
+import { smtpKeys } from './smtp';
 
 /** The version of the project files' format that this release reads and writes. */
 export const PROJECT_VERSION = 1;
@@ -19,6 +20,7 @@ const configuration = record({
     [],
     'The configuration that each datastore uses. By default it is the one of the same name, or else its base settings.',
   ),
+  smtp: optional({ ...record(smtpKeys), shape: { kind: 'value', label: 'as `smtp`' } }, 'Another mail server.'),
   description,
 });
 
@@ -29,6 +31,7 @@ export const settingsKeys = {
     [],
     'Substitution parameters, such as `$$Inbox`, with their values as plain text.',
   ),
+  smtp: optional(record(smtpKeys), 'The server for `smtp_to` and for the mails of audit rules.'),
   configurations: defaulted(mapOf(configuration), [], 'Environments, one of which `--config` chooses.'),
   description,
 };

@@ -1,10 +1,10 @@
 import type { Table } from '../../algebra/storage';
+import { columns, declaredColumns } from '../../expressions/declarations';
 import type { Report } from '../../syntax/diagnostics';
 import { findNamed, namesOf, suggestion } from '../../syntax/names';
 import { defaulted, listOf, required, type Values } from '../../syntax/schema';
 import { description, flag, name } from '../../syntax/values';
 import type { ObjectFile } from '../object-files';
-import { columns, declaredColumns } from './declarations';
 
 export const tableKeys = {
   columns: required(columns, 'The columns, each with its type.'),

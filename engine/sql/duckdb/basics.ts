@@ -1,13 +1,13 @@
 import type { Value } from '../../algebra/scalar';
 import type { Type, TypeKind } from '../../algebra/types';
-import { SITE } from '../dialect';
+import { MESSAGE_END, SITE } from '../dialect';
 
 export function text(value: string): string {
   const pieces = value.split('\0').map((piece) => `'${piece.replaceAll("'", "''")}'`);
   return pieces.length === 1 ? pieces.join('') : `concat(${pieces.join(', chr(0), ')})`;
 }
 
-const TYPE_NAMES: Record<Exclude<TypeKind, 'decimal'>, string> = {
+const TYPE_NAMES: Record<Exclude<TypeKind, 'decimal' | 'row'>, string> = {
   int: 'INTEGER',
   bigint: 'BIGINT',
   double: 'DOUBLE',
@@ -23,6 +23,7 @@ const TYPE_NAMES: Record<Exclude<TypeKind, 'decimal'>, string> = {
 };
 
 export function sqlType(type: Type): string {
+  if (type.kind === 'row') return `STRUCT(${type.fields.map((field, at) => `f${at} ${sqlType(field)}`).join(', ')})`;
   return type.kind === 'decimal' ? `DECIMAL(${type.precision},${type.scale})` : TYPE_NAMES[type.kind];
 }
 
@@ -45,10 +46,13 @@ export function literal(value: Value, type: Type): string {
   return type.kind === 'int' && /^\d+$/.test(value) ? value : cast(text(value), type);
 }
 
-/** Fails the statement. The message names the values, which are SQL: raise`${value} is too large`. */
+/**
+ * Fails the statement. The message names the values, which are SQL: raise`${value} is too large`. They have to be made of
+ * the translation's operands, not of what it has shared since, because a rejected row's message is computed apart from it.
+ */
 export function raise(words: TemplateStringsArray, ...values: string[]): string {
   const pieces = words.flatMap((word, at) => [text(word), values[at] ?? "''"]).filter((piece) => piece !== "''");
-  return `error(concat(${SITE}, ${pieces.join(', ')}))`;
+  return `error(concat(${SITE}, ${pieces.join(', ')}${MESSAGE_END}))`;
 }
 
 /** A text value as a message shows it: in quotes, and not at any length. */

@@ -33,7 +33,7 @@ export function isWidening(from: Type, to: Type): boolean {
 function limited(sql: string, to: Type): string {
   if (!inRange('', to)) return sql;
   return share([sql], (value) => {
-    const problem = raise`${shown(value)} has ${`length(${value})`} characters, too many for ${text(typeName(to))}.`;
+    const problem = raise`${shown(sql)} has ${`length(${sql})`} characters, too many for ${text(typeName(to))}.`;
     return `CASE WHEN NOT ${inRange(value, to)} THEN ${problem} ELSE ${value} END`;
   });
 }

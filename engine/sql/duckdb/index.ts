@@ -2,6 +2,7 @@ import { STANDARD_OPERATORS, type Dialect } from '../dialect';
 import { arithmetic } from './arithmetic';
 import { cast, literal, raise, share, sqlType, text } from './basics';
 import { conversion } from './conversion';
+import { procedures } from './procedures';
 
 export const duckdb: Dialect = {
   name: 'duckdb',
@@ -9,6 +10,7 @@ export const duckdb: Dialect = {
   literal,
   conversion,
   share,
+  procedures,
   operators: {
     ...STANDARD_OPERATORS,
     '+': arithmetic('+'),

@@ -1,6 +1,7 @@
 import { isUnknownColumns, type Column } from '../../algebra/column';
 import { aggregate, mapping, type Mapping, type Relation } from '../../algebra/relation';
 import { columnValue, INVALID, partsOf, rewrite, sameScalar, type Scalar } from '../../algebra/scalar';
+import { Computation } from '../../idioms/computation';
 import type { Step } from '../step';
 
 export function hasAggregate(scalar: Scalar): boolean {
@@ -16,7 +17,7 @@ export class Grouping {
   constructor(
     private readonly input: Relation,
     keys: readonly Scalar[],
-    private readonly step: Step,
+    private readonly step: Pick<Step, 'site' | 'report'>,
   ) {
     this.keys = keys.map((key) => mapping('', key, step.site));
     this.inputColumns = new Set(input.columns);
@@ -54,6 +55,8 @@ export class Grouping {
     // `having: 1 = 1` alone still folds all rows into one.
     if (this.keys.length + this.aggregates.length === 0)
       this.overGroups({ kind: 'aggregate', name: 'count', args: [], type: { kind: 'bigint' } });
-    return aggregate(this.input, this.keys, this.aggregates, this.step.site);
+    const computation = new Computation(this.input, this.step.site);
+    const [keys, aggregates] = [computation.map(this.keys), computation.map(this.aggregates)];
+    return aggregate(computation.rows, keys, aggregates, this.step.site);
   }
 }

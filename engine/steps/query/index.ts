@@ -1,26 +1,19 @@
-import {
-  aggregate,
-  filter,
-  kept,
-  limit,
-  mapping,
-  project,
-  sort,
-  type Mapping,
-  type Relation,
-  type SortKey,
-} from '../../algebra/relation';
-import { columnsIn, columnValue, constant, rewrite, sameScalar, type Scalar } from '../../algebra/scalar';
+import { coalesce, held, text } from '../../algebra/build';
+import { aggregate, filter, kept, limit, mapping, sort, type Mapping, type Relation } from '../../algebra/relation';
+import { columnsIn, columnValue, constant, rewrite, someOf, type Scalar } from '../../algebra/scalar';
 import { BIGINT } from '../../algebra/types';
-import { bindCondition, bindExpression, bindStored } from '../../expressions/bind';
+import { bindCondition, bindStored } from '../../expressions/bind';
 import type { Scope } from '../../expressions/scope';
+import { Computation } from '../../idioms/computation';
+import { mapRows, streamOf, withRows, type Stream } from '../../idioms/stream';
 import type { Expression } from '../../syntax/ast';
-import type { Span } from '../../syntax/place';
 import { defaulted, listOf, optional, type Values } from '../../syntax/schema';
 import { expression, flag, name, ordering } from '../../syntax/values';
-import { from, siteIn, stepType, type Step } from '../step';
+import { onError, Rejects } from '../rejects';
+import { from, refuseKeys, rowScope, siteIn, stepType, type Step } from '../step';
 import { Grouping, hasAggregate } from './grouping';
 import { joinAll, joinOptions } from './joins';
+import { bindKey, bindOrder, type WrittenKey } from './order';
 import { bindSelection, selectionKeys } from './selection';
 
 const keys = {
@@ -42,6 +35,7 @@ const keys = {
     'The expressions to sort by, each with `desc` if wanted. They see the output first, then the inputs.',
   ),
   limit: optional(expression, 'The most rows to give.'),
+  on_error: onError,
 };
 type Options = Values<typeof keys>;
 
@@ -50,14 +44,48 @@ export const query = stepType({
   help: 'Joins, filters, maps, groups and sorts rows.',
   keys,
   bind(options, step) {
-    const { relation: joined, inputs } = joinAll(options, options.join, step);
-    const scope: Scope = { ...step.scope, inputs };
+    const input = step.input(options.from);
+    const computation = new Computation(input.relation, step.site, options.on_error === 'reject');
+    const rejects = new Rejects(input, step);
+    const first = { ...input, name: options.as?.value ?? input.name };
+    const others = joinAll(first, options.join, computation, rejects, step);
+    // A row that only a joined step has is a normal one.
+    const isOuter = options.join.some(({ kind }) => kind === 'right' || kind === 'full');
+    const marks = isOuter
+      ? {
+          operation: coalesce(input.operation, text('normal')),
+          operations: [...new Set([...input.operations, 'normal' as const])],
+        }
+      : {};
+    const joined = { ...first, ...marks, relation: computation.rows };
+    const scope = rowScope(step, joined, ...others);
     const { where } = options;
-    const rows = where ? filter(joined, bindCondition(where, scope), siteIn(step, 'where', where.span)) : joined;
-    const selected = bindSelection(options, inputs[0], { ...scope, allowsAggregates: true }, step);
-    const shape = grouped({ rows, selected, order: bindOrder(options, selected, scope) }, options, scope, step);
-    const output = options.distinct ? distinctRows(shape, step) : sortedRows(shape, step);
-    return { output: options.limit ? limited(output, options.limit, step) : output };
+    if (where) computation.keep(bindCondition(where, scope), siteIn(step, 'where', where.span));
+
+    // Row functions follow the query's own order, so with one they need no warning.
+    const rows = options.order_by.length > 0 ? withRows(joined, sort(computation.rows, [], step.site)) : joined;
+    const selected = bindSelection(options, first, { ...scope, rows, allowsAggregates: true }, step);
+    const written = { rows: computation.rows, selected, order: bindOrder(options.order_by, selected, scope) };
+    const groups = grouped(written, options, scope, step);
+    if (groups && computation.rejecting)
+      refuseKeys(
+        options,
+        ['on_error'],
+        'cannot reject rows in a query that groups. Do that in a query before it',
+        step,
+      );
+    const mapping = groups ? new Computation(groups.rows, step.site) : computation;
+    const shape = groups ?? written;
+    const order = sortedEarly(shape, mapping, options.distinct);
+    const computed = mapping.map(shape.selected);
+    rejects.takeFrom(computation);
+
+    const stream = groups ? streamOf(mapping.rows) : withRows(joined, mapping.rows);
+    const output = (options.distinct ? distinctRows : sortedRows)(stream, computed, { ...shape, order }, step);
+    return {
+      output: options.limit ? withRows(output, limited(output.relation, options.limit, step)) : output,
+      named: rejects.outputs(),
+    };
   },
 });
 
@@ -65,30 +93,27 @@ export const query = stepType({
 interface Shape {
   readonly rows: Relation;
   readonly selected: readonly Mapping[];
-  readonly order: readonly (SortKey & { readonly span: Span })[];
+  readonly order: readonly WrittenKey[];
 }
 
-/** SQL's `order by 1` means a position. Here it would silently mean nothing. */
-function bindKey(key: Expression, scope: Scope): Scalar {
-  const value = bindExpression(key, scope);
-  if ((value.kind === 'literal' || value.kind === 'variable') && value.type.kind !== 'unknown') {
-    scope.report('bad-value', key.span, 'This is the same for every row. Name a column, not its position.');
-  }
-  return value;
+/** Sorts the rows before they are mapped if a row function has to see their order. Gives what is left to sort by. */
+function sortedEarly({ selected, order }: Shape, computation: Computation, isDistinct: boolean): Shape['order'] {
+  const readsOrder = ({ value }: { value: Scalar }): boolean =>
+    someOf(value, (part) => part.kind === 'lifted' && part.readsOrder === true);
+  const overRows = (value: Scalar): Scalar =>
+    rewrite(value, (part) =>
+      part.kind === 'column' ? selected.find(({ column }) => column === part.column)?.value : undefined,
+    );
+  const keys = order.map((key) => ({ ...key, value: overRows(key.value) }));
+  if (keys.length === 0 || !selected.some(readsOrder) || keys.some(readsOrder)) return order;
+  const values = keys.map((key) => ({ ...key, value: computation.hold(key.value) }));
+  computation.rows = sort(computation.rows, values, computation.rows.site);
+  return isDistinct ? order : [];
 }
 
-function bindOrder(options: Options, selected: readonly Mapping[], scope: Scope): Shape['order'] {
-  const outputs = selected.map(({ column }) => column);
-  return options.order_by.map(({ expression: key, descending }) => {
-    const value = bindKey(key, { ...scope, outputs, allowsAggregates: true });
-    const same = selected.find((each) => sameScalar(each.value, value));
-    return { value: same ? columnValue(same.column) : value, descending, span: key.span };
-  });
-}
-
-function grouped(shape: Shape, { group_by, having }: Options, scope: Scope, step: Step): Shape {
+function grouped(shape: Shape, { group_by, having }: Options, scope: Scope, step: Step): Shape | undefined {
   const values = [...shape.selected, ...shape.order].map(({ value }) => value);
-  if (group_by.length === 0 && !having && !values.some(hasAggregate)) return shape;
+  if (group_by.length === 0 && !having && !values.some(hasAggregate)) return undefined;
 
   const grouping = new Grouping(
     shape.rows,
@@ -106,29 +131,39 @@ function grouped(shape: Shape, { group_by, having }: Options, scope: Scope, step
     });
     return { ...key, value };
   });
-  const condition = having && grouping.overGroups(bindCondition(having, { ...scope, allowsAggregates: true }));
+  const condition =
+    having && grouping.overGroups(bindCondition(having, { ...scope, allowsAggregates: true, rows: undefined }));
   const groups = grouping.relation();
   return { rows: condition ? filter(groups, condition, siteIn(step, 'having', having.span)) : groups, selected, order };
 }
 
-function sortedRows({ rows, selected, order }: Shape, step: Step): Relation {
-  const outputs = selected.map(({ column }) => column);
+function sortedRows(rows: Stream, computed: readonly Mapping[], { selected, order }: Shape, step: Step): Stream {
+  const columns = computed.map(({ column }) => column);
   const extra = [...new Set(order.flatMap(({ value }) => columnsIn(value)))].filter(
-    (column) => !outputs.includes(column),
+    (column) => !columns.includes(column),
   );
-  const mapped = project(rows, [...selected, ...extra.map(kept)], step.site);
-  if (order.length === 0) return mapped;
-  const sorted = sort(mapped, order, step.site);
-  return extra.length > 0 ? project(sorted, outputs.map(kept), step.site) : sorted;
+  const mapped = { ...mapRows(rows, [...computed, ...extra.map(kept)], step.site, selected), columns };
+  return order.length > 0 ? withRows(mapped, sort(mapped.relation, order, step.site)) : mapped;
 }
 
-function distinctRows({ rows, selected, order }: Shape, step: Step): Relation {
-  const outputs = selected.map(({ column }) => column);
-  for (const { span } of order.filter(({ value }) => columnsIn(value).some((column) => !outputs.includes(column)))) {
+/** Rows that differ in their operation are not equal. */
+function distinctRows(
+  { relation, operation, operations }: Stream,
+  computed: readonly Mapping[],
+  { order }: Shape,
+  step: Step,
+): Stream {
+  const columns = computed.map(({ column }) => column);
+  for (const { span } of order.filter(({ value }) => columnsIn(value).some((column) => !columns.includes(column)))) {
     step.report('grouping', span, "With 'distinct', only the output's columns can be sorted by.");
   }
-  const unique = aggregate(rows, [...selected], [], step.site);
-  return order.length > 0 ? sort(unique, order, step.site) : unique;
+  const marking = operation.kind === 'literal' ? [] : [held(operation, step.site)];
+  const unique = aggregate(relation, [...computed, ...marking], [], step.site);
+  return {
+    ...streamOf(order.length > 0 ? sort(unique, order, step.site) : unique, columns),
+    operation: marking[0]?.read ?? operation,
+    operations,
+  };
 }
 
 function limited(rows: Relation, count: Expression, step: Step): Relation {

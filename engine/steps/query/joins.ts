@@ -1,20 +1,20 @@
-import { copied, join, project, type JoinKind, type Relation } from '../../algebra/relation';
-import { literal } from '../../algebra/scalar';
-import { BOOLEAN } from '../../algebra/types';
+import { and, terms, TRUE } from '../../algebra/build';
+import { join, type JoinKind, type Site } from '../../algebra/relation';
+import { canFail, columnsIn, type Scalar } from '../../algebra/scalar';
 import { bindCondition } from '../../expressions/bind';
+import type { Computation } from '../../idioms/computation';
 import type { Expression } from '../../syntax/ast';
 import { findNamed } from '../../syntax/names';
 import type { Located } from '../../syntax/place';
 import { mapped, optional, record, type Schema } from '../../syntax/schema';
 import { expression, name } from '../../syntax/values';
+import { asPartner } from '../columns';
+import type { Rejects } from '../rejects';
 import { siteIn, type Input, type Step } from '../step';
 
-export interface Aliased {
+export interface JoinOptions {
   readonly from: Located<string>;
   readonly as?: Located<string>;
-}
-
-export interface JoinOptions extends Aliased {
   readonly kind: JoinKind;
   readonly on?: Expression;
 }
@@ -54,36 +54,41 @@ export const joinOptions: Schema<JoinOptions> = mapped(
   },
 );
 
-export interface Joined {
-  readonly relation: Relation;
-  readonly inputs: readonly [Input, ...Input[]];
-}
-
-export function joinAll(first: Aliased, joins: readonly JoinOptions[], step: Step): Joined {
-  const open = ({ from, as }: Aliased): Input => {
-    const input = step.input(from);
-    // One link can be joined to itself, so each side gets columns of its own.
-    const relation =
-      joins.length > 0
-        ? project(
-            input.relation,
-            input.columns.map((column) => copied(column)),
-            step.site,
-          )
-        : input.relation;
-    return { name: as?.value ?? input.name, relation, columns: relation.columns };
-  };
-  const inputs: [Input, ...Input[]] = [open(first)];
-  let relation = inputs[0].relation;
+/** Joins the steps to the computation's rows, which are those of `first`, and gives them as inputs. */
+export function joinAll(
+  first: Input,
+  joins: readonly JoinOptions[],
+  computation: Computation,
+  rejects: Rejects,
+  step: Step,
+): Input[] {
+  const inputs = [first];
   for (const options of joins) {
-    const input = open(options);
+    const input = { ...asPartner(step.input(options.from), step), ...(options.as && { name: options.as.value }) };
     const { span } = options.as ?? options.from;
     if (findNamed(inputs, input.name))
       step.report('duplicate-name', span, `Two inputs are called '${input.name}'. Give one another name with 'as'.`);
     inputs.push(input);
-    const on = options.on ? bindCondition(options.on, { ...step.scope, inputs }) : literal('true', BOOLEAN);
+    const written = options.on ? bindCondition(options.on, { ...step.scope, inputs }) : TRUE;
     const site = siteIn(step, `join to ${input.name}`, options.on?.span ?? span);
-    relation = join(options.kind, [relation, input.relation], options.kind === 'cross' ? undefined : on, site);
+    const on = computation.rejecting
+      ? and(...terms(written).map((term) => triedFirst(term, input, computation, site)))
+      : written;
+    if (computation.error) rejects.takeFrom(computation);
+    computation.rows = join(
+      options.kind,
+      [computation.rows, input.relation],
+      options.kind === 'cross' ? undefined : on,
+      site,
+    );
   }
-  return { relation, inputs };
+  return inputs.slice(1);
+}
+
+/** What a comparison computes from the rows so far is tried before the join, so that its failure can reject the row. */
+function triedFirst(term: Scalar, joined: Input, computation: Computation, site: Site): Scalar {
+  if (term.kind !== 'operation' || term.name === 'or' || term.name === 'not') return term;
+  const isOwn = (operand: Scalar): boolean =>
+    canFail(operand) && !columnsIn(operand).some((column) => joined.columns.includes(column));
+  return { ...term, args: term.args.map((operand) => (isOwn(operand) ? computation.hold(operand, site) : operand)) };
 }

@@ -23,7 +23,7 @@ import { placeIn, refuseKeys, type Input, type Step } from '../step';
 type Selected = Named<Expression> & { readonly listed?: boolean };
 
 /** A mapping without an expression takes the input column of its name. */
-const mappings: Schema<Selected[]> = mapped(
+export const mappings: Schema<Selected[]> = mapped(
   mapOf(value('expression', (node, report) => (node.value.trim() === '' ? 'same' : parseExpression(node, report)))),
   (entries) =>
     entries.map(({ name, span, value }) => ({
@@ -52,7 +52,12 @@ export const selectionKeys = {
 };
 
 /** The output columns that `select`, or `add` and `drop`, describe. */
-export function bindSelection(options: Values<typeof selectionKeys>, from: Input, scope: Scope, step: Step): Mapping[] {
+export function bindSelection(
+  options: Partial<Values<typeof selectionKeys>> & Pick<Values<typeof selectionKeys>, 'keySpans'>,
+  from: Input,
+  scope: Scope,
+  step: Step,
+): Mapping[] {
   const bind = ({ name, span, value, listed }: Selected): Mapping => {
     const scalar = bindExpression(value, scope);
     return mapping(listed && scalar.kind === 'column' ? scalar.column.name : name, scalar, placeIn(step, span));

@@ -1,7 +1,8 @@
-import type { DeclaredColumn } from '../../algebra/column';
-import { parseType } from '../../algebra/type-names';
-import { UNKNOWN, type Type } from '../../algebra/types';
-import type { Expression } from '../../syntax/ast';
+import type { DeclaredColumn } from '../algebra/column';
+import type { Direction } from '../algebra/program';
+import { parseType } from '../algebra/type-names';
+import { UNKNOWN, type Type } from '../algebra/types';
+import type { Expression } from '../syntax/ast';
 import {
   defaulted,
   mapOf,
@@ -12,11 +13,11 @@ import {
   shortOrLong,
   type Named,
   type Schema,
-} from '../../syntax/schema';
-import { VARIABLE_NAME } from '../../syntax/tokens';
-import { description, expression, flag, value } from '../../syntax/values';
+} from '../syntax/schema';
+import { VARIABLE_NAME } from '../syntax/tokens';
+import { choice, description, expression, flag, value } from '../syntax/values';
 
-const type: Schema<Type> = value('type', (node, report) => {
+export const type: Schema<Type> = value('type', (node, report) => {
   const parsed = node.value === '' ? 'The type is missing, such as int, varchar(50) or date.' : parseType(node.value);
   if (typeof parsed !== 'string') return parsed;
   report('bad-value', node.span, parsed);
@@ -46,18 +47,36 @@ export function declaredColumns(read: readonly Named<ColumnOptions>[], file: str
 export interface VariableOptions {
   readonly type: Type;
   readonly default?: Expression;
+  readonly direction?: Direction;
 }
 
-export const variables: Schema<Named<VariableOptions>[]> = prefixed(
-  '$',
-  shortOrLong<VariableOptions>(
-    mapped(type, (read) => ({ type: read })),
-    record({
-      type: required(type, 'Its type.'),
-      default: optional(expression, 'An expression for its first value.'),
-      description,
-    }),
-  ),
+const variableKeys = {
+  type: required(type, 'Its type.'),
+  default: optional(expression, 'An expression for its first value.'),
+  description,
+};
+
+function declarations(long: Schema<VariableOptions>): Schema<Named<VariableOptions>[]> {
+  return prefixed(
+    '$',
+    shortOrLong<VariableOptions>(
+      mapped(type, (read) => ({ type: read })),
+      long,
+    ),
+  );
+}
+
+export const variables = declarations(record(variableKeys));
+
+export const workflowParameters = declarations(
+  record({
+    ...variableKeys,
+    direction: defaulted(
+      choice('in', 'out', 'inout'),
+      'in',
+      "Whether it takes the caller's value, gives its last value to the caller's variable, or both.",
+    ),
+  }),
 );
 
 const WHOLE_NAME = new RegExp(`^${VARIABLE_NAME.source}$`, 'u');

@@ -1,0 +1,35 @@
+import type { DeclaredColumn } from '../../algebra/column';
+import { Failure } from '../../algebra/failure';
+import { text } from '../../sql/duckdb/basics';
+import { findNamed, namesOf } from '../../syntax/names';
+import type { Database } from './database';
+import { declaredValue } from './table-reader';
+import type { Workbench } from './workbench';
+
+/** Runs a user's query, and gives one for the declared columns of its result. */
+export async function extractQuery(
+  database: Database,
+  sql: string,
+  columns: readonly DeclaredColumn[],
+  bench: Workbench,
+): Promise<string> {
+  const table = bench.scratchName();
+  await database.open('read');
+  // `query` refuses everything but one SELECT.
+  await database.asUser((connection) =>
+    connection.run(`CREATE TABLE memory.main.${table} AS SELECT * FROM query(${text(sql)})`),
+  );
+  const described = (await bench.connection.rows(`DESCRIBE ${table}`)).map(([name, sqlType]) => ({
+    name: name ?? '',
+    sqlType: sqlType ?? '',
+  }));
+  const values = columns.map((column) => {
+    const found = findNamed(described, column.name);
+    if (found) return declaredValue(found, column, `The query's column ${found.name}`, column.nullable);
+    throw new Failure(
+      'database',
+      `The query has no column '${column.name}', only ${namesOf(described).join(', ')}. Name it with AS.`,
+    );
+  });
+  return `SELECT ${values.join(', ')} FROM memory.main.${table}`;
+}

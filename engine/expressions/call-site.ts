@@ -1,0 +1,50 @@
+import { tableName } from '../algebra/storage';
+import type { CallSite } from '../functions/built-in';
+import type { Expression } from '../syntax/ast';
+import { findNamed, namesOf, suggestion } from '../syntax/names';
+import type { Span } from '../syntax/place';
+import { bindExpression, bindStored, operandOf } from './bind';
+import { alike } from './coercion';
+import type { Scope } from './scope';
+
+export function callSite(span: Span, scope: Scope): CallSite {
+  const { objects, report } = scope;
+  const nameIn = (argument: Expression, wanted: string): string | undefined => {
+    const name = writtenName(argument);
+    if (name === undefined) report('arguments', argument.span, `Expected the name of ${wanted} here.`);
+    return name;
+  };
+  return {
+    rows: scope.rows,
+    value: (argument, type) =>
+      type ? bindStored(argument, type, 'The value', scope) : bindExpression(argument, scope),
+    alike: (column, argument) => alike([{ scalar: column, span: argument.span }, operandOf(argument, scope)], report),
+    table(argument) {
+      const value = nameIn(argument, 'a table, such as DWH.customer,');
+      return value === undefined ? undefined : objects.table({ value, span: argument.span });
+    },
+    columnOf(table, argument) {
+      const name = argument.kind === 'column' ? argument.name.value : nameIn(argument, 'a column');
+      const column = name === undefined ? undefined : findNamed(table.columns, name);
+      if (name !== undefined && !column) {
+        report(
+          'unknown-column',
+          argument.span,
+          `${tableName(table)} has no column '${name}'.${suggestion(name, namesOf(table.columns))}`,
+        );
+      }
+      return column;
+    },
+    checkDatastore: (value) => objects.checkDatastore({ value, span }),
+    dataflow: (value) => objects.dataflow({ value, span }),
+  };
+}
+
+/** Data Services takes a name bare in some functions and in quotes in others. Here both will do. */
+function writtenName(argument: Expression): string | undefined {
+  if (argument.kind === 'table') return argument.name;
+  if (argument.kind === 'column')
+    return [...(argument.qualifier ? [argument.qualifier] : []), argument.name].map(({ value }) => value).join('.');
+  const [only, other] = argument.kind === 'text' ? argument.parts : [];
+  return typeof only === 'string' && other === undefined ? only : undefined;
+}

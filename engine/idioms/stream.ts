@@ -1,0 +1,105 @@
+import { text } from '../algebra/build';
+import type { Column } from '../algebra/column';
+import type { Operation } from '../algebra/dataflow';
+import { kept, project, type Mapping, type Relation, type Site } from '../algebra/relation';
+import { columnsIn, rewrite, someOf, type Scalar } from '../algebra/scalar';
+import { needsNodes } from './computation';
+
+/** The rows of a link as steps see them. The relation has their columns, and others that their marks are made of. */
+export interface Stream extends Marks {
+  readonly relation: Relation;
+  readonly columns: readonly Column[];
+}
+
+/** What rows carry beside their values. */
+export interface Marks {
+  /** Each row's operation, as text. */
+  readonly operation: Scalar;
+  /** Those that a row may have. */
+  readonly operations: readonly Operation[];
+  /** The value that a column had before an update or a delete, where that is known. */
+  readonly before: ReadonlyMap<Column, Scalar>;
+  readonly roles: ReadonlyMap<Column, Role>;
+  /** Set where the rows are versions: the names of the columns that tell apart the versions of one key. */
+  readonly versionedBy?: readonly string[];
+}
+
+/**
+ * A `bookkeeping` column of a change log only says what happened when, so a table need not have it. A `generated` one
+ * holds a new key for an insert, which an update must leave alone.
+ */
+export type Role = 'bookkeeping' | 'generated';
+
+export const UNMARKED: Marks = {
+  operation: text('normal'),
+  operations: ['normal'],
+  before: new Map(),
+  roles: new Map(),
+};
+
+export function streamOf(relation: Relation, columns: readonly Column[] = relation.columns): Stream {
+  return { ...UNMARKED, relation, columns };
+}
+
+/** The stream's marks with other rows, which have to have all of its relation's columns. */
+export function withRows(stream: Stream, relation: Relation): Stream {
+  const { columns, operation, operations, before, roles, versionedBy } = stream;
+  return { relation, columns, operation, operations, before, roles, versionedBy };
+}
+
+/**
+ * Gives each row these columns, and leaves its marks. `written` are the same mappings as the user wrote them, which say
+ * what a new column's earlier value is.
+ */
+export function mapRows(
+  stream: Stream,
+  mappings: readonly Mapping[],
+  site: Site,
+  written: readonly Mapping[] = mappings,
+): Stream {
+  const before = new Map<Column, Scalar>();
+  for (const { column, value } of stream.before.size > 0 ? written : []) {
+    const read = columnsIn(value);
+    if (read.length === 0 || someOf(value, needsNodes) || !read.every((each) => stream.before.has(each))) continue;
+    before.set(
+      column,
+      rewrite(value, (part) => (part.kind === 'column' ? stream.before.get(part.column) : undefined)),
+    );
+  }
+  const roles = new Map<Column, Role>();
+  for (const { column, value } of written) {
+    const role = value.kind === 'column' ? stream.roles.get(value.column) : undefined;
+    if (role) roles.set(column, role);
+  }
+  return { ...changedRows(stream, mappings, before, site), roles, versionedBy: stream.versionedBy };
+}
+
+/** Rows with these operations, columns and earlier values, all of which are made of the relation's columns. */
+export function changedRows(
+  { relation, operation, operations }: Pick<Stream, 'relation' | 'operation' | 'operations'>,
+  mappings: readonly Mapping[],
+  before: Marks['before'],
+  site: Site,
+): Stream {
+  const columns = mappings.map(({ column }) => column);
+  const marking = new Set(
+    [operation, ...before.values()].flatMap(columnsIn).filter((column) => !columns.includes(column)),
+  );
+  return {
+    ...streamOf(project(relation, [...mappings, ...[...marking].map(kept)], site), columns),
+    operation,
+    operations,
+    before,
+  };
+}
+
+/** Just the columns that users see. */
+export function visibleRows({ relation, columns }: Stream): Relation {
+  const isSame =
+    columns.length === relation.columns.length && columns.every((column, at) => column === relation.columns[at]);
+  return isSame ? relation : project(relation, columns.map(kept), relation.site);
+}
+
+export function canChangeRows({ operations }: Marks): boolean {
+  return operations.includes('update') || operations.includes('delete');
+}

@@ -1,0 +1,48 @@
+import { aggregateOf, coalesce, held, number, onlyIf, plus, TRUE, windowed } from '../algebra/build';
+import { aggregate, join, tableScan, type Relation, type Site } from '../algebra/relation';
+import { columnValue, converted, INVALID, operation, type Lifted, type Scalar } from '../algebra/scalar';
+import type { Table } from '../algebra/storage';
+import { BIGINT } from '../algebra/types';
+import { findNamed } from '../syntax/names';
+import { IN_INPUT_ORDER, keepingOrder, over } from './ordering';
+
+/** The value of the column of this name, which is known to be there. */
+export function named({ columns }: Pick<Relation, 'columns'>, name: string): Scalar {
+  const column = findNamed(columns, name);
+  return column ? columnValue(column) : INVALID;
+}
+
+/** Gives every row the value of one aggregate over a whole table. */
+export function withTotal(rows: Relation, table: Table, total: (scan: Relation) => Scalar, site: Site): Lifted {
+  const scan = tableScan(table, site);
+  const column = held(total(scan), site);
+  return keepingOrder(rows, site, (all) => ({
+    relation: join('cross', [all, aggregate(scan, [], [column], site)], undefined, site),
+    value: column.read,
+  }));
+}
+
+/** Numbers the wanted rows, on from the largest value that the table has in the column. */
+export function nextKeys(
+  rows: Relation,
+  wanted: Scalar,
+  table: Table,
+  column: string,
+  increment: Scalar,
+  site: Site,
+): Lifted {
+  const count = over(
+    rows,
+    IN_INPUT_ORDER,
+    wanted === TRUE ? windowed('row_number') : windowed('running_count', onlyIf(wanted, TRUE)),
+    site,
+  );
+  const largest = withTotal(
+    count.relation,
+    table,
+    (scan) => aggregateOf('max', BIGINT, converted(named(scan, column), BIGINT)),
+    site,
+  );
+  const step = operation('*', [count.value, increment], BIGINT);
+  return { relation: largest.relation, value: plus(coalesce(largest.value, number(0)), step) };
+}

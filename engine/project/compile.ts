@@ -1,0 +1,109 @@
+import type { CustomFunction, Runnable } from '../algebra/program';
+import { bindCondition } from '../expressions/bind';
+import { bindScript } from '../expressions/scripts';
+import { bindAudit } from '../steps/audit';
+import { jobsRunning, reaches } from './call-graph';
+import { bindAlone } from './containers';
+import { checkDatastore } from './environment';
+import { FlowBinder } from './flow-binder';
+import { JobStepBinder } from './job-steps';
+import { START, type ObjectFile } from './object-files';
+import type { Sources } from './sources';
+import { Unit } from './unit';
+import { bindVariables } from './variables';
+
+/** What it holds is fit to run only if neither its file nor one that it uses has an error. */
+export interface Compiled {
+  readonly unit: Unit;
+  readonly runnable?: Runnable;
+  readonly custom?: CustomFunction;
+}
+
+/** An object is compiled for a job, whose globals it sees. By default that is the first that runs it. */
+export function compile(
+  sources: Sources,
+  object: ObjectFile,
+  job: ObjectFile | undefined = jobsRunning(sources, object)[0],
+): Compiled {
+  return sources.memo.get(`compile ${object.file} ${job?.file}`, () => {
+    const unit = new Unit(sources, object, job);
+    return { unit, ...bind(unit) };
+  });
+}
+
+function bind(unit: Unit): Omit<Compiled, 'unit'> {
+  const { sources, object } = unit;
+  switch (object.kind) {
+    case 'job':
+    case 'workflow':
+      return { runnable: bindSequence(object.kind, unit) };
+    case 'dataflow':
+      return { runnable: bindDataflow(unit) };
+    case 'function':
+      return { custom: bindFunction(unit) };
+    case 'container':
+      bindAlone(unit)?.bindAll();
+      return {};
+    case 'table':
+      unit.find('datastore', { value: object.name.slice(0, object.name.indexOf('.')), span: START });
+      return {};
+    case 'datastore': {
+      const datastore = sources.definition('datastore', object).value;
+      if (datastore) checkDatastore(datastore, unit);
+      return {};
+    }
+    case 'format':
+      return {};
+  }
+}
+
+function bindSequence(kind: 'job' | 'workflow', unit: Unit): Runnable | undefined {
+  const { sources, object } = unit;
+  const { name, file } = object;
+  const options = sources.definition(kind, object).value;
+  if (!options) return undefined;
+  const variables = bindVariables(unit);
+  const scope = unit.scope(variables);
+  const sequence = { kind, name, file, variables, steps: new JobStepBinder(scope, unit).bindAll(options.steps, '') };
+  if ('max_parallel' in options) return { ...sequence, runOnce: false, maxParallel: options.max_parallel };
+
+  const { run_once: runOnce, continuous, keySpans } = options;
+  if (runOnce && reaches(sources, object, object)) {
+    unit.report(
+      'cycle',
+      keySpans.run_once ?? START,
+      `${name} runs itself, and would wait for its own end. Remove 'run_once'.`,
+    );
+  }
+  const until = continuous && {
+    condition: bindCondition(continuous.until, scope),
+    site: { file, span: continuous.until.span, label: '' },
+  };
+  return {
+    ...sequence,
+    runOnce,
+    recoverAsUnit: options.recover_as_unit,
+    continuous: until && { until, pauseSeconds: continuous.pause },
+  };
+}
+
+function bindDataflow(unit: Unit): Runnable | undefined {
+  const { name, file } = unit.object;
+  const options = unit.sources.definition('dataflow', unit.object).value;
+  if (!options) return undefined;
+  const variables = bindVariables(unit);
+  const scope = unit.scope(variables);
+  const parts = new FlowBinder(options.steps, scope, unit).bindAll();
+  const flow = { ...parts, audit: bindAudit(options.audit, parts.links, file, scope) };
+  return { kind: 'dataflow', name, file, variables, runOnce: options.run_once, flow };
+}
+
+function bindFunction(unit: Unit): CustomFunction | undefined {
+  const { name, file } = unit.object;
+  const options = unit.sources.definition('function', unit.object).value;
+  if (!options) return undefined;
+  const { returns } = options;
+  const variables = bindVariables(unit);
+  const body = bindScript(options.script, file, unit.scope(variables), returns);
+  return { name, variables, returns, body, site: { file, span: options.keySpans.script ?? START, label: '' } };
+}

@@ -1,0 +1,149 @@
+import { isUnknownColumns, sourceColumn } from '../algebra/column';
+import { copied, mapping, project, series, type Site } from '../algebra/relation';
+import { columnValue, constant, INVALID, literal, required, type Scalar } from '../algebra/scalar';
+import { BIGINT } from '../algebra/types';
+import { bindStored } from '../expressions/bind';
+import { stored } from '../expressions/coercion';
+import { declaredColumns, type ColumnOptions } from '../expressions/declarations';
+import type { Scope } from '../expressions/scope';
+import { mapRows, streamOf, withRows, type Stream } from '../idioms/stream';
+import { columnOf } from '../steps/columns';
+import { unknownRows, type Input, type Result, type Step } from '../steps/step';
+import type { Expression } from '../syntax/ast';
+import { findNamed, nameKey, namesOf, suggestion } from '../syntax/names';
+import { positionOf, type Located } from '../syntax/place';
+import type { Named } from '../syntax/schema';
+import { reaches } from './call-graph';
+import { compile } from './compile';
+import type { ContainerOptions } from './definitions/reusables';
+import { FlowBinder, type Budget } from './flow-binder';
+import { Unit } from './unit';
+import { bindArguments, bindVariables } from './variables';
+
+export interface Use {
+  readonly reference: Located<string>;
+  readonly args: readonly Named<Expression>[];
+  readonly inputs: readonly Named<Input>[];
+  /** What stands before the names of the steps around it. */
+  readonly prefix: string;
+  readonly budget: Budget;
+}
+
+/** A container by itself, whose inputs have the columns that it declares. */
+export function bindAlone(unit: Unit): FlowBinder | undefined {
+  const options = unit.sources.definition('container', unit.object).value;
+  if (!options) return undefined;
+  const { file } = unit.object;
+  const inputs = options.inputs.map(({ name, span, value: { columns } }) => {
+    const site: Site = { file, span, label: name };
+    if (!columns) return { name, span, value: unknownRows(site) };
+    const rows = series(sourceColumn({ name: '', type: BIGINT, origin: site }), INVALID, site);
+    const mappings = declaredColumns(columns, file).map((column) =>
+      mapping(column.name, literal(null, column.type), column.origin),
+    );
+    return { name, span, value: streamOf(project(rows, mappings, site)) };
+  });
+  return new FlowBinder(options.steps, unit.scope(bindVariables(unit)), unit, { inputs, outputs: options.outputs });
+}
+
+/** A container's steps are bound anew for each use, so that columns which it does not declare pass through. */
+export function useContainer(use: Use, step: Step, outer: Unit): Result | undefined {
+  const { sources } = outer;
+  const { reference } = use;
+  const object = outer.find('container', reference);
+  const options = object && sources.definition('container', object).value;
+  if (!object || !options) return undefined;
+  if (reaches(sources, object, object)) {
+    step.report('cycle', reference.span, `${object.name} holds itself, directly or through other containers.`);
+    return undefined;
+  }
+  const unit = new Unit(sources, object, outer.job);
+  const inputs = inputsFor(options, use, step);
+  const prefix = `${use.prefix}${step.name}/`;
+  const binder = new FlowBinder(options.steps, scopeFor(options, use, step, unit), unit, {
+    inputs,
+    outputs: options.outputs,
+    prefix,
+    budget: use.budget,
+  });
+  const inner = binder.bindAll();
+  const named = binder.outputs();
+
+  for (const global of unit.usedGlobals) outer.usedGlobals.add(global);
+  const own = new Set(
+    unit.diagnostics.length > 0
+      ? compile(sources, object, outer.job).unit.diagnostics.map(({ code, span }) => `${code} ${span.start}`)
+      : [],
+  );
+  for (const problem of unit.diagnostics.filter(({ code, span }) => !own.has(`${code} ${span.start}`))) {
+    const { file, line } = positionOf(problem, sources.text(problem.file));
+    step.report(
+      problem.code,
+      reference.span,
+      `Here ${object.name} has a problem at ${file}:${line}: ${problem.message}`,
+    );
+  }
+  const [only, other] = named;
+  return only && !other ? { inner, output: only.stream, aliases: [only.name] } : { inner, named };
+}
+
+function scopeFor({ parameters }: ContainerOptions, { reference, args }: Use, step: Step, unit: Unit): Scope {
+  const given = bindArguments(reference, args, parameters, step.scope, step.site.file);
+  const values = new Map<string, Scalar>();
+  const own = unit.scope([]);
+  const scope: Scope = { ...own, variable: (name, span) => values.get(nameKey(name)) ?? own.variable(name, span) };
+  for (const { name, value } of parameters) {
+    const argument = given.find(({ variable }) => variable === name)?.value;
+    values.set(
+      nameKey(name),
+      constant(argument ?? (value.default ? bindStored(value.default, value.type, name, scope) : INVALID)),
+    );
+  }
+  return scope;
+}
+
+function inputsFor(options: ContainerOptions, { reference, inputs }: Use, step: Step): Named<Stream>[] {
+  for (const { name, span } of inputs.filter((each) => !findNamed(options.inputs, each.name))) {
+    step.report(
+      'unknown-step',
+      span,
+      `${reference.value} has no input '${name}'.${suggestion(name, namesOf(options.inputs))}`,
+    );
+  }
+  return options.inputs.map((declared) => {
+    const given = findNamed(inputs, declared.name);
+    if (!given && inputs.length < options.inputs.length) {
+      step.report(
+        'arguments',
+        reference.span,
+        `${reference.value} needs the input ${declared.name}. Give it under 'inputs'.`,
+      );
+    }
+    return {
+      ...declared,
+      value: given ? conformed(given, declared.value.columns ?? [], step) : unknownRows(step.site),
+    };
+  });
+}
+
+/** The rows with the declared columns in their declared types. */
+function conformed(
+  { value: input, span }: Named<Input>,
+  declared: readonly Named<ColumnOptions>[],
+  step: Step,
+): Stream {
+  const isWhole = declared.map(({ name }) => columnOf(input, { value: name, span }, step)).every((column) => column);
+  if (!isWhole || input.columns.some(isUnknownColumns)) return unknownRows(step.site);
+  const mappings = input.columns.map((column) => {
+    const wanted = findNamed(declared, column.name)?.value;
+    if (!wanted) return copied(column);
+    const value = stored(
+      { scalar: columnValue(column), span },
+      wanted.type,
+      `The column '${column.name}'`,
+      step.report,
+    );
+    return mapping(column.name, wanted.nullable ? value : required(value), column.origin);
+  });
+  return mapRows(withRows(input, input.relation), mappings, step.site);
+}

@@ -1,0 +1,51 @@
+import type { Objects, Signature } from '../expressions/scope';
+import { namesOf } from '../syntax/names';
+import { compile } from './compile';
+import { sameJson } from './memo';
+import type { ObjectFile } from './object-files';
+import type { Sources } from './sources';
+import { tables } from './tables';
+import type { Unit } from './unit';
+
+/** The project as a unit's expressions see it. */
+export function objectsFor(unit: Unit): Objects {
+  const { sources } = unit;
+  return {
+    table: (reference) => tables.find(reference, unit),
+    checkDatastore: (reference) => void unit.find('datastore', reference),
+    dataflow(reference) {
+      const object = unit.find('runnable', reference);
+      if (object && object.kind !== 'dataflow')
+        unit.report('unknown-object', reference.span, `${object.name} is a ${object.kind}, and has no rows.`);
+      // A dataflow or a function could be part of the one that it asks about, which cannot be compiled in its own midst.
+      const isOutside = unit.object.kind === 'job' || unit.object.kind === 'workflow';
+      const runnable = object?.kind === 'dataflow' && isOutside ? compile(sources, object).runnable : undefined;
+      return runnable?.kind === 'dataflow' ? runnable.flow : undefined;
+    },
+    functionNames: () => namesOf(sources.all('function')),
+    signature(name) {
+      const object = sources.find('function', name);
+      if (object) unit.use(object.file);
+      return object && (signatureOf(sources, object) ?? 'faulty');
+    },
+    customFunction(name) {
+      const object = sources.find('function', name);
+      const compiled = object && compile(sources, object, unit.object.kind === 'job' ? unit.object : unit.job);
+      for (const global of compiled?.unit.usedGlobals ?? []) unit.usedGlobals.add(global);
+      return compiled?.custom;
+    },
+  };
+}
+
+function signatureOf(sources: Sources, object: ObjectFile): Signature | undefined {
+  const compute = (): Signature | undefined => {
+    const options = sources.definition('function', object).value;
+    const parameters = options?.parameters.map(({ name, value }) => ({
+      name,
+      type: value.type,
+      isOptional: value.default !== undefined,
+    }));
+    return options && parameters && { name: object.name, parameters, returns: options.returns };
+  };
+  return sources.memo.get(`signature ${object.file}`, compute, sameJson);
+}

@@ -1,0 +1,33 @@
+import type { Value } from '../../algebra/scalar';
+import type { Frame } from '../frame';
+import type { Session } from '../session';
+import { callCustom } from './custom';
+import { DATABASE_EFFECTS } from './database';
+import type { Effect } from './effect';
+import { FILE_EFFECTS } from './files';
+import { smtpTo } from './mail';
+import { PROGRAM_EFFECTS } from './programs';
+import { RUN_EFFECTS } from './run';
+
+const EFFECTS = new Map<string, Effect>(
+  Object.entries({ ...RUN_EFFECTS, ...DATABASE_EFFECTS, ...FILE_EFFECTS, ...PROGRAM_EFFECTS, smtp_to: smtpTo }),
+);
+
+/** Makes a call that no query can make. */
+export async function performCall(
+  name: string,
+  args: readonly Value[],
+  frame: Frame,
+  session: Session,
+): Promise<Value> {
+  const custom = session.launch.project.sources.find('function', name);
+  if (custom) return callCustom(custom, args, frame, session);
+  const effect = EFFECTS.get(name);
+  if (!effect) throw new Error(`${name} has no effect to perform`);
+  if (effect.changes && session.isPreview) {
+    session.say('warning', frame, `A preview changes nothing, so ${name.replace(/ .*/, '')} gives NULL.`);
+    return null;
+  }
+  if (effect.leavesRowline && !frame.isInDataflow) await frame.circumstances.bench?.releaseDatabases();
+  return effect.perform(args, frame, session);
+}

@@ -1,0 +1,68 @@
+import type { FileLoad } from '../../algebra/dataflow';
+import { failingAt, Failure } from '../../algebra/failure';
+import { formatOfExtension, KNOWN_EXTENSIONS } from '../../algebra/storage';
+import { FILE_CONNECTORS } from '../../connectors';
+import type { FileWriter } from '../../connectors/files/connector';
+import { PendingFile, type FileChange } from '../../connectors/files/pending-file';
+import { nameKey } from '../../syntax/names';
+import { entryOf } from './entry-of';
+import type { Place } from './inputs';
+
+export interface FileTarget {
+  readonly file: PendingFile;
+  readonly writer: FileWriter;
+}
+
+/** The files that one dataflow writes. None of them changes before `publish`. */
+export class FileTargets {
+  private readonly targets = new Map<FileLoad, FileTarget>();
+
+  constructor(private readonly place: Place) {}
+
+  get changes(): FileChange[] {
+    return [...this.targets.values()].map(({ file }) => file.change);
+  }
+
+  /** Finds what can be found wrong with a target before any row is read. */
+  async add(load: FileLoad, name: string): Promise<void> {
+    const { bench } = this.place;
+    if (/[*?]/.test(name)) throw new Failure('file_access', `${name} is a mask, but a target writes one file.`);
+    const format = load.format ?? formatOfExtension(name);
+    if (!format)
+      throw new Failure(
+        'execution',
+        `'format' is missing, and the extension of ${name} is none of ${KNOWN_EXTENSIONS}.`,
+      );
+    const file = new PendingFile(bench.pathOf(name), name, load.mode);
+    const [other] = [...this.targets].find(([, target]) => nameKey(target.file.path) === nameKey(file.path)) ?? [];
+    if (other)
+      throw new Failure(
+        'execution',
+        `${other.step} writes ${name} too. Merge the two inputs, and write the file once.`,
+      );
+    this.targets.set(load, {
+      file,
+      writer: await FILE_CONNECTORS[format.type].write(format, load.rows.columns, file, bench),
+    });
+  }
+
+  of(load: FileLoad): FileTarget {
+    return entryOf(this.targets, load);
+  }
+
+  async finish(): Promise<void> {
+    for (const [load, { writer }] of this.targets) await failingAt(load.site, () => writer.finish());
+  }
+
+  async publish(): Promise<void> {
+    for (const [load, { file }] of this.targets) await failingAt(load.site, () => file.publish());
+  }
+
+  undo(): void {
+    for (const { file } of [...this.targets.values()].reverse()) file.undo();
+  }
+
+  removeTemporaries(): void {
+    for (const { file } of this.targets.values()) file.removeTemporaries();
+  }
+}

@@ -1,0 +1,148 @@
+import { failingAt } from '../../algebra/failure';
+import type { FileScan, Outside, Relation, Site, SqlScan, TableScan } from '../../algebra/relation';
+import type { Scalar } from '../../algebra/scalar';
+import type { Table } from '../../algebra/storage';
+import { nodesOf, scalarsOf } from '../../algebra/traversal';
+import { DuckDbFailure } from '../../connectors/duckdb/connection';
+import type { Database } from '../../connectors/duckdb/database';
+import { extractQuery } from '../../connectors/duckdb/query-reader';
+import { extractTable } from '../../connectors/duckdb/table-reader';
+import type { Workbench } from '../../connectors/duckdb/workbench';
+import { extractFiles, type Extraction } from '../../connectors/files/file-source';
+import { filesOf } from '../../connectors/files/mask';
+import { statement } from '../../sql/duckdb/statement';
+import { RelationPrinter, type Layout } from '../../sql/relation-printer';
+import type { PrintContext } from '../../sql/scalar-printer';
+import { nameKey } from '../../syntax/names';
+import type { Frame } from '../frame';
+import type { Session } from '../session';
+import { blame } from '../statement-failure';
+import { entryOf } from './entry-of';
+import { performRowCalls } from './row-calls';
+import { Stopwatch } from './stopwatch';
+
+/** Where one dataflow, preview or lookup works. */
+export interface Place {
+  readonly frame: Frame;
+  readonly session: Session;
+  readonly bench: Workbench;
+}
+
+/** Where the sources of some relations get their rows in one run or preview. */
+export class FlowInputs {
+  /** The tables that were read as empty because they are missing, and may be made. */
+  readonly missingTables: Table[] = [];
+  readonly printer: RelationPrinter;
+  private readsViews = false;
+  private readonly namesRead = new Set<string>();
+  private readonly held = new Map<Relation, string>();
+  private readonly files = new Map<FileScan, Extraction>();
+
+  private constructor(
+    private readonly context: PrintContext,
+    private readonly place: Place,
+  ) {
+    this.printer = new RelationPrinter({ ...context, heldRows: (node) => this.held.get(node) });
+  }
+
+  /** Opens the sources, and makes the calls that have to happen outside the statement. */
+  static async open(
+    roots: readonly Relation[],
+    layout: Layout,
+    place: Place,
+    stopwatch = new Stopwatch(),
+  ): Promise<FlowInputs> {
+    const nodes = nodesOf(roots);
+    const scalars = nodes.flatMap((node) => scalarsOf(node).map((scalar): [Scalar, Site] => [scalar, node.site]));
+    const inputs = new FlowInputs(await place.session.evaluator.printContext(scalars, place.frame), place);
+    const timed = (node: Relation, name: string, work: () => Promise<void>): Promise<void> =>
+      failingAt(node.site, () => stopwatch.timer(node.site.step)(name, work));
+    for (const node of nodes) {
+      if (node.kind === 'file') await timed(node, 'check', () => inputs.openFiles(node));
+      if (node.kind === 'sql') await timed(node, 'sql', () => inputs.openQuery(node));
+      if (node.kind === 'table') await failingAt(node.site, () => inputs.openTable(node));
+    }
+    for (const node of nodes) if (node.kind === 'outside') await timed(node, 'calls', () => inputs.call(node, layout));
+    return inputs;
+  }
+
+  /** Whether a source may see the rows of this table. A view may read any. */
+  mayRead(database: Database, table: Table): boolean {
+    return this.readsViews || this.namesRead.has(nameKey(database.nameOf(table)));
+  }
+
+  rowsOf(scan: FileScan): number {
+    return entryOf(this.files, scan).rows;
+  }
+
+  /** To be called once the rows have been read. */
+  confirm(): void {
+    for (const extraction of this.files.values()) extraction.confirm();
+  }
+
+  /** What to throw for an error of a statement that read these relations. */
+  async failureOf(error: unknown, roots: readonly Relation[]): Promise<unknown> {
+    this.confirm();
+    return error instanceof DuckDbFailure ? blame(error, roots, this.printer, this.place.bench.connection) : error;
+  }
+
+  private async openFiles(node: FileScan): Promise<void> {
+    const { bench } = this.place;
+    const extraction = await extractFiles(
+      node,
+      await filesOf(this.context.valueOf(node.path) ?? '', bench.projectFolder),
+      bench,
+    );
+    this.files.set(node, extraction);
+    this.held.set(node, extraction.query);
+  }
+
+  private async openQuery(node: SqlScan): Promise<void> {
+    const { frame, bench } = this.place;
+    this.held.set(
+      node,
+      await extractQuery(
+        frame.database(node.datastore, bench),
+        this.context.valueOf(node.text) ?? '',
+        node.declared,
+        bench,
+      ),
+    );
+  }
+
+  private async openTable(node: TableScan): Promise<void> {
+    const { table } = node;
+    const database = this.place.frame.database(table.datastore, this.place.bench);
+    await database.open('read');
+    const stored = await database.describe(table);
+    this.held.set(node, extractTable(database, table, stored));
+    this.namesRead.add(nameKey(database.nameOf(table)));
+    if (!stored) this.missingTables.push(table);
+    if (stored?.isView) this.readsViews = true;
+  }
+
+  /** What other branches read too is computed first and once, so that all see the same rows, even after `rand()`. */
+  private async call(node: Outside, layout: Layout): Promise<void> {
+    const [input] = node.inputs;
+    const upstream = nodesOf([input], (each) => this.held.has(each));
+    for (const each of upstream) if (layout.shared.has(each) && !this.held.has(each)) await this.hold(each, layout);
+    const rows = await this.hold(input, layout);
+    this.held.set(node, await performRowCalls(node, rows, this.printer.scalars, this.place));
+  }
+
+  private async hold(node: Relation, layout: Layout): Promise<string> {
+    const { printer } = this;
+    const query = statement(
+      printer.definitions([node], layout),
+      [`SELECT * FROM ${printer.nameOf(node)}`],
+      node.columns.length,
+    );
+    try {
+      const table = await this.place.bench.scratchTable(`AS ${query}`);
+      this.held.set(node, `SELECT * FROM ${table}`);
+      return table;
+    } catch (error) {
+      throw await this.failureOf(error, [node]);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import type { JobStep } from '../../algebra/program';
+import { meaningOf, meaningOfFiles, outlineOf } from '../../project/meaning';
+import type { ObjectFile } from '../../project/object-files';
+import type { Project } from '../../project/project';
+import { JOURNAL_VERSION, JournalFile, type Finished, type JournalEntry } from '../../workspace/journal';
+import type { Circumstances } from '../frame';
+import type { Launch } from '../launch';
+import type { Commitment } from './commitment';
+import type { Progress } from './progress';
+
+export function fingerprintOf(subject: JobStep | ObjectFile, project: Project): string {
+  return digest('written' in subject ? meaningOf(subject, project) : meaningOfFiles([subject.file], project));
+}
+
+function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+}
+
+/** The assignments of one step, which are written down when it ends. */
+export interface Assignments extends Required<Pick<Circumstances, 'onAssign'>> {
+  write(): void;
+}
+
+/** Writes down what a run does, after what still counts of the run that it recovers. */
+export class Journal {
+  private readonly file: JournalFile;
+  private readonly fingerprints = new Map<JobStep | ObjectFile, string>();
+  /** Tells this project's markers from those of others that load the same database. */
+  private readonly owner: string;
+  private assignments: number;
+
+  constructor(
+    private readonly launch: Launch,
+    private readonly root: ObjectFile,
+    run: number,
+    readonly earlier: Progress,
+  ) {
+    const { folder, configuration, set = [] } = launch;
+    const head = {
+      kind: 'head',
+      version: JOURNAL_VERSION,
+      host: hostname(),
+      pid: process.pid,
+      configuration,
+      set,
+    } as const;
+    this.file = JournalFile.create(folder, root.name, run, [head, ...earlier.entries]);
+    this.owner = `${digest(`${head.host} ${folder}`).slice(0, 12)} ${root.name}`;
+    this.assignments = earlier.assignments.at(-1)?.order ?? 0;
+  }
+
+  write(...entries: JournalEntry[]): void {
+    this.file.write(entries);
+  }
+
+  begin(path: string, object: string, step: JobStep): void {
+    this.write({ kind: 'begun', path, step: { object, address: step.written.address }, outline: outlineOf(step) });
+  }
+
+  /** Without a step, it is the whole run that has finished. */
+  finished(path: string, object: string, step: JobStep | undefined): Finished {
+    const subject = step ?? this.root;
+    const fingerprint = this.fingerprints.get(subject) ?? fingerprintOf(subject, this.launch.project);
+    this.fingerprints.set(subject, fingerprint);
+    return { kind: 'finished', path, step: { object, address: step?.written.address ?? '', fingerprint } };
+  }
+
+  assignmentsAt(path: string): Assignments {
+    const latest = new Map<string, JournalEntry>();
+    return {
+      onAssign: ({ id: frame }, name, value) => {
+        if (frame !== undefined)
+          latest.set(`${frame} ${name}`, { kind: 'set', path, frame, name, value, order: ++this.assignments });
+      },
+      write: () => {
+        this.write(...latest.values());
+        latest.clear();
+      },
+    };
+  }
+
+  /** For the dataflow whose commit finishes that step. */
+  commitment(object: string, finished: Finished): Commitment {
+    const { path } = finished;
+    const token = randomUUID();
+    return {
+      // The rounds of a loop share a marker, so that their number does not grow.
+      marker: { step: `${this.owner}${path.replace(/#\d+/g, '#')}`, token },
+      announce: (figures, databases, files) => {
+        const entry = { kind: 'committing', path, token, object, figures, finished, databases, files } as const;
+        this.write(entry);
+        this.file.flush();
+        // After a failure the files are back in place, and only the markers can tell what was committed.
+        return (outcome) =>
+          outcome === 'committed'
+            ? this.write({ kind: 'committed', path, token }, finished)
+            : this.write({ ...entry, files: [] });
+      },
+    };
+  }
+
+  close(): void {
+    this.file.close();
+  }
+}

@@ -1,0 +1,103 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { failureOf, type Failure } from '../algebra/failure';
+import type { Catch } from '../algebra/program';
+import { stopIfCancelled } from '../connectors/duckdb/connection';
+import { Engine } from '../connectors/duckdb/engine';
+import { Workbench } from '../connectors/duckdb/workbench';
+import { Turns } from '../connectors/turns';
+import type { Project } from '../project/project';
+import { placeText, type FlowFigures, type Happening } from '../workspace/run-events';
+import { performCall } from './effects';
+import { Evaluator } from './evaluator';
+import { selectValue } from './flow/select';
+import type { Frame } from './frame';
+import type { Launch } from './launch';
+
+export interface Purpose {
+  emit(happening: Happening): void;
+  /** Left out in a preview, which changes nothing. */
+  readonly run?: number;
+}
+
+/** Timers cannot wait longer than about 24 days. */
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** What all steps of one run or preview share. */
+export class Session {
+  /** The latest figures of each dataflow that has finished, by its name in lower case. */
+  readonly figures = new Map<string, FlowFigures>();
+  /** Keeps parallel branches from loading one table, or from changing a variable, at the same time. */
+  readonly turns = new Turns();
+
+  private constructor(
+    readonly launch: Launch,
+    readonly purpose: Purpose,
+    readonly engine: Engine,
+    readonly evaluator: Evaluator,
+  ) {}
+
+  static async use<T>(launch: Launch, purpose: Purpose, work: (session: Session) => Promise<T>): Promise<T> {
+    const engine = await Engine.start(launch);
+    const connection = await engine.connect();
+    const evaluator = new Evaluator(connection, {
+      call: (name, args, frame) => performCall(name, args, frame, session),
+      select: (relation, frame) => selectValue(relation, frame, session),
+    });
+    const session: Session = new Session(launch, purpose, engine, evaluator);
+    try {
+      return await work(session);
+    } finally {
+      connection.close();
+      engine.close();
+    }
+  }
+
+  get isPreview(): boolean {
+    return this.purpose.run === undefined;
+  }
+
+  withBench<T>(work: (bench: Workbench) => Promise<T>): Promise<T> {
+    return Workbench.use(this.engine, this.launch.folder, work);
+  }
+
+  say(kind: 'print' | 'warning' | 'note', frame: Frame, message: string): void {
+    this.purpose.emit({ kind, object: frame.object.name, message });
+  }
+
+  /** Writes a failure to the error log. */
+  logFailure(kind: 'error' | 'caught', failure: Failure, objectName: string): void {
+    this.purpose.emit(failureEvent(kind, failure, objectName, this.launch.project));
+  }
+
+  /** The first handler that takes the error, with the frame to run it in. If none does, the error goes on. */
+  catching<T>(error: unknown, catches: readonly Catch<T>[], frame: Frame): { handler: T; frame: Frame } {
+    const failure = failureOf(error);
+    const taker = catches.find(({ errors }) => failure?.isCaughtBy(errors));
+    if (!failure || !taker) throw error;
+    // A function may catch an error for every row of a table.
+    if (frame.object.kind !== 'function') this.logFailure('caught', failure, frame.object.name);
+    const place = failure.place ? placeText(this.launch.project.positionOf(failure.place)) : null;
+    return { handler: taker.handler, frame: frame.with({ caught: { failure, place, time: new Date() } }) };
+  }
+
+  /** Lets other branches go on, and stops if the run is cancelled. */
+  async pause(milliseconds = 0): Promise<void> {
+    const { signal } = this.launch;
+    await nextTurn();
+    for (let left = milliseconds; left > 0 && !signal?.aborted; left -= LONGEST_TIMER) {
+      await sleep(Math.min(left, LONGEST_TIMER), undefined, { signal }).catch(() => undefined);
+    }
+    stopIfCancelled(this.launch);
+  }
+}
+
+/** `objectName` stands in where the failure has no place. */
+export function failureEvent(
+  kind: 'error' | 'caught',
+  { failureClass, message, place }: Failure,
+  objectName: string,
+  project: Project,
+): Happening {
+  const object = (place && project.sources.index.byFile.get(place.file))?.name ?? objectName;
+  return { kind, object, class: failureClass, message, position: place && project.positionOf(place) };
+}

@@ -1,0 +1,16 @@
+import type { Relation } from '../../algebra/relation';
+import type { Table } from '../../algebra/storage';
+import type { Stream } from '../../idioms/stream';
+
+/** The changes that a history step turns into versions. All names are those of the table's columns. */
+export interface ChangeLog {
+  readonly changes: Stream;
+  readonly table: Table;
+  readonly keys: readonly string[];
+  readonly compare: readonly string[];
+  readonly generatedKey?: string;
+  /** Whether they come from a comparison, and so are at most one for each key. */
+  readonly isCompared: boolean;
+  /** The stored versions, open and closed, in new columns. */
+  versions(): Relation;
+}

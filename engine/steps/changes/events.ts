@@ -1,0 +1,151 @@
+import {
+  aggregateOf,
+  allSame,
+  and,
+  choose,
+  concat,
+  FALSE,
+  held,
+  holds,
+  isGiven,
+  listed,
+  not,
+  or,
+  TRUE,
+  type Held,
+} from '../../algebra/build';
+import { aggregate, extend, filter, join, type Relation, type Site } from '../../algebra/relation';
+import { converted, INVALID, operation, type Scalar } from '../../algebra/scalar';
+import { tableName } from '../../algebra/storage';
+import { checked, unique, type NamedValue } from '../../idioms/checks';
+import { lookUp } from '../../idioms/lookup';
+import { ascending, firstOfEach, numbered } from '../../idioms/ordering';
+import { named } from '../../idioms/tables';
+import type { ChangeLog } from './change-log';
+import { currentRows } from './compare';
+import type { Validity } from './validity';
+
+/** Each row says that from some moment on a key has these attributes, or does not exist. */
+export interface Events {
+  readonly relation: Relation;
+  readonly at: Scalar;
+  readonly exists: Scalar;
+  readonly keys: readonly Held[];
+  readonly attributes: readonly Held[];
+}
+
+/** Events that the table does not yet know, each beside its key's open version. */
+export interface NewEvents extends Events {
+  readonly open: Pick<Relation, 'columns'>;
+  readonly hasOpen: Scalar;
+  readonly hasClosed: Scalar;
+}
+
+export function attributesOf({ attributes }: Events, names: readonly string[]): Scalar[] {
+  return names.map((name) => attributes.find(({ column }) => column.name === name)?.read ?? INVALID);
+}
+
+/**
+ * An event from before the key's latest version began or ended is dropped if the stored versions agree with it, so that a
+ * log can be loaded twice. Otherwise it is an error: it would take rewriting versions that facts already refer to.
+ */
+export function newEvents(
+  all: Events,
+  log: ChangeLog,
+  validity: Validity,
+  keepsDeleted: boolean,
+  site: Site,
+): NewEvents {
+  const events = distinctMoments(all, log, validity, site);
+  const keys = events.keys.map(({ read }) => read);
+  const keysOf = (versions: Relation): Scalar[] => log.keys.map((name) => named(versions, name));
+  const versions = (test: (rows: Relation) => Scalar): Relation => {
+    const rows = log.versions();
+    return filter(rows, test(rows), site);
+  };
+  const mark = held(TRUE, site);
+  const open = extend(
+    currentRows(() => versions((rows) => validity.isOpen(rows)), log, site),
+    [mark],
+    site,
+  );
+  const withOpen = join('left', [events.relation, open], allSame(keys, keysOf(open)), site);
+  const hasOpen = isGiven(mark.read);
+  const { from, to } = validity;
+  if (!from) return { ...events, relation: withOpen, open, hasOpen, hasClosed: FALSE };
+
+  const closed = versions((rows) => not(holds(validity.isOpen(rows))));
+  const groups = keysOf(closed).map((key) => held(key, site));
+  const lastEnd = held(
+    aggregateOf('max', events.at.type, to ? validity.closedAt(named(closed, to.name)) : named(closed, from.name)),
+    site,
+  );
+  const withPast = join(
+    'left',
+    [withOpen, aggregate(closed, groups, [lastEnd], site)],
+    allSame(
+      keys,
+      groups.map(({ read }) => read),
+    ),
+    site,
+  );
+  const latest = choose(hasOpen, named(open, from.name), lastEnd.read);
+  const tracked = attributesOf(events, log.compare);
+  const agrees = (version: Relation): Scalar =>
+    allSame(
+      tracked,
+      log.compare.map((name) => named(version, name)),
+    );
+  // A comparison's update that makes no version involves no date.
+  const isInPlace = log.isCompared ? and(hasOpen, events.exists, agrees(open)) : FALSE;
+  const isOld = holds(and(operation('<', [events.at, latest]), not(isInPlace)));
+
+  const then = log.versions();
+  const start = named(then, from.name);
+  const isBeforeEnd = to
+    ? choose(validity.isOpen(then), TRUE, operation('<', [events.at, validity.closedAt(named(then, to.name))]))
+    : TRUE;
+  // A version that was closed the moment it began holds for no time, but shows that its event has been seen.
+  const fits = choose(
+    events.exists,
+    and(or(isBeforeEnd, operation('=', [start, events.at])), agrees(then)),
+    to ? isBeforeEnd : FALSE,
+  );
+  const on = and(allSame(keys, keysOf(then)), operation('<=', [start, events.at]), fits);
+  const { relation, isFound } = lookUp(filter(withPast, isOld, site), then, on, [], site);
+  // Where deletes remove versions, there may be none left to agree with.
+  const isLate = choose(events.exists, keepsDeleted ? not(isFound) : FALSE, isFound);
+  const message = concat(
+    'The change of (',
+    listed(keyValues(events)),
+    ') at ',
+    events.at,
+    ` comes too late: ${tableName(log.table)} has its history up to `,
+    latest,
+    ". Load changes in the order of their 'effective' times.",
+  );
+  const current = checked(filter(withPast, not(isOld), site), filter(relation, isLate, site), message, site);
+  return { ...events, relation: current, open, hasOpen, hasClosed: isGiven(lastEnd.read) };
+}
+
+/** Of the events that the table's dates cannot tell apart, the last counts. */
+function distinctMoments(events: Events, { isCompared }: ChangeLog, { type }: Validity, site: Site): Events {
+  const at = type ? converted(events.at, type) : events.at;
+  if (isCompared) return { ...events, at };
+  const advice = 'Sort them, so that it is clear which is the later.';
+  const keys = [...keyValues(events), { name: 'effective', value: events.at }];
+  const position = numbered(
+    events.relation.ordered ? events.relation : unique(events.relation, keys, 'changes', advice, site),
+    site,
+  );
+  const order = ascending([events.at, position.value], true);
+  return {
+    ...events,
+    at,
+    relation: firstOfEach(position.relation, [...events.keys.map(({ read }) => read), at], order, site),
+  };
+}
+
+function keyValues({ keys }: Events): NamedValue[] {
+  return keys.map(({ column, read }) => ({ name: column.name, value: read }));
+}

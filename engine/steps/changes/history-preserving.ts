@@ -1,0 +1,118 @@
+import { choose, coalesce, concat, held, listed, onlyIf, raise, text } from '../../algebra/build';
+import { isUnknownColumns } from '../../algebra/column';
+import { project, tableScan } from '../../algebra/relation';
+import { columnsIn, converted, INVALID, operation, type Scalar } from '../../algebra/scalar';
+import { DATETIME } from '../../algebra/types';
+import { bindExpression } from '../../expressions/bind';
+import { accepted } from '../../expressions/coercion';
+import { Computation } from '../../idioms/computation';
+import { findNamed, namesOf } from '../../syntax/names';
+import { refuseKeys, rowScope, siteIn, stepType, type Input, type Step } from '../step';
+import type { ChangeLog } from './change-log';
+import type { Events } from './events';
+import { impliedGeneratedKey, namesIn, storedValues } from './table-columns';
+import { bindValidity, HISTORY, historyKeys, type HistoryOptions } from './validity';
+import { versionsOf } from './versions';
+
+const NOW: Scalar = { kind: 'variable', name: 'sysdate', type: DATETIME };
+
+export const historyPreserving = stepType({
+  name: HISTORY,
+  help:
+    'Keeps type 2 history: a change closes the stored version and inserts a new one. It follows a `table_comparison`, which ' +
+    'then sees open versions only and feeds nothing else, or a change log.',
+  keys: historyKeys,
+  bind(options, step) {
+    const input = step.input(options.from);
+    if (input.columns.some(isUnknownColumns)) return undefined;
+    if (input.history)
+      refuseKeys(
+        options,
+        ['table', 'keys', 'generated_key'],
+        `is for a change log, and ${input.name} is a comparison that says it`,
+        step,
+      );
+    const log = input.history?.log ?? ownLog(input, options, step);
+    const validity = log && bindValidity(options, log.table, step);
+    if (!log || !validity) return undefined;
+    const changes = { ...log.changes, name: input.name };
+    const compare = options.compare ? namesIn(log.table, options.compare, step, changes) : log.compare;
+    const generatedKey =
+      log.generatedKey ??
+      impliedGeneratedKey(log.table, [...log.keys, ...validity.columns, ...namesOf(changes.columns)]);
+    if (!compare) return undefined;
+    const isAttribute = (column: string): boolean =>
+      !log.keys.includes(column) && !validity.columns.includes(column) && column !== generatedKey;
+    const events = eventsOf(changes, log, isAttribute, options, step);
+    const own = { ...log, generatedKey, compare: compare.filter(isAttribute) };
+    return { output: versionsOf(events, own, validity, options.deletes, step.site) };
+  },
+});
+
+function ownLog(input: Input, options: HistoryOptions, step: Step): ChangeLog | undefined {
+  if (!options.table || !options.keys) {
+    step.report(
+      'missing-key',
+      step.site.span,
+      `${input.name} is no table_comparison, so this step needs its own 'table' and 'keys'.`,
+    );
+    return undefined;
+  }
+  const table = step.table(options.table);
+  const keys = table && namesIn(table, options.keys, step, input);
+  if (!table || !keys) return undefined;
+  const site = { ...step.site, span: options.table.span };
+  return {
+    changes: input,
+    table,
+    keys,
+    compare: namesOf(table.columns.filter(({ name }) => findNamed(input.columns, name) && !isBookkeeping(input, name))),
+    generatedKey: namesIn(table, options.generated_key ? [options.generated_key] : [], step)?.[0],
+    isCompared: false,
+    versions: () => tableScan(table, site),
+  };
+}
+
+function isBookkeeping({ columns, roles }: Input, name: string): boolean {
+  const column = findNamed(columns, name);
+  return column !== undefined && roles.get(column) === 'bookkeeping';
+}
+
+function eventsOf(
+  changes: Input,
+  log: ChangeLog,
+  isAttribute: (column: string) => boolean,
+  options: HistoryOptions,
+  step: Step,
+): Events {
+  const { site } = step;
+  const { effective } = options;
+  const moment = effective
+    ? accepted(
+        { scalar: bindExpression(effective, rowScope(step, changes)), span: effective.span },
+        'date',
+        step.report,
+      )
+    : NOW;
+  const values = storedValues(changes, log.table, columnsIn(moment), options.from.span, step);
+  const keys = log.keys.map((name) => ({ name, value: values.get(name) ?? INVALID }));
+  const exists = operation('!=', [changes.operation, text('delete')]);
+
+  const computation = new Computation(changes.relation, site);
+  const given = converted(
+    computation.hold(moment, effective ? siteIn(step, 'effective', effective.span) : site),
+    DATETIME,
+  );
+  const missing = raise(concat("'effective' is NULL for the key (", listed(keys), ').'), DATETIME);
+  const fields = {
+    at: held(coalesce(given, choose(exists, missing, NOW)), site),
+    exists: held(exists, site),
+    keys: keys.map(({ name, value }) => held(value, site, name)),
+    // A delete need not have sound values.
+    attributes: [...values]
+      .filter(([name]) => isAttribute(name))
+      .map(([name, value]) => held(onlyIf(exists, value), site, name)),
+  };
+  const relation = project(computation.rows, [fields.at, fields.exists, ...fields.keys, ...fields.attributes], site);
+  return { relation, at: fields.at.read, exists: fields.exists.read, keys: fields.keys, attributes: fields.attributes };
+}

@@ -1,0 +1,61 @@
+import { isUnknownColumns, type Column, type DeclaredColumn } from '../../algebra/column';
+import { columnValue, type Scalar } from '../../algebra/scalar';
+import { VARCHAR } from '../../algebra/types';
+import { stored } from '../../expressions/coercion';
+import { findNamed, namesOf, suggestion } from '../../syntax/names';
+import type { Span } from '../../syntax/place';
+import type { Input, Step } from '../step';
+
+export function declaredLike({ columns }: Input): DeclaredColumn[] {
+  return columns.map(({ name, type, origin }) => ({
+    name,
+    type: type.kind === 'null' ? VARCHAR : type,
+    origin,
+    nullable: true,
+  }));
+}
+
+export interface Matched {
+  readonly column: Column;
+  readonly declared: DeclaredColumn;
+  /** The column's value in the declared type. */
+  readonly value: Scalar;
+}
+
+/** Finds each input column among those that `what` declares. Only a `spare` one may be missing there. */
+export function matched(
+  input: Input,
+  columns: readonly DeclaredColumn[],
+  what: string,
+  span: Span,
+  step: Step,
+  spare: readonly Column[] = [],
+): Matched[] {
+  return input.columns.flatMap((column) => {
+    const declared = findNamed(columns, column.name);
+    if (declared)
+      return [
+        {
+          column,
+          declared,
+          value: stored(
+            { scalar: columnValue(column), span },
+            declared.type,
+            `The column '${declared.name}'`,
+            step.report,
+          ),
+        },
+      ];
+    if (
+      isUnknownColumns(column) ||
+      columns.some(isUnknownColumns) ||
+      spare.includes(column) ||
+      input.roles.get(column) === 'bookkeeping'
+    )
+      return [];
+    const free = namesOf(columns.filter(({ name }) => !findNamed(input.columns, name)));
+    const advice = suggestion(column.name, free) || ' Drop it in a query, or declare it.';
+    step.report('unknown-column', span, `${what} has no column '${column.name}', which ${input.name} gives.${advice}`);
+    return [];
+  });
+}

@@ -1,0 +1,154 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { Failure } from '../algebra/failure';
+import type { Value } from '../algebra/scalar';
+import { nameKey } from '../syntax/names';
+import type { FlowFigures } from './run-events';
+import { readLines, STATE_FOLDER } from './run-log';
+
+/** A change to the lines below needs a new version, and a way to read the old ones. */
+export const JOURNAL_VERSION = 1;
+
+export interface JournalHead {
+  readonly kind: 'head';
+  readonly version: number;
+  readonly host: string;
+  readonly pid: number;
+  readonly configuration?: string;
+  readonly set: readonly (readonly [name: string, text: string])[];
+}
+
+/** A step of an object's file, or with the address `` the object itself. */
+export interface StepReference {
+  readonly object: string;
+  readonly address: string;
+}
+
+/**
+ * A path names one performance of a step, such as `/2/#3/0` for the first step in the third round of a loop. What happens
+ * within it has paths that go on from there.
+ */
+export type JournalEntry = { readonly path: string } & (
+  | { readonly kind: 'begun'; readonly step: StepReference; readonly outline: string }
+  | Finished
+  | { readonly kind: 'decided'; readonly holds: boolean }
+  /** `order` counts the assignments of the run, whose branches write them down only as their steps end. */
+  | {
+      readonly kind: 'set';
+      readonly frame: string;
+      readonly name: string;
+      readonly value: Value;
+      readonly order: number;
+    }
+  /** Nothing that happens within counts unless the whole finishes. */
+  | { readonly kind: 'unit' }
+  | { readonly kind: 'once'; readonly object: string }
+  | Committing
+  | { readonly kind: 'committed'; readonly token: string }
+);
+
+export interface Finished {
+  readonly kind: 'finished';
+  readonly path: string;
+  /** Left out for a part of a step, such as a cycle. */
+  readonly step?: StepReference & { readonly fingerprint: string };
+}
+
+/** A dataflow is about to change its targets. */
+export interface Committing {
+  readonly kind: 'committing';
+  readonly path: string;
+  readonly token: string;
+  readonly object: string;
+  readonly figures: FlowFigures;
+  readonly finished: Finished;
+  readonly databases: readonly { readonly datastore: string; readonly path: string; readonly written: string }[];
+  readonly files: readonly ({ readonly path: string } & (
+    { keptBytes: number; addedBytes: number } | { draft: string; backup?: string }
+  ))[];
+}
+
+const HEARTBEAT_MILLISECONDS = 2000;
+
+/** What a run has done so far, from which another can go on. It is kept until a run of its object succeeds. */
+export class JournalFile {
+  private readonly heartbeat: NodeJS.Timeout;
+
+  private constructor(private readonly descriptor: number) {
+    this.heartbeat = setInterval(
+      () => fs.futimesSync(descriptor, new Date(), new Date()),
+      HEARTBEAT_MILLISECONDS,
+    ).unref();
+  }
+
+  /** Only its owner may read it, since variables may hold secrets. */
+  static create(
+    projectFolder: string,
+    object: string,
+    run: number,
+    lines: readonly (JournalHead | JournalEntry)[],
+  ): JournalFile {
+    fs.mkdirSync(folderOf(projectFolder), { recursive: true });
+    const journal = new JournalFile(fs.openSync(join(folderOf(projectFolder), fileName(object, run)), 'w', 0o600));
+    journal.write(lines);
+    return journal;
+  }
+
+  write(lines: readonly (JournalHead | JournalEntry)[]): void {
+    fs.writeFileSync(this.descriptor, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  }
+
+  /** Makes what has been written last through a power cut. */
+  flush(): void {
+    fs.fsyncSync(this.descriptor);
+  }
+
+  close(): void {
+    clearInterval(this.heartbeat);
+    fs.closeSync(this.descriptor);
+  }
+}
+
+export interface StoredJournal {
+  readonly head: JournalHead;
+  readonly entries: readonly JournalEntry[];
+  /** Whether its run has given a sign of life lately. */
+  readonly isFresh: boolean;
+}
+
+export function readJournal(projectFolder: string, object: string, run: number): StoredJournal | undefined {
+  const path = join(folderOf(projectFolder), fileName(object, run));
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  const [head, ...entries] = stats
+    ? readLines<JournalHead | JournalEntry>(
+        path,
+        `${STATE_FOLDER}/recovery/${fileName(object, run)}`,
+        'Run the job without --recover.',
+      )
+    : [];
+  if (!stats || head?.kind !== 'head') return undefined;
+  if (head.version > JOURNAL_VERSION)
+    throw new Failure('file_format', `Run ${run} was made by a newer Rowline. Update Rowline to recover it.`);
+  return {
+    head,
+    entries: entries as JournalEntry[],
+    isFresh: Date.now() - stats.mtimeMs < 15 * HEARTBEAT_MILLISECONDS,
+  };
+}
+
+/** Removes the journals of the object's runs up to this one. Only the latest run can be recovered. */
+export function removeJournals(projectFolder: string, object: string, lastRun: number): void {
+  for (const name of fs.readdirSync(folderOf(projectFolder))) {
+    const run = Number(/\.(\d+)\.jsonl$/.exec(name)?.[1]);
+    if (run <= lastRun && name === fileName(object, run))
+      fs.rmSync(join(folderOf(projectFolder), name), { force: true });
+  }
+}
+
+function folderOf(projectFolder: string): string {
+  return join(projectFolder, STATE_FOLDER, 'recovery');
+}
+
+function fileName(object: string, run: number): string {
+  return `${nameKey(object)}.${run}.jsonl`;
+}
