@@ -6,6 +6,7 @@ import {
   INVALID,
   literal,
   operation,
+  type Composite,
   type Local,
   type Scalar,
   type WindowFunction,
@@ -157,4 +158,11 @@ export function field(row: Scalar, at: number): Scalar {
     args: [row],
     type: (row.type.kind === 'row' ? row.type.fields[at] : undefined) ?? UNKNOWN,
   };
+}
+
+/** For the scalars that stop early: whether they go on after this operand, or after this condition of a choice. */
+export function goesOnAfter(scalar: Composite): ((operand: Scalar) => Scalar) | undefined {
+  const name = 'name' in scalar ? scalar.name : scalar.kind;
+  if (name === 'choice' || name === 'or') return (operand) => not(holds(operand));
+  return name === 'and' ? (operand) => not(same(operand, FALSE)) : name === 'coalesce' ? isNull : undefined;
 }

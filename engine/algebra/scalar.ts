@@ -161,7 +161,9 @@ export function columnsIn(scalar: Scalar): Column[] {
 export function rewrite(scalar: Scalar, replacement: (part: Scalar) => Scalar | undefined): Scalar {
   const replaced = replacement(scalar);
   if (replaced || !('args' in scalar)) return replaced ?? scalar;
-  return { ...scalar, args: scalar.args.map((operand) => rewrite(operand, replacement)) };
+  const args = scalar.args.map((operand) => rewrite(operand, replacement));
+  // A constant's value is found by its identity.
+  return args.every((operand, at) => operand === scalar.args[at]) ? scalar : { ...scalar, args };
 }
 
 /** `locals` pairs those that the two have bound so far. */

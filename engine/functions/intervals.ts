@@ -7,14 +7,14 @@ const UNIT = oneOf('unit', { D: 86_400_000_000, H: 3_600_000_000, M: 60_000_000,
 
 function zoneShift(name: 'local_to_utc' | 'utc_to_local', help: string, examples: BuiltIn['examples']): BuiltIn {
   const toUtc = name === 'local_to_utc';
-  const shift = ({ sql }: Operand, zone: string): string => {
+  const shift = ({ sql }: Operand, zone: string, written: Operand): string => {
     const part = (group: number): string =>
       `regexp_extract(${zone}, '(?i)^\\s*(?:UTC|GMT)?\\s*([+-])(1[0-4]|0?\\d)(?::?([0-5]\\d))?\\s*$', ${group})`;
     const minutes = `CAST(${part(1)} || '1' AS INTEGER) * (CAST(${part(2)} AS INTEGER) * 60 + CAST('0' || ${part(3)} AS INTEGER))`;
     const moment = cast(sql, DATETIME);
     const [from, to] = toUtc ? [zone, "'UTC'"] : ["'UTC'", zone];
     // DuckDB would take 'UTC+8' for a zone's name, and give it a meaning of its own.
-    const named = `CASE WHEN regexp_matches(${zone}, '[+-]\\s*\\d') THEN ${raise`${shown(zone)} is not an offset such as 'UTC+05:30'.`}`;
+    const named = `CASE WHEN regexp_matches(${zone}, '[+-]\\s*\\d') THEN ${raise`${shown(written.sql)} is not an offset such as 'UTC+05:30'.`}`;
     const byOffset = `${moment} ${toUtc ? '-' : '+'} to_minutes(${minutes})`;
     const byName = `${named} ELSE timezone(${to}, timezone(${from}, ${moment})) END`;
     return `CASE WHEN ${part(1)} <> '' THEN ${byOffset} ELSE ${byName} END`;
@@ -28,7 +28,7 @@ function zoneShift(name: 'local_to_utc' | 'utc_to_local', help: string, examples
     // Behind a lambda, an offset is not seen as a constant name of a zone and refused before any row is.
     duckdb: ([moment, zone]) =>
       checked(
-        share([`trim(${zone.sql})`], (trimmed) => shift(moment, trimmed)),
+        share([`trim(${zone.sql})`], (trimmed) => shift(moment, trimmed, zone)),
         DATETIME,
       ),
   };

@@ -48,7 +48,7 @@ export const RUN_FUNCTIONS: readonly BuiltIn[] = [
   ]),
   runFact('job_run_id', BIGINT, 'The number of the run, as `rowline log` takes it. NULL in a preview.', [
     'job_run_id()',
-    '2',
+    '1',
   ]),
   runFact('host_name', VARCHAR, 'The name of this machine.', ["host_name() != ''", 'true']),
   {

@@ -3,16 +3,13 @@ import {
   choose,
   coalesce,
   concat,
-  FALSE,
   field,
-  holds,
+  goesOnAfter,
   isGiven,
   isNull,
   letting,
-  not,
   onlyIf,
   rowOf,
-  same,
   text,
 } from '../algebra/build';
 import { canFail, INVALID, literal, rewrite, type Composite, type Local, type Scalar } from '../algebra/scalar';
@@ -56,7 +53,7 @@ export function outcomeOf(value: Scalar, label: string): Scalar {
 }
 
 /** The message of the first part that fails, or NULL. It evaluates only the parts that the scalar itself would. */
-function errorOf(scalar: Scalar): Scalar {
+export function errorOf(scalar: Scalar): Scalar {
   if (!('args' in scalar) || scalar.kind === 'constant' || !canFail(scalar)) return NO_ERROR;
   const { args } = scalar;
   const [first = INVALID, second = INVALID] = args;
@@ -90,13 +87,6 @@ function firstError(...errors: Scalar[]): Scalar {
 function errorOfChoice([condition = INVALID, result, ...rest]: readonly Scalar[]): Scalar {
   if (!result) return errorOf(condition);
   return firstError(errorOf(condition), choose(condition, errorOf(result), errorOfChoice(rest)));
-}
-
-/** For the scalars that stop early: whether they go on after this operand, or after this condition of a choice. */
-export function goesOnAfter(scalar: Composite): ((operand: Scalar) => Scalar) | undefined {
-  const name = 'name' in scalar ? scalar.name : scalar.kind;
-  if (name === 'choice' || name === 'or') return (operand) => not(holds(operand));
-  return name === 'and' ? (operand) => not(same(operand, FALSE)) : name === 'coalesce' ? isNull : undefined;
 }
 
 function errorOfCall(scalar: Composite): Scalar {

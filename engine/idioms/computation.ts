@@ -5,6 +5,7 @@ import {
   concat,
   FALSE,
   field,
+  goesOnAfter,
   held,
   holds,
   isGiven,
@@ -17,7 +18,7 @@ import { sourceColumn, type Column } from '../algebra/column';
 import { extend, filter, mappingSite, type Mapping, type Relation, type Site } from '../algebra/relation';
 import { canFail, columnValue, INVALID, rewrite, someOf, type Composite, type Scalar } from '../algebra/scalar';
 import { VARCHAR } from '../algebra/types';
-import { goesOnAfter, outcomeOf } from './attempt';
+import { outcomeOf } from './attempt';
 
 /** Whether a plain expression cannot say this part. */
 export function needsNodes(part: Scalar): boolean {

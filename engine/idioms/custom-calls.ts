@@ -1,3 +1,4 @@
+import { planningCost } from '../algebra/flatten';
 import { commandsIn, scalarsIn, type CustomFunction } from '../algebra/program';
 import { columnsIn, isClosed, partsOf, rewrite, someOf, type Scalar } from '../algebra/scalar';
 import { findNamed } from '../syntax/names';
@@ -8,8 +9,8 @@ import { inline } from './inline';
 /** Finds a custom function. For the name of a built-in it gives undefined. */
 export type Functions = (name: string) => CustomFunction | undefined;
 
-/** Past this many parts, planning the SQL takes longer than calling the function. */
-const MOST_PARTS = 20_000;
+/** Past this cost, planning the SQL takes seconds. */
+const HIGHEST_COST = 80_000;
 const FACTS_OF_THE_RUNTIME = ['error_number', 'error_context', 'error_timestamp'];
 
 /** What a function does, with all that it calls. */
@@ -52,8 +53,8 @@ export function inlinedCall(
       return expanded ?? part;
     });
   const result = inline(custom, args, expand);
-  const parts = outcome.isWhole ? partsOf(result) : [];
-  return outcome.isWhole && parts.length <= MOST_PARTS && parts.every(isPrintable) ? result : undefined;
+  const fits = outcome.isWhole && partsOf(result).every(isPrintable) && planningCost(result) <= HIGHEST_COST;
+  return fits ? result : undefined;
 }
 
 function needsRuntime(custom: CustomFunction): boolean {

@@ -30,7 +30,7 @@ interface Exits {
   next(values: Values): Scalar;
   return(result: Scalar, values: Values): Scalar;
   /** Left out where an error is not caught. */
-  fail?(message: Scalar, values: Values): Scalar;
+  readonly fail?: (message: Scalar, values: Values) => Scalar;
 }
 
 /** Two names that no variable can have. */

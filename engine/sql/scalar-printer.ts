@@ -1,6 +1,7 @@
 import { shown } from '../algebra/build';
 import type { Column } from '../algebra/column';
 import { Failure } from '../algebra/failure';
+import { flattened } from '../algebra/flatten';
 import type { Site } from '../algebra/relation';
 import { canFail, literal, type Composite, type Local, type Scalar, type Value } from '../algebra/scalar';
 import { typeName, VARCHAR } from '../algebra/types';
@@ -40,7 +41,7 @@ export class ScalarPrinter {
 
   print(scalar: Scalar, site: Site): string {
     try {
-      return this.sited(this.operand(scalar).sql, site);
+      return this.sited(this.operand(flattened(scalar)).sql, site);
     } catch (error) {
       throw error instanceof Failure ? error.at(site) : error;
     }

@@ -34,7 +34,7 @@ export function expression(tokens: TokenStream): Expression {
 }
 
 export const MAX_CHAIN = 500;
-const RESERVED = new Set(['and', 'or', 'not', 'is', 'in', 'like', 'between']);
+const RESERVED = ['and', 'or', 'not', 'is', 'in', 'like', 'between'];
 const COMPARISONS = ['=', '!=', '<>', '<', '<=', '>', '>=', 'like'] as const;
 
 function whole<T>(tokens: TokenStream, parsed: T): T {
@@ -137,7 +137,7 @@ function primary(tokens: TokenStream): Expression {
     const parts = stringParts(inside, (start, end) => tokens.spanOf(offset + 1 + start, offset + 1 + end));
     return { kind: 'text', parts, span };
   }
-  if (RESERVED.has(text.toLowerCase())) tokens.unexpected('a value');
+  if (RESERVED.some((word) => tokens.sees(word))) tokens.unexpected('a value');
   const first = name(tokens, 'a value');
   if (kind === 'word' && tokens.accept('(')) {
     return { kind: 'call', name: first, args: callArguments(tokens), span: tokens.since(span) };

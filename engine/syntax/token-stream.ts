@@ -58,9 +58,9 @@ export class TokenStream {
     return { start: start.start, end: (this.tokens[this.at - 1] ?? this.end).span.end };
   }
 
-  /** Whether this keyword or symbol comes next. */
+  /** Whether this keyword or symbol comes next. A word before a dot is a step's name, even `In` or `End`. */
   sees(text: string): boolean {
-    return this.next.text.toLowerCase() === text;
+    return this.next.text.toLowerCase() === text && this.tokens[this.at + 1]?.text !== '.';
   }
 
   accept(text: string): boolean {

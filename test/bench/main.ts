@@ -4,6 +4,7 @@ import * as fs from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { CACHE, CLI } from '../../scripts/paths';
+import { PREPARE, WAREHOUSE, WORKLOADS } from './warehouse';
 import { BY_HAND, GENERATE, PROJECT, ROWS } from './workloads';
 
 const folder = join(CACHE, 'bench');
@@ -31,11 +32,37 @@ function report(name: string, figures: string, value: number, goal: number | und
   console.log(`${name.padEnd(20)}${figures.padEnd(38)}${verdict}`);
 }
 
-/** The two take turns, so that a busy spell of the machine slows both. */
-function compare(name: string, sql: string, rounds: number, goal: number | undefined, label = name) {
-  const pairs = Array.from({ length: rounds }, () => [measure(CLI, 'run', name).seconds, byHand(sql).seconds]);
+/** The two take turns, so that a busy spell of the machine slows both. Each gives its seconds. */
+function race(label: string, sides: (() => number)[], rounds: number, goal: number | undefined, rival = 'by hand') {
+  const pairs = Array.from({ length: rounds }, () => sides.map((side) => side()));
   const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-  report(label, `${ours.toFixed(2)} s, by hand ${theirs.toFixed(2)} s`, ours / theirs, goal, '×');
+  report(label, `${ours.toFixed(2)} s, ${rival} ${theirs.toFixed(2)} s`, ours / theirs, goal, '×');
+}
+
+function compare(name: string, sql: string, rounds: number, goal: number | undefined, label = name) {
+  race(label, [() => measure(CLI, 'run', name).seconds, () => byHand(sql).seconds], rounds, goal);
+}
+
+function compareLoads(name: string) {
+  const { rival, result, goal } = WORKLOADS[name];
+  const inDatabase = (sql: string) => byHand(`ATTACH 'dwh.duckdb'; USE dwh; ${sql}`);
+  const digests = new Set<string>();
+  const afresh = (load: () => { seconds: number }) => () => {
+    fs.copyFileSync(join(folder, 'start.duckdb'), join(folder, 'dwh.duckdb'));
+    const { seconds } = load();
+    inDatabase(`COPY (SELECT count(*), sum(hash(*COLUMNS(*))) FROM (${result})) TO 'digest.csv' (HEADER false)`);
+    digests.add(fs.readFileSync(join(folder, 'digest.csv'), 'utf8'));
+    return seconds;
+  };
+  const theirs = () => ('sql' in rival ? inDatabase(rival.sql) : measure(CLI, 'run', rival.dataflow));
+  race(
+    name,
+    [afresh(() => measure(CLI, 'run', name)), afresh(theirs)],
+    goal ? 9 : 3,
+    goal,
+    'sql' in rival ? undefined : 'inline',
+  );
+  if (digests.size > 1) throw new Error(`${name} and its rival loaded different rows.`);
 }
 
 function checkSameOutput(name: string) {
@@ -49,7 +76,7 @@ function checkSameOutput(name: string) {
 const isWanted = (name: string) => wanted.length === 0 || wanted.includes(name);
 
 fs.mkdirSync(folder, { recursive: true });
-for (const [file, text] of Object.entries(PROJECT)) fs.writeFileSync(join(folder, file), text);
+for (const [file, text] of Object.entries({ ...PROJECT, ...WAREHOUSE })) fs.writeFileSync(join(folder, file), text);
 byHand(GENERATE);
 const size = Math.round(fs.statSync(join(folder, 'orders.csv')).size / 1e6);
 console.log(
@@ -78,5 +105,9 @@ if (isWanted('Careful')) {
   compare('Filter_And_Map', BY_HAND.Filter_And_Map, 1, undefined, 'Careful');
   checkSameOutput('Filter_And_Map');
 }
+for (const file of ['start.duckdb', 'dwh.duckdb']) fs.rmSync(join(folder, file), { force: true });
+byHand(PREPARE);
+Object.keys(WORKLOADS).filter(isWanted).forEach(compareLoads);
+fs.rmSync(join(folder, 'dwh.duckdb'), { force: true });
 if (isWanted('Hello')) compare('Hello', 'SELECT 1', 15, 3);
 process.exitCode = missed > 0 ? 1 : 0;

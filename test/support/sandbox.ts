@@ -55,7 +55,15 @@ export class Sandbox {
     const texts = (kind: RunEvent['kind']) => events.filter((event) => event.kind === kind).map(describeEvent);
     const links = events.flatMap((event) => (event.kind === 'finish' ? (event.links ?? []) : []));
     const counts = Object.fromEntries(links.map(({ link, rows }) => [link, rows]));
-    return { status, printed: texts('print'), warnings: texts('warning'), error: texts('error').join('\n'), counts };
+    return {
+      status,
+      printed: texts('print'),
+      warnings: texts('warning'),
+      error: texts('error').join('\n'),
+      counts,
+      events,
+      texts,
+    };
   }
 
   async run(name = 'Flow', options: Options = {}) {
@@ -75,7 +83,7 @@ export class Sandbox {
   preview(link: string, options: Options = {}) {
     const launch = this.launch(options);
     return collect((consume) =>
-      preview(launch, { dataflow: launch.project.runnable('Flow'), link, limit: 1e6 }, consume),
+      preview(launch, { dataflow: launch.project.runnable('Flow'), link, limit: 1e8 }, consume),
     );
   }
 

@@ -35,13 +35,14 @@ export async function sendMail(mail: Mail, frame: Frame): Promise<void> {
     connectionTimeout: TIMEOUT_MILLISECONDS,
     socketTimeout: TIMEOUT_MILLISECONDS,
   });
-  const sent = await transport.sendMail({ ...mail, from: frame.fill(smtp.from.value) }).catch((error: Error) => {
-    throw new Failure(
-      'connection',
-      `The mail to ${mail.to} was not sent through ${host}:${port}. ${error.message.trim()}`,
-    );
-  });
-  const refused = sent.rejected;
+  const { rejected: refused } = await transport
+    .sendMail({ ...mail, from: frame.fill(smtp.from.value) })
+    .catch((error: Error) => {
+      throw new Failure(
+        'connection',
+        `The mail to ${mail.to} was not sent through ${host}:${port}. ${error.message.trim()}`,
+      );
+    });
   if (refused.length > 0)
     throw new Failure('connection', `${host} refused the mail for ${refused.join(', ')}. The other recipients got it.`);
 }

@@ -5,7 +5,7 @@ import { FILE_CONNECTORS } from '../../connectors';
 import type { FileWriter } from '../../connectors/files/connector';
 import { PendingFile, type FileChange } from '../../connectors/files/pending-file';
 import { nameKey } from '../../syntax/names';
-import { entryOf } from './entry-of';
+import { entryOf } from '../entry-of';
 import type { Place } from './inputs';
 
 export interface FileTarget {

@@ -14,10 +14,10 @@ import { statement } from '../../sql/duckdb/statement';
 import { RelationPrinter, type Layout } from '../../sql/relation-printer';
 import type { PrintContext } from '../../sql/scalar-printer';
 import { nameKey } from '../../syntax/names';
+import { entryOf } from '../entry-of';
 import type { Frame } from '../frame';
 import type { Session } from '../session';
 import { blame } from '../statement-failure';
-import { entryOf } from './entry-of';
 import { performRowCalls } from './row-calls';
 import { Stopwatch } from './stopwatch';
 
@@ -83,7 +83,9 @@ export class FlowInputs {
   /** What to throw for an error of a statement that read these relations. */
   async failureOf(error: unknown, roots: readonly Relation[]): Promise<unknown> {
     this.confirm();
-    return error instanceof DuckDbFailure ? blame(error, roots, this.printer, this.place.bench.connection) : error;
+    return error instanceof DuckDbFailure
+      ? await blame(error, roots, this.printer, this.place.bench.connection)
+      : error;
   }
 
   private async openFiles(node: FileScan): Promise<void> {

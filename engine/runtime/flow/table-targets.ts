@@ -6,7 +6,7 @@ import type { Database, StoredTable } from '../../connectors/duckdb/database';
 import { prepareMarkers, writeMarker, type Marker } from '../../connectors/duckdb/markers';
 import { StagedLoad, type Tally } from '../../connectors/duckdb/staged-load';
 import { checkLoad, constraintFailure, Transaction } from '../../connectors/duckdb/transaction';
-import { entryOf } from './entry-of';
+import { entryOf } from '../entry-of';
 import type { Place } from './inputs';
 import type { Stopwatch } from './stopwatch';
 

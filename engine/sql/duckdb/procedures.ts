@@ -8,11 +8,10 @@ const RAISED = new RegExp(String.raw`error\(concat\(${SITE}, ((?:(?!${SITE})[^])
 const FAILING_CAST = `CAST(CAST(concat('', 'x') AS INTEGER) AS "null")`;
 
 /**
- * A loop is `list_reduce` over ranges of these sizes, two deep. A recursive query would be quicker, but can stand neither
- * in a lambda nor in TRY, and would take every row to the limit before it stopped the first runaway.
+ * A loop is `list_reduce` over lists of these sizes, each made only for the rows that go on. A recursive query would be
+ * quicker, but can stand neither in a lambda nor in TRY, and would take every row to the limit before it stopped one.
  */
-const LOOP_SIZES = '[4, 8, 16, 64, 310]';
-
+const LOOP_SIZES = '[4, 8, 16, 32, 64, 256, 1024, 4096, 16384, 16384, 32768, 32768]';
 const BLOCK = 1024;
 
 export const procedures: Procedures = {
@@ -25,8 +24,7 @@ export const procedures: Procedures = {
   loop(name, first, condition, next) {
     const step = (list: string, index: string, body: string, start: string): string =>
       `list_reduce(${list}, lambda ${name}, ${name}_${index}: CASE WHEN ${condition} THEN ${body} ELSE ${name} END, ${start})`;
-    const rounds = `range(${name}_size)`;
-    return step(LOOP_SIZES, 'size', step(rounds, 'outer', step(rounds, 'inner', next, name), name), first);
+    return step(LOOP_SIZES, 'size', step(`repeat([true], ${name}_size)`, 'round', next, name), first);
   },
   row: (values) => `struct_pack(${values.map((value, at) => `f${at} := ${value}`).join(', ')})`,
   field: (row, at) => `struct_extract(${row}, 'f${at}')`,

@@ -1,10 +1,25 @@
 import assert from 'node:assert/strict';
 import { FUNCTION_GROUPS, FUNCTIONS } from '../../../engine/functions';
 import { computeOver, evaluates } from '../../support/expressions';
+import { flowOver, tableFile } from '../../support/flows';
+import { useMailServer } from '../../support/mail-server';
 import { Sandbox } from '../../support/sandbox';
 
+const CITIES = {
+  ...tableFile('city', 'id int; name varchar', ['id']),
+  'cities.csv': 'id,name\n1,Lima\n2,Oslo\n3,Pune\n',
+  'City.format.yaml': 'columns: { id: int, name: varchar }',
+  'Load_Cities.dataflow.yaml': `
+    steps:
+      Cities: { type: source, file: cities.csv, format: City }
+      Load: { type: target, from: Cities, table: DWH.city }
+    audit:
+      labels: { $Total: { sum: Cities.id } }`,
+};
+
 describe("the manual's examples", () => {
-  const { Aggregate, Run, ...scalar } = FUNCTION_GROUPS;
+  const { Aggregate, Row, Database, Run, System, ...scalar } = FUNCTION_GROUPS;
+  const { settings } = useMailServer();
 
   it('cover every function', () => {
     const lacking = FUNCTIONS.filter(
@@ -24,10 +39,23 @@ describe("the manual's examples", () => {
     });
   }
 
-  for (const [expression, value] of Run.flatMap(({ examples }) => examples)) {
+  for (const [expression, value] of Row.flatMap(({ examples }) => examples)) {
     it(`${expression} is ${value}`, async () => {
-      const job = { variables: { $v: 'varchar' }, steps: [{ script: `$v = ${expression}; print('{$v}');` }] };
-      const { printed } = await new Sandbox({ 'Job.job.yaml': JSON.stringify(job) }).run('Job');
+      const sandbox = flowOver(
+        { Old: ['id int; x int', '2,7', '3,8'], New: ['id int; x int', '1,1', '2,2', '3,2', '4,5', '5,'] },
+        `
+        Changes: { type: change_capture, before: Old, after: New, keys: [id] }
+        Out: { type: query, from: Changes, select: { value: "${expression}" } }`,
+      );
+      assert.equal((await sandbox.rows('Out')).map(([each]) => each ?? 'NULL').join(' '), value);
+    });
+  }
+
+  for (const [expression, value] of [...Database, ...Run, ...System].flatMap(({ examples }) => examples)) {
+    it(`${expression} is ${value}`, async () => {
+      const steps = [{ run: 'Load_Cities' }, { script: `$v = ${expression}; print('{$v}');` }];
+      const job = JSON.stringify({ variables: { $v: 'varchar' }, steps });
+      const { printed } = await new Sandbox({ ...CITIES, ...settings(), 'Job.job.yaml': job }).run('Job');
       assert.equal(printed.at(-1), value === null ? 'NULL' : `'${value}'`);
     });
   }
