@@ -1,9 +1,9 @@
 import { aggregateOf, number, text } from '../algebra/build';
 import type { DeclaredColumn } from '../algebra/column';
-import { INVALID, required, type Scalar } from '../algebra/scalar';
+import { INVALID, required } from '../algebra/scalar';
 import { tableName } from '../algebra/storage';
 import { BIGINT, INT, isExact, scaleOf, typeName, VARCHAR } from '../algebra/types';
-import { nextKeys, withTotal } from '../idioms/tables';
+import { nextKeys, totalOf } from '../idioms/tables';
 import type { Expression } from '../syntax/ast';
 import { constantText, outside, refuse, takes, type BuiltIn } from './built-in';
 
@@ -38,16 +38,7 @@ export const DATABASE_FUNCTIONS: readonly BuiltIn[] = [
     examples: [['total_rows(DWH.city)', '3']],
     read([reference = GIVEN], call) {
       const table = call.table(reference);
-      if (!table) return INVALID;
-      const count = (): Scalar => aggregateOf('count', BIGINT);
-      const name = `total_rows ${tableName(table)}`;
-      return {
-        kind: 'lifted',
-        name,
-        args: [],
-        type: BIGINT,
-        lift: (rows, _, __, site) => withTotal(rows, table, count, site),
-      };
+      return table ? totalOf('total_rows', table, () => aggregateOf('count', BIGINT)) : INVALID;
     },
   },
   {

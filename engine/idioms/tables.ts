@@ -1,7 +1,16 @@
 import { aggregateOf, coalesce, held, number, onlyIf, plus, TRUE, windowed } from '../algebra/build';
 import { aggregate, join, tableScan, type Relation, type Site } from '../algebra/relation';
-import { columnValue, converted, INVALID, operation, type Lifted, type Scalar } from '../algebra/scalar';
-import type { Table } from '../algebra/storage';
+import {
+  columnValue,
+  constant,
+  converted,
+  INVALID,
+  operation,
+  type Lift,
+  type Lifted,
+  type Scalar,
+} from '../algebra/scalar';
+import { tableName, type Table } from '../algebra/storage';
 import { BIGINT } from '../algebra/types';
 import { findNamed } from '../syntax/names';
 import { IN_INPUT_ORDER, keepingOrder, over } from './ordering';
@@ -12,14 +21,17 @@ export function named({ columns }: Pick<Relation, 'columns'>, name: string): Sca
   return column ? columnValue(column) : INVALID;
 }
 
-/** Gives every row the value of one aggregate over a whole table. */
-export function withTotal(rows: Relation, table: Table, total: (scan: Relation) => Scalar, site: Site): Lifted {
-  const scan = tableScan(table, site);
-  const column = held(total(scan), site);
-  return keepingOrder(rows, site, (all) => ({
-    relation: join('cross', [all, aggregate(scan, [], [column], site)], undefined, site),
-    value: column.read,
-  }));
+/** The value of one aggregate over a whole table. Two with one name are the same. */
+export function totalOf(name: string, table: Table, total: (scan: Relation) => Scalar): Scalar {
+  const lift: Lift = (rows, _, __, site) => {
+    const scan = tableScan(table, site);
+    const column = held(total(scan), site);
+    return keepingOrder(rows, site, (all) => ({
+      relation: join('cross', [all, aggregate(scan, [], [column], site)], undefined, site),
+      value: column.read,
+    }));
+  };
+  return { kind: 'lifted', name: `${name} ${tableName(table)}`, args: [], type: BIGINT, lift };
 }
 
 /** Numbers the wanted rows, on from the largest value that the table has in the column. */
@@ -37,12 +49,10 @@ export function nextKeys(
     wanted === TRUE ? windowed('row_number') : windowed('running_count', onlyIf(wanted, TRUE)),
     site,
   );
-  const largest = withTotal(
-    count.relation,
-    table,
-    (scan) => aggregateOf('max', BIGINT, converted(named(scan, column), BIGINT)),
-    site,
+  const largest = totalOf(`max ${column}`, table, (scan) =>
+    aggregateOf('max', BIGINT, converted(named(scan, column), BIGINT)),
   );
   const step = operation('*', [count.value, increment], BIGINT);
-  return { relation: largest.relation, value: plus(coalesce(largest.value, number(0)), step) };
+  // As a constant it needs no join, after which the rows would have to be sorted again.
+  return { relation: count.relation, value: plus(coalesce(constant(largest), number(0)), step) };
 }

@@ -74,7 +74,13 @@ export class RelationPrinter {
     series: ({ count, site }) => `SELECT * FROM ${this.context.dialect.series(this.rowCount(count, site))}`,
     filter: ({ inputs, condition, site }) =>
       `SELECT * FROM ${this.testedBy(condition, inputs[0])} WHERE ${this.scalars.print(condition, site)}`,
-    projection: ({ inputs, mappings, site }) => `SELECT ${this.values(mappings, site)} FROM ${this.nameOf(inputs[0])}`,
+    projection: ({ inputs: [input], mappings, site }) => {
+      const isExtension = input.columns.every((column, at) => mappings[at]?.column === column);
+      const values = isExtension
+        ? ['*', this.values(mappings.slice(input.columns.length), site)]
+        : [this.values(mappings, site)];
+      return `SELECT ${values.filter(Boolean).join(', ')} FROM ${this.nameOf(input)}`;
+    },
     join: (node) =>
       `SELECT * FROM ${node.inputs.map((input) => this.testedBy(node.on, input)).join(joinWords(node))}${this.on(node)}`,
     aggregation: ({ inputs, keys, aggregates, site }) => {

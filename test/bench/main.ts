@@ -48,7 +48,8 @@ function compareLoads(name: string) {
   const inDatabase = (sql: string) => byHand(`ATTACH 'dwh.duckdb'; USE dwh; ${sql}`);
   const digests = new Set<string>();
   const afresh = (load: () => { seconds: number }) => () => {
-    fs.copyFileSync(join(folder, 'start.duckdb'), join(folder, 'dwh.duckdb'));
+    // Flushed, or the load's commit would wait for the copy too.
+    fs.writeFileSync(join(folder, 'dwh.duckdb'), fs.readFileSync(join(folder, 'start.duckdb')), { flush: true });
     const { seconds } = load();
     inDatabase(`COPY (SELECT count(*), sum(hash(*COLUMNS(*))) FROM (${result})) TO 'digest.csv' (HEADER false)`);
     digests.add(fs.readFileSync(join(folder, 'digest.csv'), 'utf8'));

@@ -1,16 +1,24 @@
 export const DIMENSION_ROWS = 1_000_000;
 
-const customer = (id: string, changed: string) =>
-  `${id} AS customer_id, 'customer ' || ${id} AS name, 'city ' || (hash(${id}) % 5000 + (${changed})::INT) AS city`;
+const ATTRIBUTES = ['name', 'street', 'city', 'country', 'email', 'segment', 'born', 'credit'];
+const TYPES = [...Array<string>(6).fill('varchar'), 'date', 'decimal(9,2)'];
+const DEFINITION = ATTRIBUTES.map((name, at) => `${name} ${TYPES[at]}`).join(', ');
+
+/** Whoever has changed has moved. */
+const customer = (id: string, changed: string) => `${id} AS customer_id, 'customer ' || ${id} AS name,
+  (hash(${id}, 3) % 200) || ' street ' || (hash(${id}, 4) % 9000 + (${changed})::INT) AS street,
+  'city ' || (hash(${id}) % 5000 + (${changed})::INT) AS city, 'country ' || (hash(${id}) % 40) AS country,
+  md5(${id}::VARCHAR)[:10] || '@example.com' AS email, ['retail', 'trade', 'public'][1 + (hash(${id}, 5) % 3)::INT] AS segment,
+  DATE '1950-01-01' + (hash(${id}, 6) % 20000)::INT AS born, (hash(${id}, 7) % 500 * 100)::DECIMAL(9,2) AS credit`;
 
 /** Every round starts from a copy of this database. */
 export const PREPARE = `
   ATTACH 'start.duckdb'; USE start;
   CREATE TABLE dim (
-    id BIGINT PRIMARY KEY, customer_id INT, name VARCHAR, city VARCHAR, valid_from DATE, valid_to DATE, is_current VARCHAR);
+    id BIGINT PRIMARY KEY, customer_id INT, ${DEFINITION}, valid_from DATE, valid_to DATE, is_current VARCHAR);
   INSERT INTO dim SELECT i + 1, ${customer('i', 'false')}, '2020-01-01', '9999-12-31', 'Y' FROM range(${DIMENSION_ROWS}) t(i);
-  CREATE TABLE customer (customer_id INT PRIMARY KEY, name VARCHAR, city VARCHAR);
-  INSERT INTO customer SELECT customer_id, name, city FROM dim;
+  CREATE TABLE customer (customer_id INT PRIMARY KEY, ${DEFINITION});
+  INSERT INTO customer SELECT customer_id, ${ATTRIBUTES.join()} FROM dim;
   CREATE TABLE snapshot AS SELECT ${customer('i::INT', 'hash(i, 1) % 10 = 0')} FROM range(${DIMENSION_ROWS}) t(i) ORDER BY hash(i, 2);
   CREATE TABLE delta AS SELECT ${customer('i::INT', 'true')} FROM range(${DIMENSION_ROWS / 2}, ${DIMENSION_ROWS * 1.5}) t(i);
   CREATE TABLE sale AS SELECT i AS sale_id, (hash(i) % ${DIMENSION_ROWS * 1.01})::INT AS customer_id,
@@ -63,9 +71,9 @@ export const WORKLOADS: Record<string, Workload> = {
     rival: {
       sql: `BEGIN;
         CREATE TEMP TABLE changed AS SELECT s.*, d.id FROM snapshot s LEFT JOIN dim d ON d.customer_id = s.customer_id AND d.is_current = 'Y'
-          WHERE d.id IS NULL OR d.name IS DISTINCT FROM s.name OR d.city IS DISTINCT FROM s.city;
+          WHERE d.id IS NULL OR ${ATTRIBUTES.map((name) => `d.${name} IS DISTINCT FROM s.${name}`).join(' OR ')};
         UPDATE dim SET valid_to = '2026-01-01', is_current = 'N' FROM changed WHERE dim.id = changed.id;
-        INSERT INTO dim SELECT (SELECT max(id) FROM dim) + row_number() OVER (ORDER BY customer_id), customer_id, name, city,
+        INSERT INTO dim SELECT (SELECT max(id) FROM dim) + row_number() OVER (ORDER BY customer_id), customer_id, ${ATTRIBUTES.join()},
           '2026-01-01', '9999-12-31', 'Y' FROM changed;
         COMMIT`,
     },
@@ -78,7 +86,8 @@ export const WORKLOADS: Record<string, Workload> = {
   Load: { type: target, from: Rows, table: DWH.customer, mode: upsert }`,
     rival: {
       sql: `MERGE INTO customer USING delta USING (customer_id)
-        WHEN MATCHED THEN UPDATE SET name = delta.name, city = delta.city WHEN NOT MATCHED THEN INSERT`,
+        WHEN MATCHED THEN UPDATE SET ${ATTRIBUTES.map((name) => `${name} = delta.${name}`).join()}
+        WHEN NOT MATCHED THEN INSERT`,
     },
     result: 'FROM customer',
     goal: 1.5,
@@ -121,7 +130,7 @@ export const WORKLOADS: Record<string, Workload> = {
   },
 };
 
-const CUSTOMER = 'customer_id: int, name: varchar, city: varchar';
+const CUSTOMER = `customer_id: int, ${ATTRIBUTES.map((name, at) => `${name}: "${TYPES[at]}"`).join(', ')}`;
 
 export const WAREHOUSE = {
   ...Object.fromEntries(

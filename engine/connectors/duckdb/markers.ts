@@ -12,19 +12,20 @@ export interface Marker {
 /** Its name carries the version of its format. */
 const MARKERS = { schema: 'rowline_state', name: 'commits_v1' };
 
-/** To be called before the load's transaction begins, because parallel ones could not both make the table. */
+function tableDefinition(database: Database): string {
+  return `CREATE SCHEMA IF NOT EXISTS ${identifier(database.alias)}.${MARKERS.schema};
+    CREATE TABLE IF NOT EXISTS ${database.nameOf(MARKERS)} (step VARCHAR, token VARCHAR)`;
+}
+
+/** For parallel loads, to be called before their transactions begin, which could not both make the table. */
 export function prepareMarkers(database: Database): Promise<void> {
-  return database.alone(async (connection) => {
-    await connection.run(`CREATE SCHEMA IF NOT EXISTS ${identifier(database.alias)}.${MARKERS.schema};
-      CREATE TABLE IF NOT EXISTS ${database.nameOf(MARKERS)} (step VARCHAR, token VARCHAR)`);
-  });
+  return database.alone(async (connection) => void (await connection.run(tableDefinition(database))));
 }
 
 export async function writeMarker(database: Database, transaction: Connection, { step, token }: Marker): Promise<void> {
   const table = database.nameOf(MARKERS);
-  await transaction.run(
-    `DELETE FROM ${table} WHERE step = ${text(step)}; INSERT INTO ${table} VALUES (${text(step)}, ${text(token)})`,
-  );
+  await transaction.run(`${tableDefinition(database)};
+    DELETE FROM ${table} WHERE step = ${text(step)}; INSERT INTO ${table} VALUES (${text(step)}, ${text(token)})`);
 }
 
 export async function hasMarker(database: Database, connection: Connection, token: string): Promise<boolean> {

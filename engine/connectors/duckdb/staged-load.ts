@@ -124,16 +124,15 @@ export class StagedLoad {
     const others = having('normal', 'insert', 'update');
     if (isUpsert || changes.operations.includes('update')) {
       const rows = isUpsert ? others : having('update');
-      const settings = changes.updated
-        .map((column) => `${identifier(column.name)} = ${this.staged(column)}`)
-        .join(', ');
       await timed('update', async () => {
+        const pairs = `${stage} s WHERE ${match} AND ${rows}`;
+        const columns = isUpsert
+          ? changes.updated
+          : await this.differing(changes.updated, `${table} t, ${pairs}`, transaction);
+        const settings = columns.map((column) => `${identifier(column.name)} = ${this.staged(column)}`).join(', ');
         const updated = settings
-          ? await transaction.change(
-              load,
-              `UPDATE ${table} t SET ${settings} FROM ${stage} s WHERE ${match} AND ${rows}`,
-            )
-          : await count(`${rows} AND NOT ${isMissing}`);
+          ? await transaction.change(load, `UPDATE ${table} t SET ${settings} FROM ${pairs}`)
+          : Number((await transaction.connection.rows(`SELECT count(*) FROM ${table} t, ${pairs}`))[0]?.[0]);
         tally.updates += updated;
         if (!isUpsert)
           tally.unmatched += isUnique ? (await count(rows)) - updated : await count(`${rows} AND ${isMissing}`);
@@ -142,6 +141,18 @@ export class StagedLoad {
     tally.inserts += await timed('insert', () =>
       this.insert(transaction, isUpsert ? `${others} AND ${isMissing}` : having('normal', 'insert')),
     );
+  }
+
+  /** Closing a version changes two columns of many, and DuckDB takes as long to write a value that stays the same. */
+  private async differing(columns: readonly Column[], pairs: string, { connection }: Transaction): Promise<Column[]> {
+    const tests = columns.map((column) => {
+      const sides = [`t.${identifier(column.name)}`, this.staged(column)];
+      // The stored column may have a collation that ignores case.
+      const exact = column.type.kind === 'varchar' ? sides.map((side) => `encode(CAST(${side} AS VARCHAR))`) : sides;
+      return `bool_or(${exact.join(' IS DISTINCT FROM ')})`;
+    });
+    const [answers = []] = tests.length > 0 ? await connection.rows(`SELECT ${tests.join(', ')} FROM ${pairs}`) : [];
+    return columns.filter((_, at) => answers[at] === 'true');
   }
 
   private insert(transaction: Transaction, where: string): Promise<number> {

@@ -1,5 +1,5 @@
 import { BIGINT, DATETIME, decimal, INT, isInteger, VARCHAR, type Type } from '../../algebra/types';
-import { cast, typeOfSql } from '../../sql/duckdb/basics';
+import { cast, sqlType as nameOf, typeOfSql } from '../../sql/duckdb/basics';
 import { isWidening } from '../../sql/duckdb/conversion';
 import { ifInRange, readText } from '../../sql/duckdb/read-text';
 import { writeText } from '../../sql/duckdb/write-text';
@@ -56,6 +56,7 @@ export function storedValue(sql: string, sqlType: string, type: Type): StoredVal
     };
   }
   // A stored value may still be NaN or infinite, or in a year that the language lacks.
-  const value = ifInRange(cast(own, type), type);
-  return { value, text, alwaysFits: value === cast(own, type) };
+  const typed = sqlType === nameOf(type) ? sql : cast(own, type);
+  const value = ifInRange(typed, type);
+  return { value, text, alwaysFits: value === typed };
 }

@@ -101,9 +101,9 @@ class FlowRun {
       const body =
         load.kind === 'file'
           ? files.of(load).writer.statement(rows, namesOf(load.rows))
-          : `${await tables.insertFor(load)} SELECT * FROM ${rows} RETURNING 1`;
+          : `${await tables.insertFor(load)} SELECT * FROM ${rows}`;
       definitions.push(`${name} (n) AS (\n  ${printer.scalars.sited(body, load.site)}\n)`);
-      ask(load.kind === 'file' ? 'n' : 'count(*)', name);
+      ask('n', name);
     }
     for (const node of plan.counted) ask('count(*)', printer.nameOf(node));
     for (const probe of plan.probes)

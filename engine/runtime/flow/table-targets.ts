@@ -43,7 +43,7 @@ export class TableTargets {
     await database.open('write');
     const stored = await database.describe(load.table);
     checkLoad(load, stored);
-    if (!this.loadedDatabases.includes(database)) await prepareMarkers(database);
+    if (session.engine.parallelSteps > 0 && !this.loadedDatabases.includes(database)) await prepareMarkers(database);
     const texts = new Map<UserSql, string>();
     for (const sql of [load.before, load.after])
       if (sql) texts.set(sql, (await session.evaluator.evaluate(sql.text, frame, sql.site)) ?? '');

@@ -61,7 +61,7 @@ export function shown(sql: string): string {
 }
 
 let bindings = 0;
-const CHEAP = /^(?:[\w.]+|\0\w+\0|'[^']*'|CAST\((?:'[^']*'|NULL) AS [\w(),]+\))$/;
+const CHEAP = /^(?:[\w.]+|\0\w+\0|'[^']*'|"[^"]*"|CAST\((?:'[^']*'|NULL) AS [\w(),]+\))$/;
 
 /**
  * Binds the values that `body` repeats to a lambda's parameters. Repeating their SQL would draw `rand()` twice, and

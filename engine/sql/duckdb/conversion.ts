@@ -1,12 +1,13 @@
 import { commonType } from '../../algebra/type-rules';
-import { isExact, isInteger, sameType, typeName, type Type } from '../../algebra/types';
+import { hasDate, isExact, isInteger, sameType, typeName, type Type } from '../../algebra/types';
 import type { Operand } from '../dialect';
-import { cast, inRange, raise, share, shown, sqlType, text } from './basics';
+import { cast, inRange, literal, raise, share, shown, sqlType, text } from './basics';
 import { readText } from './read-text';
 import { writeText } from './write-text';
 
 /** Converts a value, or fails with a message that shows it. */
-export function conversion({ sql, type: from }: Operand, to: Type, lossy: boolean): string {
+export function conversion({ sql, type: from, value: known }: Operand, to: Type, lossy: boolean): string {
+  if (known && hasDate(to) && isIsoDate(known)) return literal(known, to);
   const name = text(typeName(to));
   return share([sql], (value) => {
     const orElse = (attempt: string, problem: string): string =>
@@ -47,4 +48,11 @@ function narrowed(value: string, from: Type, to: Type): string {
 /** A double as text that a cast to decimal rounds correctly. Below 1e-38 there is nothing left to round. */
 function shownDigits(value: string): string {
   return `CASE WHEN abs(${value}) < 1e-39 THEN '0' ELSE CAST(${value} AS VARCHAR) END`;
+}
+
+/** Such a constant is common, and the SQL that reads any spelling takes long to plan. */
+function isIsoDate(value: string): boolean {
+  return (
+    /^[1-9]\d{3}-\d\d-\d\d$/.test(value) && (new Date(value).toJSON() as string | null)?.startsWith(value) === true
+  );
 }

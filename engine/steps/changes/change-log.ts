@@ -1,3 +1,4 @@
+import type { Column } from '../../algebra/column';
 import type { Relation } from '../../algebra/relation';
 import type { Table } from '../../algebra/storage';
 import type { Stream } from '../../idioms/stream';
@@ -9,8 +10,8 @@ export interface ChangeLog {
   readonly keys: readonly string[];
   readonly compare: readonly string[];
   readonly generatedKey?: string;
-  /** Whether they come from a comparison, and so are at most one for each key. */
-  readonly isCompared: boolean;
+  /** Set where they come from a comparison, and so are at most one for each key: their columns for its open version. */
+  readonly compared?: readonly Column[];
   /** The stored versions, open and closed, in new columns. */
   versions(): Relation;
 }

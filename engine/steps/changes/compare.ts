@@ -1,23 +1,8 @@
-import {
-  aggregateOf,
-  allSame,
-  choose,
-  coalesce,
-  held,
-  isGiven,
-  isNull,
-  not,
-  number,
-  or,
-  same,
-  text,
-  TRUE,
-} from '../../algebra/build';
+import { allSame, and, choose, coalesce, held, isGiven, isNull, not, or, text, TRUE } from '../../algebra/build';
 import type { Operation } from '../../algebra/dataflow';
-import { aggregate, extend, filter, join, type Relation, type Site } from '../../algebra/relation';
-import { literal, operation, type Scalar } from '../../algebra/scalar';
+import { extend, filter, join, type Relation, type Site } from '../../algebra/relation';
+import { operation, type Scalar } from '../../algebra/scalar';
 import { tableName, type Table } from '../../algebra/storage';
-import { BIGINT, VARCHAR } from '../../algebra/types';
 import { unique } from '../../idioms/checks';
 import { arranged, numbered } from '../../idioms/ordering';
 import { named } from '../../idioms/tables';
@@ -34,14 +19,18 @@ export interface Comparison {
 /** A value as the new rows and as the old ones have it, in one type. */
 export type Sides = readonly [fresh: Scalar, old: Scalar];
 
-/** Each side has at most one row for a key. */
+interface Terms {
+  readonly keys: readonly Sides[];
+  readonly compare: readonly Sides[];
+  readonly deletes: boolean;
+  /** Where a key may have several old rows: drops the pairs whose old row does not count. It is given each pair's key. */
+  readonly counting?: (pairs: Relation, key: readonly Scalar[]) => Relation;
+}
+
+/** Each side has at most one row for a key that counts. */
 export function compareRows(
   [fresh, old]: readonly [fresh: Relation, old: Relation],
-  {
-    keys,
-    compare,
-    deletes,
-  }: { readonly keys: readonly Sides[]; readonly compare: readonly Sides[]; readonly deletes: boolean },
+  { keys, compare, deletes, counting }: Terms,
   site: Site,
 ): Comparison {
   const [hasFresh, hasOld] = [held(TRUE, site), held(TRUE, site)];
@@ -58,25 +47,12 @@ export function compareRows(
     site,
   );
   const isDelete = isNull(hasFresh.read);
-  const verdict = held(
-    choose(
-      isNull(hasOld.read),
-      text('insert'),
-      isDelete,
-      text('delete'),
-      not(match(compare)),
-      text('update'),
-      literal(null, VARCHAR),
-    ),
-    site,
-  );
-  const changed = filter(extend(pairs, [verdict], site), isGiven(verdict.read), site);
+  const isInsert = isNull(hasOld.read);
+  const verdict = held(choose(isInsert, text('insert'), isDelete, text('delete'), text('update')), site);
+  const changed = extend(filter(pairs, or(isInsert, isDelete, not(match(compare))), site), [verdict], site);
+  const key = keys.map(([a, b]) => coalesce(a, b));
   return {
-    relation: arranged(
-      changed,
-      [...(fresh.ordered ? [position.value] : []), ...keys.map(([a, b]) => coalesce(a, b))],
-      site,
-    ),
+    relation: arranged(counting?.(changed, key) ?? changed, [...(fresh.ordered ? [position.value] : []), ...key], site),
     operation: verdict.read,
     operations: ['insert', 'update', ...(deletes ? (['delete'] as const) : [])],
     isDelete,
@@ -89,42 +65,32 @@ export interface Stored {
   readonly generatedKey?: string;
 }
 
-/** The stored row that counts for each key. `rows` gives the candidates, in new columns each time. */
-export function currentRows(rows: () => Relation, { table, keys, generatedKey }: Stored, site: Site): Relation {
-  const all = rows();
-  const keysOf = (relation: Relation): Scalar[] => keys.map((key) => named(relation, key));
-  if (table.keys.length > 0 && table.keys.every((key) => keys.includes(key))) return all;
+export interface Candidates {
+  readonly rows: Relation;
+  readonly counting?: Terms['counting'];
+}
+
+/**
+ * The stored rows to pair with, and how to keep the one that counts for each key. `scan` gives them in new columns each
+ * time. Few pairs are left by then, so looking for their successors is far less work than ranking all stored rows.
+ */
+export function candidates(scan: () => Relation, { table, keys, generatedKey }: Stored, site: Site): Candidates {
+  const rows = scan();
+  if (table.keys.length > 0 && table.keys.every((key) => keys.includes(key))) return { rows };
   if (generatedKey === undefined) {
-    const values = keys.map((name) => ({ name, value: named(all, name) }));
-    return unique(
-      all,
-      values,
-      `stored rows of ${tableName(table)}`,
-      "Say which counts with 'generated_key' or 'filter'.",
-      site,
-    );
+    const values = keys.map((name) => ({ name, value: named(rows, name) }));
+    const advice = "Say which counts with 'generated_key' or 'filter'.";
+    return { rows: unique(rows, values, `stored rows of ${tableName(table)}`, advice, site) };
   }
-  // Few keys have several rows, and a join with those is far less work than ranking all rows.
-  const again = rows();
-  const groups = keysOf(again).map((key) => held(key, site));
-  const generated = named(again, generatedKey);
-  const [count, largest] = [
-    held(aggregateOf('count', BIGINT), site),
-    held(aggregateOf('max', generated.type, generated), site),
-  ];
-  const several = filter(
-    aggregate(again, groups, [count, largest], site),
-    operation('>', [count.read, number(1)]),
-    site,
-  );
-  const marked = join(
-    'left',
-    [all, several],
-    allSame(
-      keysOf(all),
-      groups.map(({ read }) => read),
-    ),
-    site,
-  );
-  return filter(marked, or(isNull(count.read), same(named(all, generatedKey), largest.read)), site);
+  const counting = (pairs: Relation, key: readonly Scalar[]): Relation => {
+    const others = scan();
+    const [own, other] = [named(rows, generatedKey), named(others, generatedKey)];
+    const sameKey = allSame(
+      key,
+      keys.map((name) => named(others, name)),
+    );
+    const on = and(sameKey, or(operation('>', [other, own]), and(isNull(own), isGiven(other))));
+    return filter(join('left', [pairs, others], on, site), isNull(other), site);
+  };
+  return { rows, counting };
 }

@@ -22,7 +22,7 @@ import { lookUp } from '../../idioms/lookup';
 import { ascending, firstOfEach, numbered } from '../../idioms/ordering';
 import { named } from '../../idioms/tables';
 import type { ChangeLog } from './change-log';
-import { currentRows } from './compare';
+import { candidates, type Candidates } from './compare';
 import type { Validity } from './validity';
 
 /** Each row says that from some moment on a key has these attributes, or does not exist. */
@@ -32,12 +32,17 @@ export interface Events {
   readonly exists: Scalar;
   readonly keys: readonly Held[];
   readonly attributes: readonly Held[];
+  /** Set where each is already beside its key's open version. */
+  readonly pairing?: Pairing;
+}
+
+interface Pairing {
+  readonly open: Pick<Relation, 'columns'>;
+  readonly hasOpen: Scalar;
 }
 
 /** Events that the table does not yet know, each beside its key's open version. */
-export interface NewEvents extends Events {
-  readonly open: Pick<Relation, 'columns'>;
-  readonly hasOpen: Scalar;
+export interface NewEvents extends Events, Pairing {
   readonly hasClosed: Scalar;
 }
 
@@ -63,14 +68,18 @@ export function newEvents(
     const rows = log.versions();
     return filter(rows, test(rows), site);
   };
-  const mark = held(TRUE, site);
-  const open = extend(
-    currentRows(() => versions((rows) => validity.isOpen(rows)), log, site),
-    [mark],
-    site,
-  );
-  const withOpen = join('left', [events.relation, open], allSame(keys, keysOf(open)), site);
-  const hasOpen = isGiven(mark.read);
+  const {
+    relation: withOpen,
+    open,
+    hasOpen,
+  } = events.pairing
+    ? { ...events.pairing, relation: events.relation }
+    : besideOpenVersions(
+        events,
+        candidates(() => versions((rows) => validity.isOpen(rows)), log, site),
+        log,
+        site,
+      );
   const { from, to } = validity;
   if (!from) return { ...events, relation: withOpen, open, hasOpen, hasClosed: FALSE };
 
@@ -91,13 +100,13 @@ export function newEvents(
   );
   const latest = choose(hasOpen, named(open, from.name), lastEnd.read);
   const tracked = attributesOf(events, log.compare);
-  const agrees = (version: Relation): Scalar =>
+  const agrees = (version: Pairing['open']): Scalar =>
     allSame(
       tracked,
       log.compare.map((name) => named(version, name)),
     );
   // A comparison's update that makes no version involves no date.
-  const isInPlace = log.isCompared ? and(hasOpen, events.exists, agrees(open)) : FALSE;
+  const isInPlace = log.compared ? and(hasOpen, events.exists, agrees(open)) : FALSE;
   const isOld = holds(and(operation('<', [events.at, latest]), not(isInPlace)));
 
   const then = log.versions();
@@ -128,10 +137,26 @@ export function newEvents(
   return { ...events, relation: current, open, hasOpen, hasClosed: isGiven(lastEnd.read) };
 }
 
+function besideOpenVersions(
+  events: Events,
+  { rows, counting }: Candidates,
+  log: ChangeLog,
+  site: Site,
+): Pairing & { relation: Relation } {
+  const mark = held(TRUE, site);
+  const key = events.keys.map(({ read }) => read);
+  const on = allSame(
+    key,
+    log.keys.map((name) => named(rows, name)),
+  );
+  const pairs = join('left', [events.relation, extend(rows, [mark], site)], on, site);
+  return { relation: counting?.(pairs, key) ?? pairs, open: rows, hasOpen: isGiven(mark.read) };
+}
+
 /** Of the events that the table's dates cannot tell apart, the last counts. */
-function distinctMoments(events: Events, { isCompared }: ChangeLog, { type }: Validity, site: Site): Events {
+function distinctMoments(events: Events, { compared }: ChangeLog, { type }: Validity, site: Site): Events {
   const at = type ? converted(events.at, type) : events.at;
-  if (isCompared) return { ...events, at };
+  if (compared) return { ...events, at };
   const advice = 'Sort them, so that it is clear which is the later.';
   const keys = [...keyValues(events), { name: 'effective', value: events.at }];
   const position = numbered(

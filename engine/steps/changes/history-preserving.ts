@@ -1,6 +1,6 @@
 import { choose, coalesce, concat, held, listed, onlyIf, raise, text } from '../../algebra/build';
 import { isUnknownColumns } from '../../algebra/column';
-import { project, tableScan } from '../../algebra/relation';
+import { kept, project, tableScan } from '../../algebra/relation';
 import { columnsIn, converted, INVALID, operation, type Scalar } from '../../algebra/scalar';
 import { DATETIME } from '../../algebra/types';
 import { bindExpression } from '../../expressions/bind';
@@ -68,7 +68,6 @@ function ownLog(input: Input, options: HistoryOptions, step: Step): ChangeLog | 
     keys,
     compare: namesOf(table.columns.filter(({ name }) => findNamed(input.columns, name) && !isBookkeeping(input, name))),
     generatedKey: namesIn(table, options.generated_key ? [options.generated_key] : [], step)?.[0],
-    isCompared: false,
     versions: () => tableScan(table, site),
   };
 }
@@ -113,6 +112,13 @@ function eventsOf(
       .filter(([name]) => isAttribute(name))
       .map(([name, value]) => held(onlyIf(exists, value), site, name)),
   };
-  const relation = project(computation.rows, [fields.at, fields.exists, ...fields.keys, ...fields.attributes], site);
-  return { relation, at: fields.at.read, exists: fields.exists.read, keys: fields.keys, attributes: fields.attributes };
+  const isPaired = held(operation('!=', [changes.operation, text('insert')]), site);
+  const own = [fields.at, fields.exists, ...fields.keys, ...fields.attributes];
+  return {
+    ...fields,
+    relation: project(computation.rows, [...own, isPaired, ...(log.compared ?? []).map(kept)], site),
+    at: fields.at.read,
+    exists: fields.exists.read,
+    pairing: log.compared && { open: { columns: log.compared }, hasOpen: isPaired.read },
+  };
 }

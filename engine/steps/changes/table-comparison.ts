@@ -1,6 +1,6 @@
 import { and, choose, held, terms } from '../../algebra/build';
 import { isUnknownColumns, type Column } from '../../algebra/column';
-import { copied, extend, filter, mapping, tableScan, type Mapping, type Relation } from '../../algebra/relation';
+import { copied, extend, filter, kept, mapping, tableScan, type Mapping, type Relation } from '../../algebra/relation';
 import { columnsIn, INVALID, type Scalar } from '../../algebra/scalar';
 import { bindCondition, bindExpression } from '../../expressions/bind';
 import { changedRows, type Stream } from '../../idioms/stream';
@@ -12,7 +12,7 @@ import { expression, flag, name } from '../../syntax/values';
 import { columnNames } from '../columns';
 import { duplicates, withoutDuplicates } from '../duplicates';
 import { from, siteIn, stepType } from '../step';
-import { compareRows, currentRows, type Sides } from './compare';
+import { candidates, compareRows, type Sides } from './compare';
 import { namesIn, storedValues } from './table-columns';
 import { bindValidity, HISTORY, historyKeys } from './validity';
 
@@ -94,11 +94,11 @@ export const tableComparison = stepType({
       options,
       step,
     );
-    const old = currentRows(() => scan('current'), { table, keys, generatedKey }, step.site);
+    const { rows: old, counting } = candidates(() => scan('current'), { table, keys, generatedKey }, step.site);
     const sides = (column: string): Sides => [valueOf(column), named(old, column)];
     const { isDelete, ...changes } = compareRows(
       [fresh, old],
-      { keys: keys.map(sides), compare: compare.map(sides), deletes: options.detect_deletes },
+      { keys: keys.map(sides), compare: compare.map(sides), deletes: options.detect_deletes, counting },
       step.site,
     );
 
@@ -118,12 +118,15 @@ export const tableComparison = stepType({
         : [];
     });
     const log = {
-      changes: withColumns(logged, new Map()),
+      changes: {
+        ...withColumns([...logged, ...old.columns.map(kept)], new Map()),
+        columns: logged.map(({ column }) => column),
+      },
       table,
       keys,
       compare,
       generatedKey,
-      isCompared: true,
+      compared: old.columns,
       versions: () => scan('all'),
     };
     return { output: { ...output, history: { reader: follower.name, log } } };
