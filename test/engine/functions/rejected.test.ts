@@ -67,7 +67,6 @@ describe('on_error: reject', () => {
       for (const row of bad) {
         await assert.rejects(only([row]), (error) => {
           const { message } = failureOf(error) ?? assert.fail(error as Error);
-          if (process.env.SHOW) console.log(`   ${message}\n   ${row.at(-1)}`);
           return /^Step Out, column y: /.test(message);
         });
         assert.match(row.at(-1)!, /^Step Out, column y: (?!The value cannot)/);
