@@ -3,6 +3,7 @@ import type { Column } from '../algebra/column';
 import type { Operation } from '../algebra/dataflow';
 import { kept, project, type Mapping, type Relation, type Site } from '../algebra/relation';
 import { columnsIn, rewrite, someOf, type Scalar } from '../algebra/scalar';
+import type { Table } from '../algebra/storage';
 import { needsNodes } from './computation';
 
 /** The rows of a link as steps see them. The relation has their columns, and others that their marks are made of. */
@@ -22,6 +23,8 @@ export interface Marks {
   readonly roles: ReadonlyMap<Column, Role>;
   /** Set where the rows are versions: the names of the columns that tell apart the versions of one key. */
   readonly versionedBy?: readonly string[];
+  /** The columns that every update is known to have just as this table stores them, so that they need no writing. */
+  readonly unchanged?: { readonly table: Table; readonly columns: readonly Column[] };
 }
 
 /**
@@ -43,8 +46,8 @@ export function streamOf(relation: Relation, columns: readonly Column[] = relati
 
 /** The stream's marks with other rows, which have to have all of its relation's columns. */
 export function withRows(stream: Stream, relation: Relation): Stream {
-  const { columns, operation, operations, before, roles, versionedBy } = stream;
-  return { relation, columns, operation, operations, before, roles, versionedBy };
+  const { columns, operation, operations, before, roles, versionedBy, unchanged } = stream;
+  return { relation, columns, operation, operations, before, roles, versionedBy, unchanged };
 }
 
 /**
@@ -71,7 +74,15 @@ export function mapRows(
     const role = value.kind === 'column' ? stream.roles.get(value.column) : undefined;
     if (role) roles.set(column, role);
   }
-  return { ...changedRows(stream, mappings, before, site), roles, versionedBy: stream.versionedBy };
+  const { versionedBy, unchanged } = stream;
+  const isCopy = ({ column, value }: Mapping): boolean =>
+    value.kind === 'column' && value.column.name === column.name && unchanged?.columns.includes(value.column) === true;
+  return {
+    ...changedRows(stream, mappings, before, site),
+    roles,
+    versionedBy,
+    unchanged: unchanged && { ...unchanged, columns: mappings.filter(isCopy).map(({ column }) => column) },
+  };
 }
 
 /** Rows with these operations, columns and earlier values, all of which are made of the relation's columns. */

@@ -102,15 +102,16 @@ export class Database {
     if (!this.attachment.isOpen) return undefined;
     const named = (column: string): string =>
       `database_name = ${text(this.alias)} AND lower(schema_name) = lower(${text(schema)}) AND lower(${column}) = lower(${text(name)})`;
-    const [[kind] = []] = await this.connection.rows(
-      `SELECT 'table' FROM duckdb_tables() WHERE ${named('table_name')} UNION ALL SELECT 'view' FROM duckdb_views() WHERE ${named('view_name')}`,
-    );
-    if (!kind) return undefined;
+    const isIn = async (catalog: string, column: string): Promise<boolean> =>
+      (await this.connection.rows(`SELECT 1 FROM ${catalog} WHERE ${named(column)}`)).length > 0;
+    // The first look at the views takes ten times as long, since it makes all of DuckDB's own.
+    const isTable = await isIn('duckdb_tables()', 'table_name');
+    if (!isTable && !(await isIn('duckdb_views()', 'view_name'))) return undefined;
     const described = await this.connection.rows(`DESCRIBE ${[this.alias, schema, name].map(identifier).join('.')}`);
     return {
       columns: described.map(([column, sqlType]) => ({ name: column ?? '', sqlType: sqlType ?? '' })),
       keys: described.flatMap(([column, , , key]) => (key === 'PRI' ? [column ?? ''] : [])),
-      isView: kind === 'view',
+      isView: !isTable,
     };
   }
 

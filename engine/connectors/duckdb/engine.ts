@@ -19,6 +19,8 @@ const SETTINGS = {
     'type_pushdown',
     // It makes a join of a long IN list, and a join loses the order of rows.
     'in_clause',
+    // It takes a part that stands twice out of TRY, whose failure then stops the statement.
+    'common_subexpressions',
   ].join(),
   autoinstall_known_extensions: 'false',
   autoload_known_extensions: 'false',

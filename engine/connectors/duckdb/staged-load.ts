@@ -8,6 +8,7 @@ import { writeText } from '../../sql/duckdb/write-text';
 import { counted } from '../../syntax/counted';
 import { findNamed } from '../../syntax/names';
 import type { StoredTable } from './database';
+import { comparable } from './table-reader';
 import type { Transaction } from './transaction';
 import type { Workbench } from './workbench';
 
@@ -104,7 +105,9 @@ export class StagedLoad {
     const canBeNull = ({ name }: Column): boolean =>
       load.table.columns.some((column) => column.name === name && column.nullable);
     const match = changes.keys
-      .map((key) => `t.${identifier(key.name)} ${canBeNull(key) ? 'IS NOT DISTINCT FROM' : '='} ${this.staged(key)}`)
+      .map(
+        (key) => `${comparable(key.name, stored)} ${canBeNull(key) ? 'IS NOT DISTINCT FROM' : '='} ${this.staged(key)}`,
+      )
       .join(' AND ');
     const isMissing = `NOT EXISTS (SELECT 1 FROM ${table} t WHERE ${match})`;
     const count = async (where: string): Promise<number> =>
@@ -128,7 +131,7 @@ export class StagedLoad {
         const pairs = `${stage} s WHERE ${match} AND ${rows}`;
         const columns = isUpsert
           ? changes.updated
-          : await this.differing(changes.updated, `${table} t, ${pairs}`, transaction);
+          : await this.differing(changes.updated, `${table} t, ${pairs}`, stored, transaction);
         const settings = columns.map((column) => `${identifier(column.name)} = ${this.staged(column)}`).join(', ');
         const updated = settings
           ? await transaction.change(load, `UPDATE ${table} t SET ${settings} FROM ${pairs}`)
@@ -143,14 +146,16 @@ export class StagedLoad {
     );
   }
 
-  /** Closing a version changes two columns of many, and DuckDB takes as long to write a value that stays the same. */
-  private async differing(columns: readonly Column[], pairs: string, { connection }: Transaction): Promise<Column[]> {
-    const tests = columns.map((column) => {
-      const sides = [`t.${identifier(column.name)}`, this.staged(column)];
-      // The stored column may have a collation that ignores case.
-      const exact = column.type.kind === 'varchar' ? sides.map((side) => `encode(CAST(${side} AS VARCHAR))`) : sides;
-      return `bool_or(${exact.join(' IS DISTINCT FROM ')})`;
-    });
+  /** DuckDB takes as long to write a value that stays the same, and refuses to where a foreign key refers to it. */
+  private async differing(
+    columns: readonly Column[],
+    pairs: string,
+    stored: StoredTable | undefined,
+    { connection }: Transaction,
+  ): Promise<Column[]> {
+    const tests = columns.map(
+      (column) => `bool_or(${comparable(column.name, stored)} IS DISTINCT FROM ${this.staged(column)})`,
+    );
     const [answers = []] = tests.length > 0 ? await connection.rows(`SELECT ${tests.join(', ')} FROM ${pairs}`) : [];
     return columns.filter((_, at) => answers[at] === 'true');
   }

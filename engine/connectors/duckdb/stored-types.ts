@@ -35,6 +35,11 @@ export function canStore(sqlType: string, type: Type): boolean {
   return stored !== undefined && (holds(stored, type) || (isInteger(stored) && isInteger(type)));
 }
 
+/** A stored column may have a collation, which would follow its values into every comparison. */
+export function uncollated(sql: string, sqlType: string | undefined): string {
+  return sqlType === 'VARCHAR' ? `(${sql} COLLATE "binary")` : sql;
+}
+
 export interface StoredValue {
   /** NULL where the stored value is not exactly one of the declared type. */
   readonly value: string;

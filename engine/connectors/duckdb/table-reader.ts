@@ -3,10 +3,10 @@ import { Failure } from '../../algebra/failure';
 import { tableName, type Table } from '../../algebra/storage';
 import { typeName } from '../../algebra/types';
 import { identifier } from '../../sql/dialect';
-import { literal, raise, shown, text } from '../../sql/duckdb/basics';
+import { literal, raise, shown, sqlType as nameOf, text } from '../../sql/duckdb/basics';
 import { findNamed, namesOf, nearest } from '../../syntax/names';
 import type { Database, StoredColumn, StoredTable } from './database';
-import { storedValue } from './stored-types';
+import { storedValue, uncollated } from './stored-types';
 
 /** A query for the table's declared columns. One that is missing but may be made has no rows. */
 export function extractTable(database: Database, table: Table, stored: StoredTable | undefined): string {
@@ -29,10 +29,16 @@ export function declaredValue(
   nullable = true,
 ): string {
   const { value, text: asText, alwaysFits } = storedValue(identifier(name), sqlType, type);
-  if (alwaysFits && nullable) return value;
+  if (alwaysFits && nullable) return uncollated(value, nameOf(type));
   const problem = raise`${text(what)} holds ${shown(asText)}, which does not fit its declared type ${text(typeName(type))}.`;
   const missing = nullable ? '' : ` ELSE ${raise`${text(what)} is NULL, but a value is required.`}`;
-  return `coalesce(${value}, CASE WHEN ${identifier(name)} IS NOT NULL THEN ${problem}${missing} END)`;
+  const fitting = `coalesce(${value}, CASE WHEN ${identifier(name)} IS NOT NULL THEN ${problem}${missing} END)`;
+  return uncollated(fitting, nameOf(type));
+}
+
+/** A column of the table `t`, as it is to be compared. */
+export function comparable(name: string, stored: StoredTable | undefined): string {
+  return uncollated(`t.${identifier(name)}`, findNamed(stored?.columns ?? [], name)?.sqlType);
 }
 
 export function storedColumn(table: Table, stored: StoredTable, { name }: Pick<DeclaredColumn, 'name'>): StoredColumn {

@@ -8,7 +8,7 @@ import { findNamed, nameKey } from '../../syntax/names';
 import { DuckDbFailure, type Connection } from './connection';
 import type { Database, StoredTable } from './database';
 import { canStore } from './stored-types';
-import { driftAdvice, missingTable, storedColumn } from './table-reader';
+import { driftAdvice, missingTable, storedColumn, comparable } from './table-reader';
 
 /** All that one dataflow does to one database. Nobody else sees any of it before `commit`. */
 export class Transaction {
@@ -72,10 +72,10 @@ export class Transaction {
   async checkKeys({ table, mode }: TableLoad, stored: StoredTable | undefined): Promise<void> {
     const isEnforced = !stored || mode === 'recreate' || sameKeys(stored.keys, table.keys);
     if (isEnforced || table.keys.length === 0) return;
-    const keys = table.keys.map(identifier);
+    const keys = table.keys.map((key) => comparable(key, stored));
     const shown = keys.map((key) => `coalesce(CAST(${key} AS VARCHAR), 'NULL')`).join(', ');
     const [values] = await this.connection.rows(
-      `SELECT ${shown} FROM ${this.database.nameOf(table)} GROUP BY ${keys.join(', ')} HAVING count(*) > 1 LIMIT 1`,
+      `SELECT ${shown} FROM ${this.database.nameOf(table)} t GROUP BY ${keys.join(', ')} HAVING count(*) > 1 LIMIT 1`,
     );
     if (values) throw duplicateKey(table, table.keys.map((key, at) => `${key}: ${values[at]}`).join(', '));
   }

@@ -1,4 +1,4 @@
-import { allSame, and, choose, coalesce, held, isGiven, isNull, not, or, text, TRUE } from '../../algebra/build';
+import { allSame, and, choose, coalesce, held, isGiven, isNull, not, or, same, text, TRUE } from '../../algebra/build';
 import type { Operation } from '../../algebra/dataflow';
 import { extend, filter, join, type Relation, type Site } from '../../algebra/relation';
 import { operation, type Scalar } from '../../algebra/scalar';
@@ -34,22 +34,21 @@ export function compareRows(
   site: Site,
 ): Comparison {
   const [hasFresh, hasOld] = [held(TRUE, site), held(TRUE, site)];
-  const match = (pairs: readonly Sides[]): Scalar =>
-    allSame(
-      pairs.map(([a]) => a),
-      pairs.map(([, b]) => b),
-    );
   const position = numbered(fresh, site);
   const pairs = join(
     deletes ? 'full' : 'left',
     [extend(position.relation, [hasFresh], site), extend(old, [hasOld], site)],
-    match(keys),
+    and(...keys.map(([a, b]) => same(a, b))),
     site,
   );
   const isDelete = isNull(hasFresh.read);
   const isInsert = isNull(hasOld.read);
   const verdict = held(choose(isInsert, text('insert'), isDelete, text('delete'), text('update')), site);
-  const changed = extend(filter(pairs, or(isInsert, isDelete, not(match(compare))), site), [verdict], site);
+  const changed = extend(
+    filter(pairs, or(isInsert, isDelete, ...compare.map(([a, b]) => not(same(a, b)))), site),
+    [verdict],
+    site,
+  );
   const key = keys.map(([a, b]) => coalesce(a, b));
   return {
     relation: arranged(counting?.(changed, key) ?? changed, [...(fresh.ordered ? [position.value] : []), ...key], site),

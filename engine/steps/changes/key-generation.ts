@@ -46,8 +46,13 @@ export const keyGeneration = stepType({
     const key = mapping(declared.name, choose(isNew, next, old), placeIn(step, span));
     const mappings = [...input.columns.map((column) => (column === own ? key : copied(column))), ...(own ? [] : [key])];
     const output = mapRows(withRows(input, relation), mappings, step.site);
+    const isKept = own !== undefined && input.unchanged?.columns.includes(own);
+    const unchanged = output.unchanged && {
+      ...output.unchanged,
+      columns: [...output.unchanged.columns, ...(isKept ? [key.column] : [])],
+    };
     return {
-      output: { ...output, roles: new Map(output.roles).set(key.column, 'generated') },
+      output: { ...output, roles: new Map(output.roles).set(key.column, 'generated'), unchanged },
       numbers: `${tableName(table)}.${declared.name}`,
     };
   },

@@ -41,6 +41,6 @@ export const mapOperation = stepType({
     const rows = outcomes.some(({ outcome }) => outcome === 'discard')
       ? filter(all, isGiven(mapped.read), step.site)
       : all;
-    return { output: { ...withRows(input, rows), operation: mapped.read, operations } };
+    return { output: { ...withRows(input, rows), operation: mapped.read, operations, unchanged: undefined } };
   },
 });

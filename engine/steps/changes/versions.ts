@@ -23,9 +23,8 @@ import { changedRows, type Stream } from '../../idioms/stream';
 import { named } from '../../idioms/tables';
 import type { ChangeLog } from './change-log';
 import { attributesOf, newEvents, type Events } from './events';
-import type { Validity } from './validity';
-
 import { runsOf } from './runs';
+import type { Validity } from './validity';
 
 /** The inserts, updates and deletes that bring a table's versions up to date with some events. */
 export function versionsOf(
@@ -84,6 +83,8 @@ export function versionsOf(
     before,
     site,
   );
+  const columns = mappings.map(({ column }) => column);
+  const canChange = [to?.name, flag?.name, ...names.filter((name) => !log.compare.includes(name))];
   return {
     ...rows,
     relation: arranged(
@@ -91,7 +92,8 @@ export function versionsOf(
       order.map(({ read }) => read),
       site,
     ),
-    columns: mappings.map(({ column }) => column),
+    columns,
     versionedBy,
+    unchanged: isKeyedByStart ? undefined : { table, columns: columns.filter(({ name }) => !canChange.includes(name)) },
   };
 }

@@ -1,6 +1,6 @@
 import type { TargetOptions } from '.';
 import { held, onlyIf, text, TRUE } from '../../algebra/build';
-import { isUnknownColumns } from '../../algebra/column';
+import { isUnknownColumns, type Column } from '../../algebra/column';
 import type { Operation, TableLoad, UserSql } from '../../algebra/dataflow';
 import { mapping, project } from '../../algebra/relation';
 import { canFail, constant, operation, required, type Scalar } from '../../algebra/scalar';
@@ -52,6 +52,7 @@ export function tableLoad(
       value,
     );
   };
+  const unchanged = mode === 'apply' && !options.before ? unchangedIn(table, keys ?? [], input) : [];
   const mappings = matched(input, table.columns, tableName(table), span, step).map(({ column, declared, value }) => {
     const [isKey, isGenerated] = [keys?.includes(declared.name), input.roles.get(column) === 'generated'];
     const checked = declared.nullable ? value : required(value);
@@ -61,12 +62,16 @@ export function tableLoad(
       : isGenerated && mode === 'apply'
         ? unless(checked, 'delete', 'update')
         : unless(checked, 'delete');
-    return { ...mapping(declared.name, needed, placeIn(step, span)), isKey, isGenerated };
+    return {
+      ...mapping(declared.name, needed, placeIn(step, span)),
+      isKey,
+      isWritten: !isGenerated && !unchanged.includes(column),
+    };
   });
   const marking = held(input.operation, step.site);
   const changes = keys && {
     keys: mappings.flatMap(({ column, isKey }) => (isKey ? [column] : [])),
-    updated: mappings.flatMap(({ column, isKey, isGenerated }) => (isKey || isGenerated ? [] : [column])),
+    updated: mappings.flatMap(({ column, isKey, isWritten }) => (isWritten && !isKey ? [column] : [])),
     operation: marking.column,
     operations: input.operations,
   };
@@ -88,6 +93,15 @@ export function tableLoad(
     after: sqlOf('after'),
     site,
   };
+}
+
+/** They count only where an update finds the very row that they were read from. */
+function unchangedIn(table: Table, keys: readonly string[], { unchanged }: Input): readonly Column[] {
+  const isSameRow =
+    unchanged &&
+    tableName(unchanged.table) === tableName(table) &&
+    keys.every((key) => findNamed(unchanged.columns, key));
+  return isSameRow ? unchanged.columns : [];
 }
 
 function keysOf(table: Table, input: Input, options: TargetOptions, step: Step): readonly string[] | undefined {

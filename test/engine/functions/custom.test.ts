@@ -182,7 +182,7 @@ describe('a custom function', () => {
       ...job('try print(f(100001)); catch (all) print(1);'),
     };
     const message = /The loops of f went round over 100,000 times in one call/;
-    const runaways = calling(files, numbers(...Array<number>(3000).fill(-1)), ', on_error: reject');
+    const runaways = calling(files, numbers(1, -1, 2), ', on_error: reject');
     assert.match(await runaways.failure(), message);
     assert.match(await runaways.failure('Job'), message);
   });

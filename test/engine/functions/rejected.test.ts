@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { failureOf } from '../../../engine/algebra/failure';
 import { FUNCTION_GROUPS } from '../../../engine/functions';
 import { flowOver, type Input } from '../../support/flows';
+import { table } from '../../support/sandbox';
 
 const COLUMNS = 'n int; s varchar; i bigint; d decimal(38,2); f double; t datetime';
 const ROWS = [
@@ -41,6 +42,7 @@ function calls() {
     ...['+', '-', '*', '/', '%'].flatMap((sign) => ['i', 'd', 'f'].map((column) => `${column} ${sign} ${column}`)),
     ...[
       '-i',
+      'i * i - i * i',
       't + i',
       't - t',
       'power(f, f)',
@@ -67,10 +69,19 @@ describe('on_error: reject', () => {
       for (const row of bad) {
         await assert.rejects(only([row]), (error) => {
           const { message } = failureOf(error) ?? assert.fail(error as Error);
-          return /^Step Out, column y: /.test(message);
+          assert.equal(message.slice(0, row.at(-1)!.length), row.at(-1));
+          return true;
         });
         assert.match(row.at(-1)!, /^Step Out, column y: (?!The value cannot)/);
       }
     });
   }
+});
+
+describe('on_error: reject, for columns with a part in common', () => {
+  it('names each of them', async () => {
+    const sandbox = over([COLUMNS, ...ROWS], { a: 'i * i', b: 'i * i + 1' }, ', on_error: reject');
+    assert.deepEqual(await sandbox.rows('Out'), table('9,10', ',', '0,1'));
+    assert.match((await sandbox.rows('Out.rejects'))[0].at(-1)!, /^Step Out, column a: Overflow.* column b: Overflow/);
+  });
 });

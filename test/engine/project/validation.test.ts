@@ -115,11 +115,17 @@ describe('validation', () => {
 
   job('misplaced', 'steps: [{ script: «return 1;» }]', /Only a function/);
   check('misplaced', query('join: [{ inner: People, as: B, on: B.id = «sleep»(1) }]'), /query before/);
-  check('row-leak', flow('«C»: { type: case, from: People, cases: { A: id > 1 } }\nT: { type: target, from: C.A, file: a.csv }'), /C.otherwise/);
+  check(
+    'row-leak',
+    flow('«C»: { type: case, from: People, cases: { A: id > 1 } }\nT: { type: target, from: C.A, file: a.csv }'),
+    /C.otherwise/,
+  );
   check('row-by-row', query(`add:\n  n: «sql»('DWH', 'select 1')`), /variable/);
   check(
     'ignored-operations',
-    flow('M: { type: map_operation, from: People, map: { normal: update } }\nT: { type: target, from: «M», table: DWH.people, mode: replace }'),
+    flow(
+      'M: { type: map_operation, from: People, map: { normal: update } }\nT: { type: target, from: «M», table: DWH.people, mode: replace }',
+    ),
     /map them to normal/,
   );
   const numbering = '{ type: key_generation, from: People, table: DWH.people, column: id }';

@@ -190,12 +190,16 @@ describe('try', () => {
   });
 
   it('logs both errors if finally fails too', async () => {
-    const sandbox = job(`steps: [{ try: [{ script: raise_exception('A'); }], finally: [{ script: raise_exception('B'); }] }]`);
+    const sandbox = job(
+      `steps: [{ try: [{ script: raise_exception('A'); }], finally: [{ script: raise_exception('B'); }] }]`,
+    );
     assert.match(await sandbox.failure('Job'), /A\n.*B$/);
   });
 
   it('does not catch a cancelling', async () => {
-    const sandbox = job(`steps: [{ try: [{ script: sleep(60000); }], catch: [{ do: [{ script: print('caught'); }] }] }]`);
+    const sandbox = job(
+      `steps: [{ try: [{ script: sleep(60000); }], catch: [{ do: [{ script: print('caught'); }] }] }]`,
+    );
     const { status, printed } = await sandbox.attempt('Job', { signal: AbortSignal.timeout(200) });
     assert.deepEqual([status, printed], ['cancelled', []]);
   });

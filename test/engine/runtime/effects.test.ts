@@ -37,20 +37,29 @@ describe('exec', () => {
 
   it("follows Data Services' flags", async () => {
     const results = async (line: string, flags: number[]) =>
-      scripted(flags.map((flag) => `print(nvl(exec($g_Node, $g_Text, ${flag}), 'NULL'));`).join(''), PROGRAMS).printed(line);
+      scripted(flags.map((flag) => `print(nvl(exec($g_Node, $g_Text, ${flag}), 'NULL'));`).join(''), PROGRAMS).printed(
+        line,
+      );
     const args = '["a b","c"]';
     assert.deepEqual(await results('args.js "a b"  c', [0, 1, 2, 3, 4, 5, 8]), [
       ...[args, 'NULL', args, 'NULL', args, 'NULL'],
       `      0: ${args}`,
     ]);
     const problem = `${process.execPath} ended with the status 3. no good`;
-    assert.deepEqual(await results('fail.js', [2, 3, 4, 5, 8]), ['NULL', 'NULL', problem, problem, '      3: out\nno good']);
+    assert.deepEqual(await results('fail.js', [2, 3, 4, 5, 8]), [
+      'NULL',
+      'NULL',
+      problem,
+      problem,
+      '      3: out\nno good',
+    ]);
     await assert.rejects(results('fail.js', [1]), /status 3/);
   });
 
   it('does not wait with the flag 256', async () => {
     const sandbox = scripted("exec($g_Node, 'later.js', 256);", {
-      'later.js': 'const fs = require("fs"); setInterval(() => fs.existsSync("go") && process.exit(fs.writeFileSync("done", "")), 5)',
+      'later.js':
+        'const fs = require("fs"); setInterval(() => fs.existsSync("go") && process.exit(fs.writeFileSync("done", "")), 5)',
     });
     await sandbox.printed();
     await eventually(() => sandbox.write({ go: '' }).has('done'));
@@ -60,7 +69,10 @@ describe('exec', () => {
     const flood = scripted("exec($g_Node, '-e', 'console.log(`x`.repeat(17e6))');");
     assert.match(await flood.error(), /wrote over 16,000,000 bytes/);
     const idle = scripted("exec($g_Node, '-e', 'setTimeout(() => {}, 50000)');");
-    const { status } = await idle.attempt('Job', { set: [['g_Node', process.execPath]], signal: AbortSignal.timeout(300) });
+    const { status } = await idle.attempt('Job', {
+      set: [['g_Node', process.execPath]],
+      signal: AbortSignal.timeout(300),
+    });
     assert.equal(status, 'cancelled');
   });
 });
@@ -80,9 +92,15 @@ describe('the file functions', () => {
   });
 
   it('never copy a file onto itself, and delete no folder', async () => {
-    const sandbox = scripted("print(file_copy('in/a.csv', 'in', 1) || file_delete('done') || file_delete('in/*.txt'));", FILES);
+    const sandbox = scripted(
+      "print(file_copy('in/a.csv', 'in', 1) || file_delete('done') || file_delete('in/*.txt'));",
+      FILES,
+    );
     assert.deepEqual(await sandbox.printed(), ['001']);
-    assert.deepEqual([sandbox.read('in/a.csv'), sandbox.list('in'), sandbox.list('done')], ['A', ['a.csv', 'b.CSV'], ['b.CSV']]);
+    assert.deepEqual(
+      [sandbox.read('in/a.csv'), sandbox.list('in'), sandbox.list('done')],
+      ['A', ['a.csv', 'b.CSV'], ['b.CSV']],
+    );
   });
 
   it('can copy the database that the script has just written', async () => {
@@ -103,7 +121,9 @@ describe('sql', () => {
 
   it('gives the first value in the words of the language, and NULL without a row', async () => {
     const values = ["2.50::decimal(4,2), 'other'", "timestamp '2020-01-02 03:04:05'", '1 where false', 'null'];
-    const sandbox = scripted(values.map((value) => `print(nvl(sql('DWH', 'select ${value.replaceAll("'", "''")}'), 'none'));`).join(''));
+    const sandbox = scripted(
+      values.map((value) => `print(nvl(sql('DWH', 'select ${value.replaceAll("'", "''")}'), 'none'));`).join(''),
+    );
     assert.deepEqual(await sandbox.printed(), ['2.50', '2020-01-02 03:04:05', 'none', 'none']);
   });
 

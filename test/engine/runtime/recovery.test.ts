@@ -62,7 +62,8 @@ describe('a recovery', () => {
         - { run: Work, with: { $p_Out: $g_Out, $p_In: rand() } }
         - script: print($g_Id); print('[$g_N] [$g_Set] [$g_Out] [$$Site] ' || rows_inserted('Add'));`,
       {
-        'rowline.yaml': 'version: 1\nparameters: { $$Site: a }\nconfigurations: { prod: { parameters: { $$Site: b } } }',
+        'rowline.yaml':
+          'version: 1\nparameters: { $$Site: a }\nconfigurations: { prod: { parameters: { $$Site: b } } }',
         'Work.workflow.yaml': `
           parameters: { $p_In: double, $p_Out: { type: "decimal(5,2)", direction: out } }
           variables: { $l_Copy: double }
@@ -99,11 +100,14 @@ describe('a recovery', () => {
   });
 
   it('repeats the whole of a unit that had not finished, with the values that it began with', async () => {
-    const sandbox = await new Broken('variables: { $g: { type: int, default: 0 } }\nsteps: [{ run: Unit }, { run: Unit }]', {
-      'Unit.workflow.yaml': `
+    const sandbox = await new Broken(
+      'variables: { $g: { type: int, default: 0 } }\nsteps: [{ run: Unit }, { run: Unit }]',
+      {
+        'Unit.workflow.yaml': `
         recover_as_unit: true
         steps: [{ script: $g = $g + 1; }, ${add('$g')}, { if: $g = 2, then: [${TRAP}] }]`,
-    }).failed();
+      },
+    ).failed();
     await sandbox.recover();
     assert.equal(await sandbox.loaded(), '1,2,2');
   });
@@ -157,7 +161,9 @@ describe('a recovery', () => {
   });
 
   it('is refused while the run goes on, and takes over once that is killed', async () => {
-    const sandbox = new Broken(`steps: [${add(1)}, { script: "print('waiting'); while (file_exists('broken') = 1) sleep(10);" }]`);
+    const sandbox = new Broken(
+      `steps: [${add(1)}, { script: "print('waiting'); while (file_exists('broken') = 1) sleep(10);" }]`,
+    );
     const { child, output, finished } = start(process.execPath, [CLI, 'run', 'Job'], sandbox.folder);
     try {
       await eventually(() => output.stdout);

@@ -11,7 +11,12 @@ function audited(audit: string, files = {}, rows = ROWS) {
     Kept: { type: query, from: In, where: amount > 0 }
     Load: { type: target, from: Kept, table: DWH.t, mode: upsert }
     Copy: { type: target, from: Kept, file: out.csv }`;
-  return flowOver({ In: [COLUMNS, ...rows] }, steps, { ...tableFile('t', COLUMNS, ['id']), ...files }, `audit: ${audit}`);
+  return flowOver(
+    { In: [COLUMNS, ...rows] },
+    steps,
+    { ...tableFile('t', COLUMNS, ['id']), ...files },
+    `audit: ${audit}`,
+  );
 }
 
 const SHARE = 'labels: { $Read: { count: In }, $Kept: { count: Kept } }';
@@ -44,7 +49,10 @@ describe('an audit', () => {
     assert.match(await sandbox.failure(), message);
     assert.deepEqual([await sandbox.query('show tables'), sandbox.has('out.csv')], [table('broken'), false]);
     assert.deepEqual(await sandbox.query('from broken'), table('2'));
-    assert.deepEqual(mails.map(({ to }) => to), [['ops@example.com']]);
+    assert.deepEqual(
+      mails.map(({ to }) => to),
+      [['ops@example.com']],
+    );
     assert.match(mails[0].text, message);
   });
 
@@ -56,15 +64,25 @@ describe('an audit', () => {
   });
 
   it('takes a check that is NULL or cannot be computed as broken', async () => {
-    assert.match(await audited(`{ ${SHARE}, rules: [{ check: $Kept / $Read > 0 }] }`, {}, []).failure(), /broken.*zero/);
+    assert.match(
+      await audited(`{ ${SHARE}, rules: [{ check: $Kept / $Read > 0 }] }`, {}, []).failure(),
+      /broken.*zero/,
+    );
     const average = audited('{ labels: { $Avg: { avg: In.amount } }, rules: [{ check: $Avg < 9 }] }', {}, []);
     assert.match(await average.failure(), /\$Avg is NULL/);
   });
 
   it("gives scripts a finished dataflow's figures", async () => {
-    const figures = ["link_rows('Flow', 'in')", "rows_inserted('Flow', 'Load')", "rows_updated('Flow')", "rows_inserted('Flow')"];
+    const figures = [
+      "link_rows('Flow', 'in')",
+      "rows_inserted('Flow', 'Load')",
+      "rows_updated('Flow')",
+      "rows_inserted('Flow')",
+    ];
     const script = `print(${[...figures, "audit_label('Flow', '$Kept')"].join(" || ',' || ")});`;
-    const sandbox = audited(`{ ${SHARE} }`, { 'Job.job.yaml': JSON.stringify({ steps: [{ script }, { run: 'Flow' }, { script }] }) });
+    const sandbox = audited(`{ ${SHARE} }`, {
+      'Job.job.yaml': JSON.stringify({ steps: [{ script }, { run: 'Flow' }, { script }] }),
+    });
     assert.deepEqual((await sandbox.run('Job')).printed, [',,,,', '4,2,0,4,2']);
     sandbox.write(inputFiles({ In: [COLUMNS, '1,7', '8,8', '9,9'] }));
     assert.deepEqual((await sandbox.run('Job')).printed, [',,,,', '3,2,1,5,3']);

@@ -4,7 +4,12 @@ import { refused, table } from '../../support/sandbox';
 
 describe('a SQL source', () => {
   async function source(sql: string, columns = '{ name: varchar(3), id: int }') {
-    const sandbox = flowOver({}, `S: { type: source, datastore: DWH, sql: "${sql}", columns: ${columns} }`, {}, 'parameters: { $p: varchar }');
+    const sandbox = flowOver(
+      {},
+      `S: { type: source, datastore: DWH, sql: "${sql}", columns: ${columns} }`,
+      {},
+      'parameters: { $p: varchar }',
+    );
     await sandbox.query("create table t as from (values (1, 'a''b', 1.5), (2, 'long', 2)) v(ID, name, rate)");
     return Object.assign(sandbox, { got: () => sandbox.rows('S', { set: [['p', "a'b"]] }) });
   }
@@ -52,11 +57,17 @@ describe('lookup', () => {
 
 describe('hierarchy_flattening', () => {
   const flattened = (rows: string[], keys = '') =>
-    flowOver({ In: ['p varchar; c varchar', ...rows] }, `H: { type: hierarchy_flattening, from: In, parent: p, child: c${keys} }`).rows('H');
+    flowOver(
+      { In: ['p varchar; c varchar', ...rows] },
+      `H: { type: hierarchy_flattening, from: In, parent: p, child: c${keys} }`,
+    ).rows('H');
 
   it('names the nodes of a cycle, whether or not a root leads to it', async () => {
     await refused(flattened(['x,y', 'a,b', 'b,c', 'c,a', 'c,d']), /cycle.* child of the next: 'a', 'c', 'b'\./);
-    await refused(flattened(['r,a', 'a,b', 'b,a'], ', mode: horizontal, max_depth: 9, longest_path: true'), /cycle.*: 'a', 'b'\./);
+    await refused(
+      flattened(['r,a', 'a,b', 'b,a'], ', mode: horizontal, max_depth: 9, longest_path: true'),
+      /cycle.*: 'a', 'b'\./,
+    );
     await refused(flattened(['a,a']), /cycle.*: 'a'\./);
   });
 
@@ -78,7 +89,9 @@ describe('a transformer', () => {
   it('lets a variable that reads itself use constants and parameters', async () => {
     const sandbox = transforming(
       ['day varchar', '02.01.2024', '01.01.2024', '05.01.2024'],
-      { $v: { type: 'date', initial: '$p_From + 1', value: "greatest($v, to_date(day, 'DD.MM.' || $p_Year), $p_From)" } },
+      {
+        $v: { type: 'date', initial: '$p_From + 1', value: "greatest($v, to_date(day, 'DD.MM.' || $p_Year), $p_From)" },
+      },
       `parameters: { $p_Year: { type: varchar, default: "'YYYY'" }, $p_From: { type: date, default: "'2024-01-02'" } }`,
     );
     assert.deepEqual(await sandbox.rows('T.Out'), table('2024-01-03', '2024-01-03', '2024-01-05'));
@@ -131,7 +144,10 @@ describe('a container', () => {
   });
 
   it('names its own file and its use when a row fails', async () => {
-    assert.match(await using('a,0').failure(), /^Scale.container.yaml:5:\d+: Step (A|B\/Inner)\/Scaled, column n: .*zero/);
+    assert.match(
+      await using('a,0').failure(),
+      /^Scale.container.yaml:5:\d+: Step (A|B\/Inner)\/Scaled, column n: .*zero/,
+    );
   });
 });
 
@@ -149,7 +165,10 @@ describe('the trace of a dataflow', () => {
   it('has the rows of a peek, and those that ended at an output that nothing reads', async () => {
     const { texts, warnings } = await sandbox().run();
     assert.deepEqual(texts('row'), ['Flow.Look: name: NULL', "Flow.Look: name: 'b'"]);
-    assert.deepEqual(warnings, ['1 row ended at Bad.rejects, which nothing reads.', '1 row ended at Split.otherwise, which nothing reads.']);
+    assert.deepEqual(warnings, [
+      '1 row ended at Bad.rejects, which nothing reads.',
+      '1 row ended at Split.otherwise, which nothing reads.',
+    ]);
   });
 
   it('has the first rows of every link if it is asked to', async () => {

@@ -6,7 +6,9 @@ const LOG = 'seq int; op varchar; id int; name varchar';
 const TABLE = tableFile('t', 'id int; name varchar; note varchar');
 
 async function stored(sandbox: Sandbox, definition = 'id int, name varchar, note varchar') {
-  await sandbox.query(`create table t (${definition}); insert into t values (1, 'a', 'x'), (2, 'b', 'y'), (null, 'n', 'z')`);
+  await sandbox.query(
+    `create table t (${definition}); insert into t values (1, 'a', 'x'), (2, 'b', 'y'), (null, 'n', 'z')`,
+  );
   return sandbox;
 }
 
@@ -50,8 +52,23 @@ describe('a target that applies operations', () => {
     assert.deepEqual((await rowsOf(sandbox))[0], ['1', 'A', 'x']);
   });
 
+  it('tells keys and values apart by letter case, although the stored columns do not', async () => {
+    const sandbox = flowOver(
+      { In: ['name varchar; note varchar', 'A,x', 'b,Y'] },
+      `
+      Changes: { type: table_comparison, from: In, table: DWH.t, keys: name }
+      Load: { type: target, from: Changes, table: DWH.t, keys: name }`,
+      TABLE,
+    );
+    await stored(sandbox, 'id int, name varchar collate nocase, note varchar collate nocase');
+    await sandbox.query("insert into t values (4, 'B', 'other')");
+    assert.equal(tallyOf(await sandbox.run()), '1 insert, 1 update, 0 deletes');
+    assert.deepEqual(await rowsOf(sandbox), table('1,a,x', '2,b,Y', '4,B,other', ',A,x', ',n,z'));
+  });
+
   it('takes what a map_operation makes of them', async () => {
-    const between = 'Rows: { type: map_operation, from: Changes, map: { update: insert, delete: update, insert: discard } }';
+    const between =
+      'Rows: { type: map_operation, from: Changes, map: { update: insert, delete: update, insert: discard } }';
     const sandbox = await stored(applying(['U,1,new', 'D,2,gone', 'I,3,c'], '', between));
     await sandbox.run();
     assert.deepEqual(await rowsOf(sandbox), table('1,a,x', '1,new,', '2,gone,y', ',n,z'));
@@ -75,7 +92,13 @@ describe('a target that applies operations', () => {
 
 describe('an upsert', () => {
   const upserting = (...rows: string[]) =>
-    stored(flowOver({ In: ['id int; name varchar', ...rows] }, 'Load: { type: target, from: In, table: DWH.t, keys: id, mode: upsert }', TABLE));
+    stored(
+      flowOver(
+        { In: ['id int; name varchar', ...rows] },
+        'Load: { type: target, from: In, table: DWH.t, keys: id, mode: upsert }',
+        TABLE,
+      ),
+    );
 
   it('inserts or updates by key, where NULL matches NULL', async () => {
     const sandbox = await upserting('2,B', ',N', '3,c');
@@ -86,5 +109,35 @@ describe('an upsert', () => {
   it('refuses two rows with one key, whether or not it is stored', async () => {
     assert.match(await (await upserting('9,a', '9,a')).failure(), /Step Load: 2 rows for DWH.t have the key \(id: 9\)/);
     assert.match(await (await upserting(',a', ',b')).failure(), /\(id: NULL\)/);
+  });
+});
+
+describe('the update that closes a version', () => {
+  const COLUMNS = 'id int; k int; a varchar; b varchar; open varchar';
+
+  async function closed(between: string, target = 'dim', output = 'Between') {
+    const sandbox = flowOver(
+      { In: ['k int; a varchar; b varchar', '1,new,new'] },
+      `
+      Changes: { type: table_comparison, from: In, table: DWH.dim, keys: k, generated_key: id }
+      Versions: { type: history_preserving, from: Changes, current_flag: open }
+      Between: { from: Versions, ${between} }
+      Keyed: { type: key_generation, from: ${output}, table: DWH.dim, column: id }
+      Load: { type: target, from: Keyed, table: DWH.${target} }`,
+      { ...tableFile('dim', COLUMNS, ['id']), ...tableFile('mirror', COLUMNS, ['id']) },
+    );
+    await sandbox.query(`create table dim as from (values (1, 1, 'a', 'b', 'Y'), (2, 2, 'c', 'd', 'Y')) v(id, k, a, b, open);
+      create table mirror as select * replace ('stale' as a) from dim`);
+    await sandbox.run();
+    return (await sandbox.query(`from ${target} where open = 'N'`)).join();
+  }
+
+  it('writes what later steps have changed, and all of it to another row or table', async () => {
+    assert.equal(await closed('type: query, add: { a: upper(a) }'), '1,1,A,b,N');
+    assert.equal(await closed('type: query, add: { a: b, b: a }'), '1,1,b,a,N');
+    assert.equal(await closed('type: query, add: { id: id + 1 }'), '2,1,a,b,N');
+    const substituting = "type: validation, rules: { R: { check: a = 'new', on_fail: pass, substitute: { a: b } } }";
+    assert.equal(await closed(substituting, 'dim', 'Between.pass'), '1,1,b,b,N');
+    assert.equal(await closed('type: query', 'mirror'), '1,1,a,b,N');
   });
 });
