@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { failureOf } from '../engine/algebra/failure';
+import { threadsForBranches } from '../engine/workspace/threads';
 import { version } from '../package.json';
 import { init } from './commands/init';
 import { log } from './commands/log';
@@ -10,6 +11,8 @@ import { run } from './commands/run';
 import { validate } from './commands/validate';
 import { FAILED, WRONG_USAGE } from './exit-status';
 import { addSharedOptions } from './options';
+
+Object.assign(process.env, threadsForBranches());
 
 const program = new Command('rowline')
   .description('Validates and runs warehouse loads that are written in YAML.')

@@ -5,10 +5,11 @@ import { isError } from '../engine/syntax/diagnostics';
 import type { Position } from '../engine/syntax/place';
 import { problemText } from '../engine/workspace/problems';
 import { describeEvent, type RunStatus } from '../engine/workspace/run-events';
+import type { RunnableInfo } from '../server/language/protocol';
 import type { FromWorker, RunRequest } from '../server/worker/protocol';
 import type { LanguageServer } from './language-server';
 import type { Monitor } from './monitor';
-import { askForRun } from './run-questions';
+import { askForRun, chooseRunnable } from './run-questions';
 import { NO_PROJECT } from './validate';
 import { runInWorker } from './worker';
 
@@ -21,7 +22,7 @@ interface Outcome {
 
 type Progress = vscode.Progress<{ message: string }>;
 
-/** The command Execute: a run with its progress, its cancel button and its log. */
+/** The commands Execute and Recover: a run with its progress, its cancel button and its log. */
 export class Executor implements vscode.Disposable {
   private readonly log = vscode.window.createOutputChannel('Rowline', 'log');
 
@@ -35,12 +36,31 @@ export class Executor implements vscode.Disposable {
     this.log.dispose();
   }
 
-  async execute(file = vscode.window.activeTextEditor?.document.uri): Promise<RunStatus | undefined> {
-    const runnables = await this.server.request('rowline/runnables', {});
-    if (runnables.length === 0) void vscode.window.showWarningMessage(`There is nothing to execute. ${NO_PROJECT}`);
-    const request = runnables.length > 0 ? await askForRun(runnables, file, this.context.workspaceState) : undefined;
-    if (!request || !(await saveProjectFiles())) return undefined;
+  async execute(file?: vscode.Uri): Promise<RunStatus | undefined> {
+    const runnable = await this.choose(file, 'Execute');
+    const request = runnable && (await askForRun(runnable, this.context.workspaceState));
+    return request && this.start(request);
+  }
 
+  /** It asks nothing, because the run that it goes on from has the answers. */
+  async recover(file?: vscode.Uri): Promise<RunStatus | undefined> {
+    const runnable = await this.choose(file, 'Recover');
+    return (
+      runnable &&
+      this.start({ kind: 'run', folder: runnable.projectFolder, name: runnable.name, set: [], recover: true })
+    );
+  }
+
+  private async choose(file: vscode.Uri | undefined, title: string): Promise<RunnableInfo | undefined> {
+    const runnables = await this.server.request('rowline/runnables', {});
+    if (runnables.length > 0)
+      return chooseRunnable(runnables, file ?? vscode.window.activeTextEditor?.document.uri, title);
+    void vscode.window.showWarningMessage(`There is nothing to execute. ${NO_PROJECT}`);
+    return undefined;
+  }
+
+  private async start(request: RunRequest): Promise<RunStatus | undefined> {
+    if (!(await saveProjectFiles())) return undefined;
     this.log.show(true);
     const options = {
       location: vscode.ProgressLocation.Notification,
@@ -62,6 +82,7 @@ export class Executor implements vscode.Disposable {
     const outcome: Outcome = { status: 'failed', message: '' };
     const watch = this.monitor.watch(request.name);
     let running = request.name;
+    let hasStarted = false;
     const onMessage = (message: FromWorker): void => {
       if (message.kind === 'progress')
         progress.report({ message: `${running} ${Math.floor(message.fraction * 100)}%` });
@@ -77,6 +98,9 @@ export class Executor implements vscode.Disposable {
           text,
         );
         watch(event);
+        hasStarted ||= event.kind === 'run';
+        // Before a run has started, a note can only say that there is nothing to recover.
+        if (event.kind === 'note' && !hasStarted) Object.assign(outcome, { status: 'succeeded', message: text });
         if (event.kind === 'start') progress.report({ message: (running = event.object) });
         if (event.kind === 'error') Object.assign(outcome, { message: text, position: event.position });
         if (event.kind === 'end') Object.assign(outcome, { status: event.status, message: outcome.message || text });

@@ -18,6 +18,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand('rowline.validateCurrent', (file?: vscode.Uri) => validateCurrent(language, file)),
     vscode.commands.registerCommand('rowline.validateAll', () => validateAll(language)),
     vscode.commands.registerCommand('rowline.execute', (file?: vscode.Uri) => executor.execute(file)),
+    vscode.commands.registerCommand('rowline.recover', (file?: vscode.Uri) => executor.recover(file)),
     vscode.commands.registerCommand('rowline.showMonitor', () => monitor.show()),
   );
   await language.start();

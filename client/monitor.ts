@@ -19,9 +19,13 @@ export class Monitor implements vscode.Disposable {
     this.post();
     return (event) => {
       if (event.kind === 'run' || event.kind === 'end') state.status = describeEvent(event);
-      else if (event.kind === 'finish' && event.links)
-        state.dataflows.push({ name: event.object, seconds: event.seconds, links: event.links });
-      else return;
+      else if ((event.kind === 'finish' || event.kind === 'abort') && event.links) {
+        const { object: name, seconds, links } = event;
+        const at = state.dataflows.findIndex((each) => each.name === name);
+        const [earlier] = at < 0 ? [] : state.dataflows.splice(at, 1);
+        const times = (earlier?.times ?? 0) + 1;
+        state.dataflows.push({ name, times, seconds, links, isUndone: event.kind === 'abort' });
+      } else return;
       this.post();
     };
   }

@@ -3,14 +3,7 @@ import type { RunnableInfo } from '../server/language/protocol';
 import type { RunRequest } from '../server/worker/protocol';
 
 /** Asks for what a run needs, and offers the last answers again. It gives undefined if the user backs out. */
-export async function askForRun(
-  runnables: readonly RunnableInfo[],
-  file: vscode.Uri | undefined,
-  memory: vscode.Memento,
-): Promise<RunRequest | undefined> {
-  const runnable =
-    runnables.find(({ path }) => vscode.Uri.file(path).fsPath === file?.fsPath) ?? (await pickRunnable(runnables));
-  if (!runnable) return undefined;
+export async function askForRun(runnable: RunnableInfo, memory: vscode.Memento): Promise<RunRequest | undefined> {
   const { name, projectFolder: folder, configurations } = runnable;
   const title = `Execute ${name}`;
 
@@ -44,7 +37,14 @@ export async function askForRun(
 
 const KINDS = ['job', 'workflow', 'dataflow'];
 
-async function pickRunnable(runnables: readonly RunnableInfo[]): Promise<RunnableInfo | undefined> {
+/** The one in this file, or else the one that the user picks. */
+export async function chooseRunnable(
+  runnables: readonly RunnableInfo[],
+  file: vscode.Uri | undefined,
+  title: string,
+): Promise<RunnableInfo | undefined> {
+  const own = runnables.find(({ path }) => vscode.Uri.file(path).fsPath === file?.fsPath);
+  if (own) return own;
   const items = runnables
     .toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || a.name.localeCompare(b.name))
     .map((runnable) => ({
@@ -52,6 +52,5 @@ async function pickRunnable(runnables: readonly RunnableInfo[]): Promise<Runnabl
       description: `${runnable.kind} · ${vscode.workspace.asRelativePath(runnable.path)}`,
       runnable,
     }));
-  return (await vscode.window.showQuickPick(items, { title: 'Execute', placeHolder: 'Job, workflow or dataflow' }))
-    ?.runnable;
+  return (await vscode.window.showQuickPick(items, { title, placeHolder: 'Job, workflow or dataflow' }))?.runnable;
 }

@@ -1,5 +1,6 @@
 import { fork } from 'node:child_process';
 import type * as vscode from 'vscode';
+import { threadsForBranches } from '../engine/workspace/threads';
 import type { FromWorker, RunRequest, ToWorker } from '../server/worker/protocol';
 
 /** Runs a request in a process of its own, which is gone, and has let go of every file, when the promise settles. */
@@ -9,7 +10,8 @@ export function runInWorker(
   cancellation: vscode.CancellationToken,
   onMessage: (message: FromWorker) => void,
 ): Promise<string> {
-  const child = fork(module, { cwd: request.folder, execArgv: [], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+  const env = { ...process.env, ...threadsForBranches() };
+  const child = fork(module, { cwd: request.folder, env, execArgv: [], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
   const send = (message: ToWorker): void => void child.send(message, () => undefined);
   let complaints = '';
   child.stderr?.setEncoding('utf8').on('data', (text: string) => (complaints += text));

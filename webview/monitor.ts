@@ -8,14 +8,20 @@ window.addEventListener('message', ({ data }: MessageEvent<MonitorState>) => {
 });
 acquireVsCodeApi().postMessage('ready');
 
-function table({ name, seconds, links }: DataflowCounts): HTMLElement {
-  const row = (tag: 'th' | 'td', ...cells: string[]): HTMLElement =>
-    element('tr', ...cells.map((cell) => element(tag, cell)));
+function table({ name, times, seconds, isUndone, links }: DataflowCounts): HTMLElement {
+  const row = (tag: 'th' | 'td', ...cells: (string | number | undefined)[]): HTMLElement =>
+    element('tr', ...cells.map((cell) => element(tag, cell?.toLocaleString('en') ?? '')));
+  const notes = [`${seconds.toFixed(2)} s`, ...(times > 1 ? [`the last of ${times} times`] : [])];
   return element(
     'table',
-    element('caption', name, element('span', `${seconds.toFixed(2)} s`)),
-    row('th', 'Link', 'Rows', 'Target'),
-    ...links.map(({ link, rows, target = '' }) => row('td', link, rows.toLocaleString('en'), target)),
+    element(
+      'caption',
+      name,
+      element('span', notes.join(', ')),
+      ...(isUndone ? [element('strong', 'Stopped, and changed nothing')] : []),
+    ),
+    row('th', 'Link', 'Rows', 'Target', 'Inserts', 'Updates', 'Deletes'),
+    ...links.map((each) => row('td', each.link, each.rows, each.target, each.inserts, each.updates, each.deletes)),
   );
 }
 

@@ -10,7 +10,9 @@ export function runnablesOf(workspace: Workspace): RunnableInfo[] {
     return sources.all('runnable').flatMap((object): RunnableInfo[] => {
       const { name, kind, file } = object;
       if (kind !== 'job' && kind !== 'workflow' && kind !== 'dataflow') return [];
-      const needed = (sources.declarations(object)?.parameters ?? []).filter(({ value }) => !value.default);
+      const needed = (sources.declarations(object)?.parameters ?? []).filter(
+        ({ value }) => !value.default && value.direction !== 'out',
+      );
       const parameters = needed.map((parameter) => ({ name: parameter.name, type: typeName(parameter.value.type) }));
       return [{ name, kind, path: join(projectFolder, file), projectFolder, configurations, parameters }];
     });

@@ -21,7 +21,7 @@ function send(message: FromWorker): void {
   lastSent = new Promise((resolve) => process.send?.(message, () => resolve()));
 }
 
-async function serve({ folder, name, configuration, set }: RunRequest): Promise<void> {
+async function serve({ folder, name, configuration, set, recover }: RunRequest): Promise<void> {
   try {
     const project = loadProject(folder);
     const object = project.runnable(name);
@@ -33,7 +33,7 @@ async function serve({ folder, name, configuration, set }: RunRequest): Promise<
         `${object.name} was not run, because it has ${problemTally(problems.filter(isError))}.`,
       );
     const onProgress = (fraction: number): void => send({ kind: 'progress', fraction });
-    const launch = { project, folder, configuration, set, signal: cancellation.signal, onProgress };
+    const launch = { project, folder, configuration, set, recover, signal: cancellation.signal, onProgress };
     await run(launch, object, (event) => send({ kind: 'event', event }));
   } catch (error) {
     send({ kind: 'refusal', message: failureOf(error)?.message ?? `Rowline has a fault: ${String(error)}` });

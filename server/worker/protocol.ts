@@ -7,6 +7,7 @@ export interface RunRequest {
   readonly name: string;
   readonly configuration?: string;
   readonly set: readonly (readonly [name: string, text: string])[];
+  readonly recover?: boolean;
 }
 
 /** Cancelling is a message, because Windows has no signal that a process could clean up after. */

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { CLI } from '../../scripts/paths';
 import { rowline, start } from '../support/command-line';
+import { flowOver, tableFile } from '../support/flows';
 import { temporaryFolder } from '../support/folders';
 import { Sandbox } from '../support/sandbox';
 
@@ -57,6 +58,38 @@ describe('the command line', () => {
     assert.equal((await rowline(folder, 'run', 'Job', '--set', 'n=1')).status, 0);
     assert.match((await rowline(folder, 'log', '1', '--errors')).stdout, /Job.job.yaml:2:\d+,.*Division by zero/);
     assert.doesNotMatch((await rowline(folder, 'log', '--errors')).stdout, /Division/);
+  });
+
+  it("shows each link's state, each target's changes, each statement's time and the errors that were caught", async () => {
+    const sandbox = flowOver(
+      { In: ['id int', '1', '2', '3'] },
+      'Load: { type: target, from: In, table: DWH.t, mode: upsert }',
+      {
+        ...tableFile('t', 'id int', ['id']),
+        'Job.job.yaml': `
+        steps:
+          - { run: Flow }
+          - { script: "sql('DWH', 'delete from t where id = 3');" }
+          - { run: Flow }
+          - { script: file_delete('In.csv'); }
+          - { try: [{ run: Flow }], catch: [{ do: [] }] }`,
+      },
+    );
+    assert.match(
+      (await rowline(sandbox.folder, 'run', 'Job', '--trace-rows', '1')).stderr,
+      /^Flow.In: id: 1\nFlow.Load: id: 1\n/,
+    );
+    const log = async (view: string) =>
+      (await rowline(sandbox.folder, 'log', view)).stdout.replace(/\b\d+\.\d{3}\b/g, 's');
+    assert.deepEqual((await log('--monitor')).split('\n').toSpliced(1, 2), [
+      'dataflow,link,rows,target,seconds,state,inserts,updates,deletes,statements',
+      'Flow,In,3,,s,done,,,,check s query s',
+      'Flow,Load,3,DWH.t,s,done,1,2,0,query s keys s update s insert s commit s',
+      'Flow,In,,,s,undone,,,,check s',
+      'Flow,Load,,,s,undone,,,,',
+      '',
+    ]);
+    assert.match(await log('--errors'), /,Flow,file_access,Flow.dataflow.yaml:2:\d+,.*In.csv.*,true\n$/);
   });
 
   it('prints rows as CSV or as JSON, with every digit', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { CACHE } from '../../scripts/paths';
 import { eventually } from '../support/command-line';
+import { inputFiles, tableFile } from '../support/flows';
 import { needsSharedData, SHARED_DATA } from '../support/needs';
 import { Sandbox, table } from '../support/sandbox';
 import { SLOW_LOAD } from '../support/slow-load';
@@ -90,7 +91,7 @@ describe('the packaged extension, by keyboard and mouse', function () {
       const counts = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
       assert.match(
         await counts.locator('table').innerText(),
-        /Orders\s+800\s+Lines\s+2,000\s+Totals\s+1\s+Load\s+1\s+DWH.revenue/,
+        /Orders\s+800\s+Lines\s+2,000\s+Totals\s+1\s+Load\s+1\s+DWH.revenue\s+1\s+0\s+0/,
       );
       assert.deepEqual(await sandbox.query('from revenue'), table('32722.25,32053.58'));
     });
@@ -110,11 +111,40 @@ describe('the packaged extension, by keyboard and mouse', function () {
     assert.deepEqual([await sandbox.query('from t'), sandbox.list('out')], [table('0', '1'), ['t.csv']]);
   });
 
+  it('shows what a failed job had loaded, and recovers it', async () => {
+    const load = (file: string) => `steps:
+      Rows: { type: source, file: ${file}, format: In }
+      Load: { type: target, from: Rows, table: DWH.t }`;
+    const sandbox = new Sandbox({
+      ...tableFile('t', 'n int'),
+      ...inputFiles({ In: ['n int', '1', '2'] }),
+      'First.dataflow.yaml': load('In.csv'),
+      'Second.dataflow.yaml': load('late.csv'),
+      'Job.job.yaml': 'steps: [{ run: First }, { run: Second }]',
+    });
+    await open(sandbox);
+    await palette('Rowline: Execute');
+    await pick('Job');
+    await toast('late.csv').waitFor();
+    await palette('Rowline: Show Row Counts');
+    const counts = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+    await counts.locator('table', { hasText: 'Second' }).getByText('Stopped, and changed nothing').waitFor();
+    await page.screenshot({ path: join(CACHE, 'screenshots', 'a failed job.png') });
+
+    sandbox.write({ 'late.csv': 'n\n3' });
+    for (const outcome of ['Job succeeded after', 'nothing to recover']) {
+      await palette('Rowline: Recover');
+      await pick('Job');
+      await toast(outcome).waitFor();
+    }
+    assert.deepEqual(await sandbox.query('from t order by n'), table('1', '2', '3'));
+  });
+
   it('asks for a configuration and a parameter, and leads to an error', async () => {
     const sandbox = new Sandbox({
       'rowline.yaml': 'version: 1\nconfigurations: { prod: {} }',
       'Share.workflow.yaml':
-        'parameters: { $p_Parts: int }\nsteps:\n  - script: print(current_system_configuration());\n  - script: print(1 / $p_Parts);',
+        'parameters: { $p_Back: { type: int, direction: out }, $p_Parts: int }\nsteps:\n  - script: print(current_system_configuration());\n  - script: print(1 / $p_Parts);',
     });
     await open(sandbox);
     await palette('Rowline: Execute');
