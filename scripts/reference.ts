@@ -9,7 +9,7 @@ import type { Field, Fields, Shape } from '../engine/syntax/schema';
 export function objectsPage(): string {
   return page(
     'Files and their keys',
-    'Any of them may also have a `description`. [Projects and jobs](../projects.md) shows how they fit together.',
+    'Any of them may also have a `description`. [Projects](../projects.md) shows how they fit together.',
     section('rowline.yaml', keyTable(settingsKeys)),
     ...Object.entries(READERS).map(([kind, { keys }]) => section(`Name.${kind}.yaml`, keyTable(keys))),
   );
@@ -27,7 +27,9 @@ export function functionsPage(): string {
   return page(
     'Functions',
     'A NULL argument gives NULL, unless the function says otherwise. Arguments in brackets may be left out. Every example is\n' +
-      'a test. Those of the aggregates run over a column `x` that holds 1, 2, 2, 5 and NULL.',
+      'a test. The aggregates and the row functions run over a column `x` that holds 1, 2, 2, 5 and NULL, of which the second\n' +
+      'and third row are updates of 7 and 8. The last three groups run after a dataflow Load_Cities has loaded three rows\n' +
+      'from `cities.csv` into `DWH.city`. [Scripts](../scripts.md) says more about those.',
     ...Object.entries(FUNCTION_GROUPS).map(([group, functions]) =>
       section(group, table(['Function', 'Gives', 'Examples'], functions.map(functionRow))),
     ),

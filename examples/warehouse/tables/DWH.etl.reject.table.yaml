@@ -1,0 +1,6 @@
+create: true
+keys: [item]
+columns:
+  item: varchar
+  reason: varchar
+  run: bigint

@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { problemsIn } from '../engine/workspace/problems';
+import { loadProject } from '../engine/workspace/project-folder';
+import { ROOT } from '../scripts/paths';
+import { Sandbox, table } from './support/sandbox';
+
+const EXAMPLE = join(ROOT, 'examples', 'warehouse');
+
+function warehouse() {
+  const sandbox = new Sandbox();
+  cpSync(EXAMPLE, sandbox.folder, {
+    recursive: true,
+    filter: (path) => !/\.rowline$|\.duckdb/.test(path.slice(ROOT.length)),
+  });
+  return sandbox;
+}
+
+const until = (day: string) => ({ set: [['g_Until', day]] as const });
+
+const SALES = `
+  select sale_id, day, p.name, c.city, c.segment, amount from fact_sale
+  join dim_date using (date_key) join dim_product p using (product_key) join dim_customer c using (customer_key)
+  order by sale_id`;
+
+// Worked out from the files in its folder `data`.
+const EXPECTED_SALES = table(
+  '1001,2025-02-03,Spade,Leeds,trade,49.00',
+  '1002,2025-02-07,Potting soil 40 l,York,club,55.60',
+  '1003,2025-02-15,Pruning shears,Bradford,trade,54.00',
+  '1004,2025-02-21,Lavender,Hull,business,76.80',
+  '1006,2025-03-11,Apple tree,Hull,business,78.00',
+  '1007,2025-03-14,Lavender,Hull,trade,38.40',
+  '1009,2025-03-19,Apple tree,Ripon,public,156.00',
+);
+
+describe('examples/warehouse', () => {
+  it('has no problem, not even a warning', () => assert.deepEqual(problemsIn(loadProject(EXAMPLE)), []));
+
+  it('loads in full and then by periods, and keeps history and rejects', async () => {
+    const sandbox = warehouse();
+    assert.match(await sandbox.failure('Delta_Load'), /Run Initial_Load first/);
+    await sandbox.run('Initial_Load', until('2025-02-28'));
+    for (const day of ['2025-03-11', '2025-04-01', '2025-04-02']) await sandbox.run('Delta_Load', until(day));
+
+    assert.deepEqual(await sandbox.query(SALES), EXPECTED_SALES);
+    assert.deepEqual(
+      await sandbox.query('select region, previous_region from dim_store order by store_id'),
+      table('West,', 'North,East'),
+    );
+    assert.deepEqual(
+      await sandbox.query('select name from dim_customer where customer_id = 2'),
+      table('Riverside Allotment Society'),
+    );
+    assert.deepEqual(
+      await sandbox.query('select item from etl.reject order by 1'),
+      table('data/sales_2025-03.csv:5', 'sale 1005', 'sale 1010'),
+    );
+    assert.deepEqual(
+      await sandbox.query('select staged, inserted, updated, refused from etl.load_log order by run'),
+      table('5,4,0,1', '1,0,1,0', '4,3,0,1', '0,0,0,0'),
+    );
+
+    await sandbox.run('Initial_Load');
+    assert.deepEqual(await sandbox.query(SALES), EXPECTED_SALES);
+  });
+});
