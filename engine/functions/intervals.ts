@@ -17,7 +17,8 @@ function zoneShift(name: 'local_to_utc' | 'utc_to_local', help: string, examples
     const named = `CASE WHEN regexp_matches(${zone}, '[+-]\\s*\\d') THEN ${raise`${shown(written.sql)} is not an offset such as 'UTC+05:30'.`}`;
     const byOffset = `${moment} ${toUtc ? '-' : '+'} to_minutes(${minutes})`;
     // TRY would let DuckDB's own error for an unknown name through.
-    const unknown = `WHEN try_strptime('2000 ' || ${zone}, '%Y %Z') IS NULL AND ${zone} IS NOT NULL THEN ${raise`${shown(written.sql)} is no time zone. Write one such as 'Europe/Berlin' or 'UTC+05:30'.`}`;
+    const noZone = raise`${shown(written.sql)} is no time zone. Write one such as 'Europe/Berlin' or 'UTC+05:30'.`;
+    const unknown = `WHEN try_strptime('2000 ' || ${zone}, '%Y %Z') IS NULL AND ${zone} IS NOT NULL THEN ${noZone}`;
     const byName = `${named} ${unknown} ELSE timezone(${to}, timezone(${from}, ${moment})) END`;
     return `CASE WHEN ${part(1)} <> '' THEN ${byOffset} ELSE ${byName} END`;
   };

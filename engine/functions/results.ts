@@ -58,7 +58,9 @@ export const RESULT_FUNCTIONS: readonly BuiltIn[] = [
       VARCHAR,
     ),
     takes: takes('dataflow: text', 'label: text'),
-    help: "The value of one of that dataflow's audit labels. It has the label's type in a job or workflow, if both names are constants. Elsewhere it is text.",
+    help:
+      "The value of one of that dataflow's audit labels. " +
+      "It has the label's type in a job or workflow, if both names are constants. Elsewhere it is text.",
     examples: [["audit_label('Load_Cities', '$Total') + 1", '7']],
   },
 ];

@@ -63,8 +63,8 @@ export interface Committing {
   readonly figures: FlowFigures;
   readonly finished: Finished;
   readonly databases: readonly { readonly datastore: string; readonly path: string; readonly written: string }[];
-  readonly files: readonly ({ readonly path: string } & (
-    { keptBytes: number; addedBytes: number } | { draft: string; backup?: string }
+  readonly files: readonly ({ readonly path: string; readonly temporaries: readonly string[] } & (
+    { keptBytes: number; addedBytes: number } | { backup?: string }
   ))[];
 }
 

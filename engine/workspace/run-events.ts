@@ -77,8 +77,10 @@ export function placeText({ file, line, column }: Position): string {
 /** An event as a sentence of the trace. */
 export function describeEvent(event: RunEvent): string {
   switch (event.kind) {
-    case 'run':
-      return `Run ${event.run} of ${event.object}${event.configuration ? `, with the configuration ${event.configuration}` : ''}${event.recovers ? `, recovering run ${event.recovers}` : ''}.`;
+    case 'run': {
+      const configuration = event.configuration ? `, with the configuration ${event.configuration}` : '';
+      return `Run ${event.run} of ${event.object}${configuration}${event.recovers ? `, recovering run ${event.recovers}` : ''}.`;
+    }
     case 'start':
       return `${event.object} started.`;
     case 'finish': {

@@ -143,8 +143,11 @@ describe('the packaged extension, by keyboard and mouse', function () {
   it('asks for a configuration and a parameter, and leads to an error', async () => {
     const sandbox = new Sandbox({
       'rowline.yaml': 'version: 1\nconfigurations: { prod: {} }',
-      'Share.workflow.yaml':
-        'parameters: { $p_Back: { type: int, direction: out }, $p_Parts: int }\nsteps:\n  - script: print(current_system_configuration());\n  - script: print(1 / $p_Parts);',
+      'Share.workflow.yaml': `
+        parameters: { $p_Back: { type: int, direction: out }, $p_Parts: int }
+        steps:
+          - script: print(current_system_configuration());
+          - script: print(1 / $p_Parts);`,
     });
     await open(sandbox);
     await palette('Rowline: Execute');

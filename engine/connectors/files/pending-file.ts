@@ -5,8 +5,8 @@ import { pipeline } from 'node:stream/promises';
 import { Failure } from '../../algebra/failure';
 
 /** A file that was not there before has no backup. */
-export type FileChange = { readonly path: string } & (
-  { readonly keptBytes: number; readonly addedBytes: number } | { readonly draft: string; readonly backup?: string }
+export type FileChange = { readonly path: string; readonly temporaries: readonly string[] } & (
+  { readonly keptBytes: number; readonly addedBytes: number } | { readonly backup?: string }
 );
 
 /** A target file that is written under another name, and takes its place only once the whole dataflow has succeeded. */
@@ -19,7 +19,7 @@ export class PendingFile {
   /** Set by a writer whose draft is the rest of the file, not the whole. */
   isAddition = false;
   private readonly folder: string;
-  private readonly temporaries: string[] = [];
+  readonly temporaries: string[] = [];
   private readonly undoSteps: (() => void)[] = [];
   private readonly backup: string;
 
@@ -53,9 +53,9 @@ export class PendingFile {
 
   /** What `publish` is about to do, for a process that has to take it back after this one has died. */
   get change(): FileChange {
-    const { path, draft, backup, keptBytes } = this;
-    if (this.isAddition) return { path, keptBytes, addedBytes: fs.statSync(draft).size };
-    return { path, draft, backup: fs.existsSync(path) ? backup : undefined };
+    const { path, draft, backup, keptBytes, temporaries } = this;
+    if (this.isAddition) return { path, temporaries, keptBytes, addedBytes: fs.statSync(draft).size };
+    return { path, temporaries, backup: fs.existsSync(path) ? backup : undefined };
   }
 
   async publish(): Promise<void> {
@@ -82,10 +82,6 @@ export class PendingFile {
   undo(): void {
     for (const step of this.undoSteps.splice(0).reverse()) step();
   }
-
-  removeTemporaries(): void {
-    for (const path of this.temporaries) fs.rmSync(path, { force: true });
-  }
 }
 
 /** Undoes as much of a change as a process made before it died. */
@@ -102,7 +98,10 @@ export function takeBack(change: FileChange): void {
   }
   if (change.backup === undefined) fs.rmSync(change.path, { force: true });
   else if (fs.existsSync(change.backup)) fs.renameSync(change.backup, change.path);
-  fs.rmSync(change.draft, { force: true });
+}
+
+export function removeTemporaries({ temporaries }: Pick<FileChange, 'temporaries'>): void {
+  for (const path of temporaries) fs.rmSync(path, { force: true });
 }
 
 function nearestFolder(folder: string): string {

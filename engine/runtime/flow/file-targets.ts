@@ -3,7 +3,7 @@ import { failingAt, Failure } from '../../algebra/failure';
 import { formatOfExtension, KNOWN_EXTENSIONS } from '../../algebra/storage';
 import { FILE_CONNECTORS } from '../../connectors';
 import type { FileWriter } from '../../connectors/files/connector';
-import { PendingFile, type FileChange } from '../../connectors/files/pending-file';
+import { PendingFile, removeTemporaries, type FileChange } from '../../connectors/files/pending-file';
 import { nameKey } from '../../syntax/names';
 import { entryOf } from '../entry-of';
 import type { Place } from './inputs';
@@ -63,6 +63,6 @@ export class FileTargets {
   }
 
   removeTemporaries(): void {
-    for (const { file } of this.targets.values()) file.removeTemporaries();
+    for (const { file } of this.targets.values()) removeTemporaries(file);
   }
 }

@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import { Failure } from '../../algebra/failure';
 import { hasMarker } from '../../connectors/duckdb/markers';
-import { takeBack } from '../../connectors/files/pending-file';
+import { removeTemporaries, takeBack } from '../../connectors/files/pending-file';
 import { outlineOf, stepAt } from '../../project/meaning';
 import { START, type ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
@@ -58,6 +58,7 @@ export async function recoveryOf(
       `a step that has finished changed ${assigned.name}, so it cannot be set anew. Leave that --set out, or ${START_AFRESH}.`,
     );
   for (const { files } of undone) files.forEach(takeBack);
+  for (const entry of journal.entries) if (entry.kind === 'committing') entry.files.forEach(removeTemporaries);
   return {
     run,
     progress: new Progress(all.entries.filter((entry) => !isChanged(entry))),

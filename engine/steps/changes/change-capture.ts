@@ -15,7 +15,9 @@ import { compareRows, type Sides } from './compare';
 
 export const changeCapture = stepType({
   name: 'change_capture',
-  help: 'Compares two links, and gives the rows that differ as inserts, updates and deletes. They have the columns of `after`, and a delete the values of `before`.',
+  help:
+    'Compares two links, and gives the rows that differ as inserts, updates and deletes. ' +
+    'They have the columns of `after`, and a delete the values of `before`.',
   keys: {
     before: required(name, 'The step with the old rows.'),
     after: required(name, 'The step with the new rows.'),

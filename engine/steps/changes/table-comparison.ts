@@ -18,7 +18,9 @@ import { bindValidity, HISTORY, historyKeys } from './validity';
 
 export const tableComparison = stepType({
   name: 'table_comparison',
-  help: "Compares rows with a table, and gives those that differ as inserts, updates and deletes. They have the table's columns: the input's values over the stored row's.",
+  help:
+    'Compares rows with a table, and gives those that differ as inserts, updates and deletes. ' +
+    "They have the table's columns: the input's values over the stored row's.",
   keys: {
     from,
     table: required(name, 'The table to compare with.'),

@@ -229,6 +229,10 @@ describe('a process that is killed as a dataflow commits', () => {
 
       assert.deepEqual((await sandbox.run('Job', RECOVER)).printed, ['2']);
       assert.deepEqual([sandbox.read('all.csv'), sandbox.read('count.csv')], ['DI_ROW_ID\n7\n0\n1\n', 'n\n1\n']);
+      assert.deepEqual(
+        sandbox.list('.').filter((file) => file.endsWith('.tmp')),
+        [],
+      );
       if (targets[0] === 'table') assert.deepEqual(await sandbox.query('from t order by 1'), table('0', '1'));
     });
   }

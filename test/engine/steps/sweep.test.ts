@@ -129,7 +129,8 @@ describe('each step, over NULL and repeated keys', () => {
         tableFile('t', 'k int; g varchar; v int'),
       );
       await sandbox.query(
-        `create table t as select k, g, v from read_csv(${sandbox.sqlPath('Start.csv')}, header = true, columns = {n: 'int', k: 'int', g: 'varchar', v: 'int'})`,
+        `create table t as select k, g, v from read_csv(${sandbox.sqlPath('Start.csv')},
+          header = true, columns = {n: 'int', k: 'int', g: 'varchar', v: 'int'})`,
       );
       assert.deepEqual((await sandbox.run()).warnings, []);
       const expected = lines([...stored.values()].map(({ k, g, v }) => [k, g, v]));
