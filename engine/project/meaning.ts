@@ -1,6 +1,6 @@
 import { stepsIn, type JobStep } from '../algebra/program';
 import { nameKey } from '../syntax/names';
-import type { YamlNode } from '../syntax/yaml-tree';
+import { valueOfKey, type YamlNode } from '../syntax/yaml-tree';
 import type { Kind } from './object-files';
 import type { Project } from './project';
 
@@ -25,7 +25,10 @@ export function meaningOfFiles(files: readonly string[], project: Project): stri
 
 /** What has to stay as it is for the steps inside this one to be the same steps. */
 export function outlineOf(step: JobStep): string {
-  return step.kind === 'run' ? `run ${nameKey(step.name)}` : step.kind;
+  if (step.kind !== 'run') return step.kind;
+  // Its parameters get back the values that they had, so other arguments would have no effect.
+  const args = valueOfKey(step.written.node, 'with');
+  return `run ${nameKey(step.name)} ${JSON.stringify(args ? canonical(args) : [])}`;
 }
 
 export function stepAt(project: Project, objectName: string, address: string): JobStep | undefined {

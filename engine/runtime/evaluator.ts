@@ -19,7 +19,7 @@ import { translationOf } from '../functions';
 import { Computation, needsNodes } from '../idioms/computation';
 import { duckdb } from '../sql/duckdb';
 import { ScalarPrinter, type PrintContext } from '../sql/scalar-printer';
-import { entryOf } from './entry-of';
+import { prepared } from './prepared';
 import type { Frame } from './frame';
 import { ownFailure } from './statement-failure';
 
@@ -91,7 +91,7 @@ export class Evaluator {
       if (scalar.kind === 'literal') return scalar.value;
       // A parallel branch may change a global between two statements of one dataflow.
       if (scalar.kind === 'variable' && !values.has(scalar.name)) values.set(scalar.name, frame.valueOf(scalar.name));
-      return entryOf(values, scalar.kind === 'variable' ? scalar.name : scalar);
+      return prepared(values, scalar.kind === 'variable' ? scalar.name : scalar);
     };
     return { dialect: duckdb, translation: translationOf, valueOf };
   }

@@ -98,7 +98,7 @@ export async function typedValues(
 }
 
 /** The object that a user starts, with the job that lends it globals if it is none itself. */
-export class Entry {
+export class Launched {
   readonly runnable: Runnable;
   readonly settings: Settings;
   private readonly job: ObjectFile | undefined;

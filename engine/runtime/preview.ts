@@ -5,7 +5,7 @@ import type { ObjectFile } from '../project/object-files';
 import { findNamed, namesOf, suggestion } from '../syntax/names';
 import type { Happening } from '../workspace/run-events';
 import { selectRows } from './flow/select';
-import { Entry, type Launch } from './launch';
+import { Launched, type Launch } from './launch';
 import type { RowsConsumer } from './rows';
 import { Session } from './session';
 
@@ -19,8 +19,8 @@ export interface PreviewRequest {
 
 /** Shows the first rows of a link. It changes nothing, reads only what feeds the link, and says whether there are more. */
 export async function preview(launch: Launch, request: PreviewRequest, consume: RowsConsumer): Promise<boolean> {
-  const entry = new Entry(launch, request.dataflow);
-  const { relation } = linkOf(entry, request.link);
+  const launched = new Launched(launch, request.dataflow);
+  const { relation } = linkOf(launched, request.link);
   const said = new Set<string>();
   const emit = (happening: Happening): void => {
     if (happening.kind !== 'warning' || said.has(happening.message)) return;
@@ -28,15 +28,15 @@ export async function preview(launch: Launch, request: PreviewRequest, consume: 
     request.onWarning?.(happening.message);
   };
   return Session.use(launch, { emit }, async (session) => {
-    const frame = await entry.frame(session.evaluator);
-    for (const message of entry.warnings(frame)) session.say('warning', frame, message);
+    const frame = await launched.frame(session.evaluator);
+    for (const message of launched.warnings(frame)) session.say('warning', frame, message);
     const result = await selectRows(relation, request.limit + 1, frame, session);
     await consume({ columns: relation.columns, batches: textBatches(result, request.limit) });
     return result.rowCount > request.limit;
   });
 }
 
-function linkOf({ runnable }: Entry, name: string): Link {
+function linkOf({ runnable }: Launched, name: string): Link {
   if (runnable.kind !== 'dataflow')
     throw new Failure('execution', `${runnable.name} is a ${runnable.kind}. Only a dataflow's steps have rows.`);
   const { links } = runnable.flow;

@@ -1,22 +1,25 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { failingAt, failureOf } from '../algebra/failure';
 import { DEFAULT_PARALLEL } from '../project/definitions/runnables';
 import type { ObjectFile } from '../project/object-files';
 import { nameKey } from '../syntax/names';
-import { removeJournals } from '../workspace/journal';
+import { removeJournals, takeOverJournal } from '../workspace/journal-file';
 import { LOG_VERSION, type Happening, type RunEvent, type RunStatus } from '../workspace/run-events';
-import { RunLog } from '../workspace/run-log';
+import { latestRun, RunLog } from '../workspace/run-log';
 import { secondsSince } from './flow/stopwatch';
+import { errorsIn } from './jobs/errors';
 import { Journal } from './jobs/journal';
 import { Progress } from './jobs/progress';
-import { recoveryOf } from './jobs/recovery';
+import { recoveryOf, type Recovery } from './jobs/recovery';
 import { Runner } from './jobs/runner';
 import { Slots } from './jobs/slots';
-import { Entry, type Launch } from './launch';
+import { Launched, type Launch } from './launch';
 import { failureEvent, Session } from './session';
 
 /** Runs a job, workflow or dataflow that has passed validation, and logs the run. Its failure is one of its events. */
 export async function run(request: Launch, object: ObjectFile, onEvent: (event: RunEvent) => void): Promise<RunStatus> {
   const stamped = (happening: Happening): RunEvent => ({ time: new Date().toISOString(), ...happening });
+  const latest = latestRun(request.folder);
   const recovery = request.recover ? await recoveryOf(request, object) : undefined;
   if (recovery && 'succeeded' in recovery) {
     onEvent(
@@ -29,9 +32,10 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
     return 'succeeded';
   }
   const launch = recovery?.launch ?? request;
-  const entry = new Entry(launch, object);
-  const log = RunLog.create(launch.folder);
-  const journal = new Journal(launch, object, log.run, recovery?.progress ?? new Progress());
+  const launched = new Launched(launch, object);
+  const log = RunLog.after(latest, launch.folder);
+  // The run that took the number may be recovering the same one.
+  if (!log) return sleep(100).then(() => run(request, object, onEvent));
   const emit = (happening: Happening): void => {
     const event = stamped(happening);
     log.write(event);
@@ -39,7 +43,7 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
   };
   const started = performance.now();
   let status: RunStatus = 'failed';
-  const { configuration } = entry.settings.environment;
+  const { configuration } = launched.settings.environment;
   emit({
     kind: 'run',
     version: LOG_VERSION,
@@ -48,14 +52,18 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
     configuration,
     recovers: recovery?.run,
   });
+  const journal = new Journal(launch, object, log.run, recovery?.progress ?? new Progress());
   try {
-    await Session.use(launch, { emit, run: log.run }, (session) => perform(entry, session, journal));
+    if (recovery) takeOver(recovery, journal, object, emit);
+    await Session.use(launch, { emit, run: log.run }, (session) => perform(launched, session, journal));
     status = 'succeeded';
   } catch (error) {
-    const failure = failureOf(error);
-    if (!failure) throw error;
-    if (failure.failureClass === 'cancelled') status = 'cancelled';
-    else emit(failureEvent('error', failure, object.name, launch.project));
+    for (const each of errorsIn(error)) {
+      const failure = failureOf(each);
+      if (!failure) throw each;
+      if (failure.failureClass === 'cancelled') status = 'cancelled';
+      else emit(failureEvent('error', failure, object.name, launch.project));
+    }
   } finally {
     emit({ kind: 'end', object: object.name, status, seconds: secondsSince(started) });
     log.close();
@@ -65,16 +73,30 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
   return status;
 }
 
-async function perform(entry: Entry, session: Session, journal: Journal): Promise<void> {
-  const { runnable } = entry;
+function takeOver(
+  { run: earlier, launch, undone, changed }: Recovery,
+  journal: Journal,
+  { name: object }: ObjectFile,
+  emit: (happening: Happening) => void,
+): void {
+  takeOverJournal(launch.folder, object, earlier);
+  journal.takeBack(undone);
+  for (const name of changed) {
+    const message = `${name} is set anew, but variables and parameters keep what was computed from its earlier value.`;
+    emit({ kind: 'warning', object, message });
+  }
+}
+
+async function perform(launched: Launched, session: Session, journal: Journal): Promise<void> {
+  const { runnable } = launched;
   const { earlier } = journal;
   for (const each of earlier.entries)
     if (each.kind === 'committing') session.figures.set(nameKey(each.object), each.figures);
   const assignments = journal.assignmentsAt('');
-  const frame = await entry.frame(session.evaluator, { ...assignments, run: session.purpose.run }, earlier);
+  const frame = await launched.frame(session.evaluator, { ...assignments, run: session.purpose.run }, earlier);
   assignments.write();
   for (const { name, site } of runnable.variables) await failingAt({ ...site, label: '' }, () => frame.valueOf(name));
-  for (const message of entry.warnings(frame)) session.say('warning', frame, message);
+  for (const message of launched.warnings(frame)) session.say('warning', frame, message);
   if (earlier.hasFinished('')) return session.say('note', frame, `${runnable.name} had finished, and is skipped.`);
   await new Runner(session, journal).perform(
     runnable,

@@ -64,18 +64,14 @@ export class Session {
     this.purpose.emit({ kind, object: frame.object.name, message });
   }
 
-  /** Writes a failure to the error log. */
-  logFailure(kind: 'error' | 'caught', failure: Failure, objectName: string): void {
-    this.purpose.emit(failureEvent(kind, failure, objectName, this.launch.project));
-  }
-
   /** The first handler that takes the error, with the frame to run it in. If none does, the error goes on. */
   catching<T>(error: unknown, catches: readonly Catch<T>[], frame: Frame): { handler: T; frame: Frame } {
     const failure = failureOf(error);
     const taker = catches.find(({ errors }) => failure?.isCaughtBy(errors));
     if (!failure || !taker) throw error;
     // A function may catch an error for every row of a table.
-    if (frame.object.kind !== 'function') this.logFailure('caught', failure, frame.object.name);
+    if (frame.object.kind !== 'function')
+      this.purpose.emit(failureEvent('caught', failure, frame.object.name, this.launch.project));
     const place = failure.place ? placeText(this.launch.project.positionOf(failure.place)) : null;
     return { handler: taker.handler, frame: frame.with({ caught: { failure, place, time: new Date() } }) };
   }

@@ -17,16 +17,15 @@ export class RunLog {
     private readonly descriptor: number,
   ) {}
 
-  static create(projectFolder: string): RunLog {
+  /** The log of the run after this one, unless another has just taken that number. */
+  static after(latest: number, projectFolder: string): RunLog | undefined {
     if (fs.mkdirSync(runsFolder(projectFolder), { recursive: true }))
       fs.writeFileSync(join(projectFolder, STATE_FOLDER, '.gitignore'), '*\n');
-    for (let run = latestRun(projectFolder) + 1; ; run++) {
-      try {
-        return new RunLog(run, fs.openSync(join(runsFolder(projectFolder), `${run}.jsonl`), 'wx'));
-      } catch (error) {
-        // Another run has just taken this number.
-        if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-      }
+    try {
+      return new RunLog(latest + 1, fs.openSync(join(runsFolder(projectFolder), `${latest + 1}.jsonl`), 'wx'));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      return undefined;
     }
   }
 
@@ -40,7 +39,7 @@ export class RunLog {
 }
 
 /** 0 where there has been none. */
-function latestRun(projectFolder: string): number {
+export function latestRun(projectFolder: string): number {
   const names = fs.existsSync(runsFolder(projectFolder)) ? fs.readdirSync(runsFolder(projectFolder)) : [];
   return names.reduce((latest, name) => Math.max(latest, Number(/^(\d+)\.jsonl$/.exec(name)?.[1] ?? 0)), 0);
 }

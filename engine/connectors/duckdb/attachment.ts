@@ -74,7 +74,7 @@ export class Attachment {
   private async detach(connection: Connection): Promise<void> {
     if (!this.isOpen) return;
     this.access = undefined;
-    await connection.finish(`DETACH ${identifier(this.alias)}`);
+    await connection.runToEnd(`DETACH ${identifier(this.alias)}`);
     if (this.isNew) for (const ending of ['', '.wal']) rmSync(this.file.path + ending, { force: true });
   }
 

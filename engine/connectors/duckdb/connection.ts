@@ -14,17 +14,23 @@ export interface Supervision {
 }
 
 const POLL_MILLISECONDS = 100;
+const CONFLICT_ADVICE =
+  ' A parallel branch is changing the same rows. Run the two one after the other, or give the statement an sql() of its own.';
 
 /** An error of DuckDB's. Its `kind` is what DuckDB calls it, such as `Constraint` or `Out of Range`. */
 export class DuckDbFailure extends Failure {
   readonly kind: string;
+  /** Whether another transaction was changing the same rows. */
+  readonly isConflict: boolean;
 
   constructor(readonly original: string) {
     const [, kind = '', text = original] = /(\w[\w ]*?) Error: ([^]*)/.exec(original) ?? [];
     const [cause = ''] = text.split(/\n+(?:LINE \d+:|Possible solutions)/);
-    const advice = kind === 'Out of Memory' ? ' Allow more with --memory.' : '';
+    const isConflict = kind === 'TransactionContext' && /conflict/i.test(cause);
+    const advice = isConflict ? CONFLICT_ADVICE : kind === 'Out of Memory' ? ' Allow more with --memory.' : '';
     super(kind === 'IO' ? 'file_access' : 'database', cause.trim().replace(/\s*\n\s*/g, ' ') + advice);
     this.kind = kind;
+    this.isConflict = isConflict;
   }
 }
 
@@ -41,6 +47,23 @@ export class Connection {
 
   run(sql: string): Promise<DuckDBMaterializedResult> {
     return this.supervised(() => this.inner.run(sql));
+  }
+
+  statementsIn(sql: string): Promise<number> {
+    return worded(async () => (await this.inner.extractStatements(sql)).count);
+  }
+
+  /** Runs a user's statements, and refuses to drop in silence what they leave uncommitted. */
+  async runAndCommit(sql: string): Promise<DuckDBMaterializedResult> {
+    const result = await this.run(sql);
+    // This fails within a transaction, and only there.
+    await this.inner.run('BEGIN').catch(() => {
+      throw new Failure(
+        'database',
+        'This SQL begins a transaction and does not commit it, so it was rolled back. End it with COMMIT.',
+      );
+    });
+    return result;
   }
 
   /** Runs a user's statements one by one, and refuses one that would end the open transaction. */
@@ -65,7 +88,7 @@ export class Connection {
   }
 
   /** For a statement that must not be cancelled, such as a commit. */
-  finish(sql: string): Promise<DuckDBMaterializedResult> {
+  runToEnd(sql: string): Promise<DuckDBMaterializedResult> {
     return worded(() => this.inner.run(sql));
   }
 

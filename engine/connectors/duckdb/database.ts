@@ -1,11 +1,14 @@
 import type { DuckDBResult } from '@duckdb/node-api';
 import { accessSync, constants, existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Table } from '../../algebra/storage';
 import { identifier } from '../../sql/dialect';
 import { text } from '../../sql/duckdb/basics';
 import type { Access, Attachment, DatabaseFile } from './attachment';
 import { DuckDbFailure, type Connection } from './connection';
 import type { Engine } from './engine';
+
+const CONFLICT_PAUSE_MILLISECONDS = 20;
 
 export type TableName = Pick<Table, 'schema' | 'name'>;
 
@@ -55,7 +58,7 @@ export class Database {
   /** A connection of its own, because one transaction can write to one database only. */
   async begin(): Promise<Connection> {
     const connection = await this.engine.connect();
-    await connection.finish('BEGIN');
+    await connection.runToEnd('BEGIN');
     return connection;
   }
 
@@ -70,20 +73,24 @@ export class Database {
     }
   }
 
-  /** Runs SQL that a user wrote. Reading shuts out no other reader, so that is tried first. */
+  /**
+   * Runs SQL that a user wrote. A lone statement that fails has done nothing, and so can be tried again: first without
+   * shutting out other readers, and until no other branch is changing the same rows.
+   */
   async runAsUser(sql: string, most: Access): Promise<DuckDBResult> {
-    const attempt = async (access: Access): Promise<DuckDBResult> => {
-      await this.open(access);
-      const result = await this.asUser((connection) => connection.run(sql));
-      this.keep();
-      return result;
-    };
-    try {
-      return await attempt(existsSync(this.file.path) ? 'read' : most);
-    } catch (error) {
-      if (most === 'read' || !(error instanceof DuckDbFailure) || !error.message.includes('read-only mode'))
-        throw error;
-      return attempt('write');
+    const isLone = (await this.connection.statementsIn(sql)) === 1;
+    for (let access = isLone && existsSync(this.file.path) ? 'read' : most; ;) {
+      try {
+        await this.open(access);
+        const result = await this.asUser((connection) => connection.runAndCommit(sql));
+        this.keep();
+        return result;
+      } catch (error) {
+        if (!isLone || !(error instanceof DuckDbFailure)) throw error;
+        if (access !== most && error.message.includes('read-only mode')) access = most;
+        else if (error.isConflict) await sleep(CONFLICT_PAUSE_MILLISECONDS);
+        else throw error;
+      }
     }
   }
 

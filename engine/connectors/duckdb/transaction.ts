@@ -81,7 +81,7 @@ export class Transaction {
   }
 
   async commit(): Promise<void> {
-    await this.connection.finish('COMMIT');
+    await this.connection.runToEnd('COMMIT');
     this.database.keep();
   }
 

@@ -78,7 +78,7 @@ export class Workbench {
 
   private async close(): Promise<void> {
     try {
-      for (const name of this.scratch) await this.connection.finish(`DROP TABLE IF EXISTS ${name}`);
+      for (const name of this.scratch) await this.connection.runToEnd(`DROP TABLE IF EXISTS ${name}`);
       await this.releaseDatabases();
     } finally {
       this.connection.close();

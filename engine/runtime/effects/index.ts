@@ -7,11 +7,16 @@ import type { Effect } from './effect';
 import { FILE_EFFECTS } from './files';
 import { smtpTo } from './mail';
 import { PROGRAM_EFFECTS } from './programs';
-import { RUN_EFFECTS } from './run';
+import { RUN_EFFECTS } from './run-functions';
 
 const EFFECTS = new Map<string, Effect>(
   Object.entries({ ...RUN_EFFECTS, ...DATABASE_EFFECTS, ...FILE_EFFECTS, ...PROGRAM_EFFECTS, smtp_to: smtpTo }),
 );
+
+/** Any SQL may, and so may any custom function. */
+export function mayChangeThings(name: string): boolean {
+  return name === 'sql' || !EFFECTS.has(name) || EFFECTS.get(name)?.changes === true;
+}
 
 /** Makes a call that no query can make. */
 export async function performCall(

@@ -4,13 +4,13 @@ import type { Site } from '../../algebra/relation';
 import type { Table } from '../../algebra/storage';
 import { nodesOf } from '../../algebra/traversal';
 import { nameKey } from '../../syntax/names';
-import type { Place } from './inputs';
+import type { Workplace } from './inputs';
 
 /** What a dataflow needs for itself while parallel branches run: its targets, and the tables and schemas that it makes. */
 export async function claimsOf(
   { links, loads }: Flow,
   paths: ReadonlyMap<Load, string>,
-  { frame, session, bench }: Place,
+  { frame, session, bench }: Workplace,
 ): Promise<string[]> {
   if (session.engine.parallelSteps === 0) return [];
   const claims = [...paths.values()].map((path) => bench.pathOf(path));

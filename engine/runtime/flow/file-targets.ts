@@ -5,8 +5,8 @@ import { FILE_CONNECTORS } from '../../connectors';
 import type { FileWriter } from '../../connectors/files/connector';
 import { PendingFile, removeTemporaries, type FileChange } from '../../connectors/files/pending-file';
 import { nameKey } from '../../syntax/names';
-import { entryOf } from '../entry-of';
-import type { Place } from './inputs';
+import { prepared } from '../prepared';
+import type { Workplace } from './inputs';
 
 export interface FileTarget {
   readonly file: PendingFile;
@@ -17,7 +17,7 @@ export interface FileTarget {
 export class FileTargets {
   private readonly targets = new Map<FileLoad, FileTarget>();
 
-  constructor(private readonly place: Place) {}
+  constructor(private readonly place: Workplace) {}
 
   get changes(): FileChange[] {
     return [...this.targets.values()].map(({ file }) => file.change);
@@ -47,7 +47,7 @@ export class FileTargets {
   }
 
   of(load: FileLoad): FileTarget {
-    return entryOf(this.targets, load);
+    return prepared(this.targets, load);
   }
 
   async finish(): Promise<void> {

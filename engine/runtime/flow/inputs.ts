@@ -14,7 +14,7 @@ import { statement } from '../../sql/duckdb/statement';
 import { RelationPrinter, type Layout } from '../../sql/relation-printer';
 import type { PrintContext } from '../../sql/scalar-printer';
 import { nameKey } from '../../syntax/names';
-import { entryOf } from '../entry-of';
+import { prepared } from '../prepared';
 import type { Frame } from '../frame';
 import type { Session } from '../session';
 import { blame } from '../statement-failure';
@@ -22,7 +22,7 @@ import { performRowCalls } from './row-calls';
 import { Stopwatch } from './stopwatch';
 
 /** Where one dataflow, preview or lookup works. */
-export interface Place {
+export interface Workplace {
   readonly frame: Frame;
   readonly session: Session;
   readonly bench: Workbench;
@@ -40,7 +40,7 @@ export class FlowInputs {
 
   private constructor(
     private readonly context: PrintContext,
-    private readonly place: Place,
+    private readonly place: Workplace,
   ) {
     this.printer = new RelationPrinter({ ...context, heldRows: (node) => this.held.get(node) });
   }
@@ -49,7 +49,7 @@ export class FlowInputs {
   static async open(
     roots: readonly Relation[],
     layout: Layout,
-    place: Place,
+    place: Workplace,
     stopwatch = new Stopwatch(),
   ): Promise<FlowInputs> {
     const nodes = nodesOf(roots);
@@ -72,7 +72,7 @@ export class FlowInputs {
   }
 
   rowsOf(scan: FileScan): number {
-    return entryOf(this.files, scan).rows;
+    return prepared(this.files, scan).rows;
   }
 
   /** To be called once the rows have been read. */

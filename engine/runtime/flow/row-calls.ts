@@ -5,7 +5,7 @@ import { VARCHAR } from '../../algebra/types';
 import { textBatches } from '../../connectors/duckdb/result-text';
 import { cast } from '../../sql/duckdb/basics';
 import type { ScalarPrinter } from '../../sql/scalar-printer';
-import type { Place } from './inputs';
+import type { Workplace } from './inputs';
 
 type Outcome = readonly [result: Value, error: Value];
 
@@ -17,7 +17,7 @@ export async function performRowCalls(
   node: Outside,
   rows: string,
   printer: ScalarPrinter,
-  { frame, session, bench }: Place,
+  { frame, session, bench }: Workplace,
 ): Promise<string> {
   const { call, wanted, site } = node;
   const outcomeOf = async (values: readonly Value[]): Promise<Outcome> => {

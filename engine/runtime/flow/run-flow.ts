@@ -9,11 +9,11 @@ import { statement } from '../../sql/duckdb/statement';
 import { writeText } from '../../sql/duckdb/write-text';
 import { counted } from '../../syntax/counted';
 import type { FlowFigures, LinkCount } from '../../workspace/run-events';
-import { entryOf } from '../entry-of';
+import { prepared } from '../prepared';
 import type { Commitment } from '../jobs/commitment';
 import { claimsOf } from './claims';
 import { FileTargets } from './file-targets';
-import { FlowInputs, type Place } from './inputs';
+import { FlowInputs, type Workplace } from './inputs';
 import type { Stopwatch } from './stopwatch';
 import { TableTargets } from './table-targets';
 
@@ -25,7 +25,7 @@ export interface Oversight {
 }
 
 /** Runs a dataflow as one statement, which feeds every target and counts every link. It is all or nothing. */
-export async function runFlow(flow: Flow, place: Place, oversight: Oversight): Promise<FlowFigures> {
+export async function runFlow(flow: Flow, place: Workplace, oversight: Oversight): Promise<FlowFigures> {
   const { frame, session } = place;
   const paths = new Map<Load, string>();
   for (const load of flow.loads) {
@@ -45,7 +45,7 @@ class FlowRun {
 
   constructor(
     private readonly flow: Flow,
-    private readonly place: Place,
+    private readonly place: Workplace,
     private readonly oversight: Oversight,
   ) {
     this.plan = planFlow(flow, place.session.launch.traceRows);
@@ -58,7 +58,7 @@ class FlowRun {
     try {
       for (const load of flow.loads) {
         await failingAt(load.site, () =>
-          load.kind === 'table' ? tables.add(load) : files.add(load, entryOf(paths, load)),
+          load.kind === 'table' ? tables.add(load) : files.add(load, prepared(paths, load)),
         );
       }
       const roots = [...flow.links.map(({ relation }) => relation), ...plan.roots];
@@ -134,7 +134,7 @@ class FlowRun {
       if (!counter) return 1;
       if ('inputs' in counter && counter.kind === 'file') return inputs.rowsOf(counter);
       const earlier = 'rows' in counter && counter.kind === 'file' ? files.of(counter).writer.earlierRows : 0;
-      return Number(entryOf(answers, counter)[0]) - earlier;
+      return Number(prepared(answers, counter)[0]) - earlier;
     };
     return flow.links.map((link) => {
       const load = flow.loads.find(({ step }) => step === link.name);

@@ -6,8 +6,8 @@ import type { Database, StoredTable } from '../../connectors/duckdb/database';
 import { prepareMarkers, writeMarker, type Marker } from '../../connectors/duckdb/markers';
 import { StagedLoad, type Tally } from '../../connectors/duckdb/staged-load';
 import { checkLoad, constraintFailure, Transaction } from '../../connectors/duckdb/transaction';
-import { entryOf } from '../entry-of';
-import type { Place } from './inputs';
+import { prepared } from '../prepared';
+import type { Workplace } from './inputs';
 import type { Stopwatch } from './stopwatch';
 
 interface Target {
@@ -27,7 +27,7 @@ export class TableTargets {
   private readonly transactions = new Map<Database, Transaction>();
 
   constructor(
-    private readonly place: Place,
+    private readonly place: Workplace,
     private readonly stopwatch: Stopwatch,
   ) {}
 
@@ -67,7 +67,7 @@ export class TableTargets {
 
   /** The start of the INSERT that takes the load's rows. */
   async insertFor(load: TableLoad): Promise<string> {
-    const { staged, database } = entryOf(this.targets, load);
+    const { staged, database } = prepared(this.targets, load);
     return staged ? `INSERT INTO ${staged.stage}` : (await this.transactionOf(database)).insertInto(load);
   }
 
@@ -103,7 +103,7 @@ export class TableTargets {
 
   /** `rows` is the number that went into the target. */
   tallyOf(load: TableLoad, rows: number): Tally {
-    const { tally = { inserts: rows, updates: 0, deletes: 0, unmatched: 0 }, emptied } = entryOf(this.targets, load);
+    const { tally = { inserts: rows, updates: 0, deletes: 0, unmatched: 0 }, emptied } = prepared(this.targets, load);
     return { ...tally, deletes: tally.deletes + emptied };
   }
 
@@ -131,7 +131,7 @@ export class TableTargets {
     if (!sql) return;
     const transaction = await this.transactionOf(database);
     await failingAt(sql.site, () =>
-      this.stopwatch.timer(load.step)(key, () => transaction.runAsUser(entryOf(texts, sql))),
+      this.stopwatch.timer(load.step)(key, () => transaction.runAsUser(prepared(texts, sql))),
     );
   }
 

@@ -1,10 +1,17 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { JobStep } from '../../algebra/program';
+import { removeTemporaries, takeBack } from '../../connectors/files/pending-file';
 import { meaningOf, meaningOfFiles, outlineOf } from '../../project/meaning';
 import type { ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
-import { JOURNAL_VERSION, JournalFile, type Finished, type JournalEntry } from '../../workspace/journal';
+import {
+  JOURNAL_VERSION,
+  JournalFile,
+  type Committing,
+  type Finished,
+  type JournalEntry,
+} from '../../workspace/journal-file';
 import type { Circumstances } from '../frame';
 import type { Launch } from '../launch';
 import type { Commitment } from './commitment';
@@ -49,6 +56,17 @@ export class Journal {
     this.file = JournalFile.create(folder, root.name, run, [head, ...earlier.entries]);
     this.owner = `${digest(`${head.host} ${folder}`).slice(0, 12)} ${root.name}`;
     this.assignments = earlier.assignments.at(-1)?.order ?? 0;
+  }
+
+  /** Puts back the files of an earlier run's commits. They are written down first, in case this process dies too. */
+  takeBack(undone: readonly Committing[]): void {
+    this.write(...undone);
+    for (const entry of undone) {
+      entry.files.forEach(takeBack);
+      this.write({ ...entry, files: [] });
+    }
+    for (const entry of [...undone, ...this.earlier.entries])
+      if (entry.kind === 'committing') entry.files.forEach(removeTemporaries);
   }
 
   write(...entries: JournalEntry[]): void {

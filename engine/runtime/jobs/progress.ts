@@ -1,5 +1,5 @@
 import type { Value } from '../../algebra/scalar';
-import type { JournalEntry } from '../../workspace/journal';
+import type { JournalEntry } from '../../workspace/journal-file';
 
 /** The path, and those that it is within, innermost first. */
 function outwardFrom(path: string): string[] {
@@ -11,7 +11,7 @@ function outwardFrom(path: string): string[] {
 export class Progress {
   readonly entries: readonly JournalEntry[];
   private readonly finished: ReadonlySet<string>;
-  private readonly begun: ReadonlySet<string>;
+  private readonly underWay: ReadonlySet<string>;
   private readonly decisions = new Map<string, boolean>();
   private readonly frames = new Map<string, Map<string, Value>>();
 
@@ -20,12 +20,15 @@ export class Progress {
       entries.flatMap((entry) => (entry.kind === kind ? [entry.path] : []));
     const isWithin = (path: string, paths: ReadonlySet<string>): boolean =>
       outwardFrom(path).some((each) => paths.has(each));
+    // What was done inside a unit that never ended is done again, and so counts for nothing.
     const ended = new Set(pathsOf(all, 'finished'));
     const brokenUnits = new Set(pathsOf(all, 'unit').filter((path) => !isWithin(path, ended)));
     const whole = all.filter(({ path }) => !isWithin(path, brokenUnits));
     this.finished = new Set(pathsOf(whole, 'finished'));
-    this.begun = new Set([...this.finished].flatMap(outwardFrom));
-    this.entries = whole.filter(({ path }) => this.begun.has(path) || isWithin(path, this.finished));
+    // The steps around what cannot be repeated go on from there, with their decisions and their variables.
+    const finalDecisions = whole.flatMap((entry) => (entry.kind === 'decided' && entry.isFinal ? [entry.path] : []));
+    this.underWay = new Set([...this.finished, ...finalDecisions].flatMap(outwardFrom));
+    this.entries = whole.filter(({ path }) => this.underWay.has(path) || isWithin(path, this.finished));
 
     for (const entry of this.entries) if (entry.kind === 'decided') this.decisions.set(entry.path, entry.holds);
     for (const { frame, name, value } of this.assignments)
@@ -41,9 +44,9 @@ export class Progress {
     return this.finished.has(path);
   }
 
-  /** Whether a step within this one has finished. */
-  hasBegun(path: string): boolean {
-    return this.begun.has(path);
+  /** Whether something within this step is done for good. */
+  isUnderWay(path: string): boolean {
+    return this.underWay.has(path);
   }
 
   decisionAt(path: string): boolean | undefined {

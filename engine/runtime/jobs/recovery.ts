@@ -1,12 +1,11 @@
 import { hostname } from 'node:os';
 import { Failure } from '../../algebra/failure';
 import { hasMarker } from '../../connectors/duckdb/markers';
-import { removeTemporaries, takeBack } from '../../connectors/files/pending-file';
 import { outlineOf, stepAt } from '../../project/meaning';
 import { START, type ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
 import { nameKey, sameName } from '../../syntax/names';
-import { readJournal, type Committing, type JournalEntry, type StoredJournal } from '../../workspace/journal';
+import { readJournal, type Committing, type JournalEntry, type StoredJournal } from '../../workspace/journal-file';
 import { latestRunOf } from '../../workspace/run-log';
 import type { Launch } from '../launch';
 import { Session } from '../session';
@@ -18,11 +17,15 @@ export interface Recovery {
   readonly progress: Progress;
   /** With the earlier run's configuration and settings. */
   readonly launch: Launch;
+  /** The commits that did not happen, whose files have to be put back. */
+  readonly undone: readonly Committing[];
+  /** The names that are set to something else than in the earlier run. */
+  readonly changed: readonly string[];
 }
 
 const START_AFRESH = 'run without --recover to start again from the beginning';
 
-/** What `--recover` has to go on from. It is undefined where the object has never run. */
+/** What `--recover` has to go on from. It changes nothing, and gives undefined where the object has never run. */
 export async function recoveryOf(
   launch: Launch,
   object: ObjectFile,
@@ -57,10 +60,10 @@ export async function recoveryOf(
     throw refuse(
       `a step that has finished changed ${assigned.name}, so it cannot be set anew. Leave that --set out, or ${START_AFRESH}.`,
     );
-  for (const { files } of undone) files.forEach(takeBack);
-  for (const entry of journal.entries) if (entry.kind === 'committing') entry.files.forEach(removeTemporaries);
   return {
     run,
+    undone,
+    changed,
     progress: new Progress(all.entries.filter((entry) => !isChanged(entry))),
     launch: { ...launch, configuration, set: [...earlier, ...(launch.set ?? [])] },
   };

@@ -8,15 +8,18 @@ import {
   type Sequence,
   type TryStep,
 } from '../../algebra/program';
+import { someOf } from '../../algebra/scalar';
 import { nameKey } from '../../syntax/names';
-import type { Finished } from '../../workspace/journal';
+import type { Finished } from '../../workspace/journal-file';
 import { placeText } from '../../workspace/run-events';
+import { mayChangeThings } from '../effects';
 import { runDataflow } from '../flow/dataflow';
 import { secondsSince } from '../flow/stopwatch';
 import type { Frame } from '../frame';
 import { declareVariables, RESTORED, runnableOf, typedValues } from '../launch';
 import { runScript } from '../script';
 import type { Session } from '../session';
+import { errorsIn, together } from './errors';
 import type { Journal } from './journal';
 import { Slots } from './slots';
 
@@ -86,14 +89,19 @@ export class Runner {
     const finished = journal.finished(path, frame.object.name, step);
     try {
       if (step.kind !== 'script') journal.begin(path, frame.object.name, step);
-      const isBypassed =
-        step.bypass && !journal.earlier.hasBegun(path) && (await session.evaluator.holds(step.bypass, frame));
-      if (isBypassed) this.note(step, frame, 'is bypassed');
+      if (await this.isBypassed(step, { frame, path, slots })) this.note(step, frame, 'is bypassed');
       else await this.action(step, { frame, path, slots }, finished);
     } finally {
       assignments.write();
     }
     journal.write(finished);
+  }
+
+  private async isBypassed({ bypass }: JobStep, at: At): Promise<boolean> {
+    const { earlier } = this.journal;
+    const asked = within(at, 'bypass');
+    if (!bypass || earlier.isUnderWay(at.path)) return earlier.decisionAt(asked.path) ?? false;
+    return this.decide(bypass, asked);
   }
 
   private async action(step: JobStep, at: At, finished: Finished): Promise<void> {
@@ -120,14 +128,15 @@ export class Runner {
     }
   }
 
-  /** A condition that led to a finished step is not asked again, since the answer may be another by now. */
+  /** A condition is not asked again if it led to a finished step, or if asking may have changed the answer. */
   private async decide(test: Condition, { frame, path }: At): Promise<boolean> {
     const earlier = this.journal.earlier.decisionAt(path);
     if (earlier !== undefined) return earlier;
     const assignments = this.journal.assignmentsAt(path);
     const holds = await this.session.evaluator.holds(test, frame.with(assignments));
     assignments.write();
-    this.journal.write({ kind: 'decided', path, holds });
+    const isFinal = someOf(test.condition, (part) => part.kind === 'outside' && mayChangeThings(part.name));
+    this.journal.write({ kind: 'decided', path, holds, isFinal });
     return holds;
   }
 
@@ -143,35 +152,41 @@ export class Runner {
     session.engine.parallelSteps++;
     await at.slots.aside(() => Promise.all(branches.map(branch)));
     session.engine.parallelSteps--;
-    if (errors.length === 0) return;
-    const fatal = errors.find((error) => !failureOf(error)?.isCaughtBy()) ?? errors[0];
-    for (const error of errors) if (error !== fatal) this.logLost(error, at.frame);
-    throw fatal;
+    if (errors.length > 0) throw together(errors);
   }
 
   /** If the whole fails, a recovery goes back to the failed step, and forgets what `catch` and `finally` did about it. */
   private async attempt({ steps, catches, finally: last }: TryStep, at: At): Promise<void> {
-    const { session, journal } = this;
+    const { journal } = this;
     const [guarded, final] = [within(at, 'try'), within(at, 'finally')];
     try {
       if (!journal.earlier.hasFinished(guarded.path)) {
-        await this.steps(steps, guarded).catch((error: unknown) => {
-          const { handler, frame } = session.catching(error, catches, at.frame);
-          const handling = { ...within(guarded, 'catch'), frame };
-          journal.write({ kind: 'unit', path: handling.path });
-          return this.steps(handler, handling);
-        });
+        await this.steps(steps, guarded).catch((error: unknown) =>
+          this.handle(error, catches, within(guarded, 'catch')),
+        );
         journal.write({ kind: 'finished', path: guarded.path });
       }
     } catch (error) {
       journal.write({ kind: 'unit', path: final.path });
       await this.steps(last, final).catch((later: unknown) => {
-        this.logLost(error, at.frame);
-        throw later;
+        throw together([error, later]);
       });
       throw error;
     }
     await this.steps(last, final);
+  }
+
+  /** Each error goes to its handler, one after another. If one of them has none, they all go on. */
+  private async handle(error: unknown, catches: TryStep['catches'], at: At): Promise<void> {
+    const all = errorsIn(error);
+    if (!all.every((each) => catches.some(({ errors }) => failureOf(each)?.isCaughtBy(errors)))) throw error;
+    this.journal.write({ kind: 'unit', path: at.path });
+    for (const [position, each] of all.entries()) {
+      const { handler, frame } = this.session.catching(each, catches, at.frame);
+      await this.steps(handler, { ...within(at, `#${position + 1}`), frame }).catch((later: unknown) => {
+        throw together([later, ...all.slice(position + 1)]);
+      });
+    }
   }
 
   private async run(step: JobStep & RunStep, at: At, finished: Finished): Promise<void> {
@@ -208,7 +223,7 @@ export class Runner {
       at.frame.assign(variable, await evaluator.evaluate(value, frame, site));
   }
 
-  /** A later caller waits for the first, and gets the same values back. `reopen` gives the frame that an earlier run had. */
+  /** A later caller waits for the first, and shares its outcome. `reopen` gives the frame that an earlier run had. */
   private async onlyOnce(
     step: JobStep & RunStep,
     at: At,
@@ -241,11 +256,5 @@ export class Runner {
         ? step.name
         : `The ${step.kind === 'script' ? 'script' : 'step'} at ${placeText(this.session.launch.project.positionOf(step.site))}`;
     this.session.say('note', frame, `${subject} ${what}.`);
-  }
-
-  /** Logs an error that another takes the place of. */
-  private logLost(error: unknown, frame: Frame): void {
-    const failure = failureOf(error);
-    if (failure && failure.failureClass !== 'cancelled') this.session.logFailure('error', failure, frame.object.name);
   }
 }

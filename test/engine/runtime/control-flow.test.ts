@@ -262,6 +262,27 @@ describe('parallel branches', () => {
     assert.deepEqual(await sandbox.query('select count(*), max(k) from stage.t'), table('30000,30000'));
   });
 
+  it('hand each of their errors to its catch, and fail if one has none', async () => {
+    const catching = (classes: string) =>
+      job(`
+        steps:
+          - try:
+              - parallel: [{ script: sleep(20); raise_exception('Mine'); }, { script: sleep(200); print(1 / 0); }]
+            catch: [{ errors: [${classes}], do: [{ script: print(error_number()); }] }]`).attempt('Job');
+    const [both, one] = [await catching('raised, execution'), await catching('raised')];
+    assert.deepEqual([both.status, both.printed], ['succeeded', ['1021', '1001']]);
+    assert.deepEqual([one.status, one.printed], ['failed', []]);
+    assert.match(one.error, /Mine\n.*zero/);
+  });
+
+  it('can all add to one row', async () => {
+    const add = `{ script: "sql('DWH', 'update t set n = n + (select count(*) // 3000000 from range(3000000) where random() >= 0)');" }`;
+    const sandbox = job(`steps: [{ parallel: [${Array(6).fill(add).join()}] }]`);
+    await sandbox.query('create table t as select 0 n');
+    await sandbox.run('Job');
+    assert.deepEqual(await sandbox.query('from t'), table('6'));
+  });
+
   it('go on to their end after one has failed, and no other starts', async () => {
     const sandbox = job(`
       max_parallel: 3
@@ -273,6 +294,6 @@ describe('parallel branches', () => {
             - script: print('started late');`);
     const { printed, error } = await sandbox.attempt('Job');
     assert.deepEqual(printed, ['went on']);
-    assert.match(error, /Second\n.*First$/);
+    assert.match(error, /First\n.*Second$/);
   });
 });

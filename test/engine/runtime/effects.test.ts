@@ -119,6 +119,22 @@ describe('sql', () => {
     assert.deepEqual(await sandbox.printed(text), [text]);
   });
 
+  it('runs each of several statements once, and refuses a transaction that is left open', async () => {
+    const sandbox = scripted(
+      `sql('Archive', 'create table old (n int)');
+      sql('DWH', 'insert into archive.old from t; delete from t');
+      sql('DWH', 'begin; insert into t values (2); commit');
+      sql('DWH', 'begin; insert into t values (3)');`,
+      { 'Archive.datastore.yaml': 'type: duckdb\npath: archive.duckdb' },
+    );
+    await sandbox.query('create table t as select 1 n');
+    assert.match(await sandbox.error(), /does not commit it/);
+    assert.deepEqual(
+      [await sandbox.query('from old', {}, 'Archive'), await sandbox.query('from t')],
+      [table('1'), table('2')],
+    );
+  });
+
   it('gives the first value in the words of the language, and NULL without a row', async () => {
     const values = ["2.50::decimal(4,2), 'other'", "timestamp '2020-01-02 03:04:05'", '1 where false', 'null'];
     const sandbox = scripted(

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { eventually, rowline, start } from '../../support/command-line';
 import { CLI } from '../../../scripts/paths';
 import { tableFile } from '../../support/flows';
+import { cannotRun } from '../../support/needs';
 import { refused, Sandbox, table } from '../../support/sandbox';
 
 /** The step that fails for as long as the file `broken` is there. */
@@ -90,6 +91,52 @@ describe('a recovery', () => {
     assert.equal(await sandbox.loaded(), '1,2,3,10,20,30');
   });
 
+  it('asks a condition again that led to nothing finished, unless it has an effect', async () => {
+    for (const [keys, loaded] of [
+      [`if: "file_exists('broken') = 1", then`, '2'],
+      [`if: "file_delete('token') = 1", then`, '1,2'],
+      [`while: "file_delete('token') = 1", do`, '1,2'],
+      [`bypass: "file_delete('token') = 0", steps`, '1,2'],
+    ]) {
+      const sandbox = await new Broken(`steps: [{ ${keys}: [${TRAP}, ${add(1)}] }, ${add(2)}]`, { token: '' }).failed();
+      await sandbox.recover();
+      assert.equal(await sandbox.loaded(), loaded, keys);
+    }
+  });
+
+  it('is refused if a workflow that is under way has got other arguments', async () => {
+    const sandbox = await new Broken('steps: [{ run: Work, with: { $p: 1 } }]', {
+      'Work.workflow.yaml': `parameters: { $p: int }\nsteps: [${add('$p')}, ${TRAP}]`,
+    }).failed();
+    await refused(
+      sandbox.write({ 'Job.job.yaml': 'steps: [{ run: Work, with: { $p: 2 } }]' }).recover(),
+      /had begun, and its definition/,
+    );
+  });
+
+  it('happens once if two are started together', async () => {
+    const sandbox = await new Broken(`steps: [${TRAP}, ${add(1)}]`).failed();
+    await Promise.allSettled([sandbox.recover(), sandbox.recover()]);
+    assert.equal(await sandbox.loaded(), '1');
+  });
+
+  it('stops a run that was only suspended from going on', async function () {
+    if (process.platform === 'win32') cannotRun(this, 'Windows has no signal that suspends a process.');
+    const wait = `{ script: "print('waiting'); while (file_exists('broken') = 1) sleep(10);" }`;
+    const sandbox = new Broken(`steps: [${wait}, ${add(1)}]`);
+    const { child, output, finished } = start(process.execPath, [CLI, 'run', 'Job'], sandbox.folder);
+    try {
+      await eventually(() => output.stdout);
+      child.kill('SIGSTOP');
+      utimesSync(join(sandbox.folder, '.rowline/recovery/job.1.jsonl'), 0, 0);
+      await sandbox.recover();
+    } finally {
+      child.kill('SIGCONT');
+    }
+    assert.match((await finished).stderr, /another has recovered it/);
+    assert.equal(await sandbox.loaded(), '1');
+  });
+
   it('repeats only the parallel branches that had not finished, and no run_once', async () => {
     const sandbox = await new Broken(
       `steps: [{ parallel: [${add(1)}, { steps: [{ run: Once }, ${TRAP}, ${add(3)}] }] }, { run: Once }]`,
@@ -156,7 +203,7 @@ describe('a recovery', () => {
     ).failed({ set: [['g_B', '10']] });
     await refused(sandbox.recover({ set: [['g_A', '2']] }), /changed \$g_a, so it cannot be set anew/i);
     await refused(sandbox.recover({ configuration: 'prod' }), /it had no configuration/);
-    await sandbox.recover({ set: [['g_B', '20']] });
+    assert.match((await sandbox.recover({ set: [['g_B', '20']] })).warnings.join(), /g_b is set anew/i);
     assert.equal(await sandbox.loaded(), '21');
   });
 

@@ -31,7 +31,8 @@ export interface StepReference {
 export type JournalEntry = { readonly path: string } & (
   | { readonly kind: 'begun'; readonly step: StepReference; readonly outline: string }
   | Finished
-  | { readonly kind: 'decided'; readonly holds: boolean }
+  /** It is final where the condition has effects. */
+  | { readonly kind: 'decided'; readonly holds: boolean; readonly isFinal: boolean }
   /** `order` counts the assignments of the run, whose branches write them down only as their steps end. */
   | {
       readonly kind: 'set';
@@ -40,7 +41,7 @@ export type JournalEntry = { readonly path: string } & (
       readonly value: Value;
       readonly order: number;
     }
-  /** Nothing that happens within counts unless the whole finishes. */
+  /** Nothing that happens within counts unless the whole finishes: for `recover_as_unit`, `catch` and `finally`. */
   | { readonly kind: 'unit' }
   | { readonly kind: 'once'; readonly object: string }
   | Committing
@@ -73,6 +74,7 @@ const HEARTBEAT_MILLISECONDS = 2000;
 /** What a run has done so far, from which another can go on. It is kept until a run of its object succeeds. */
 export class JournalFile {
   private readonly heartbeat: NodeJS.Timeout;
+  private bytes = 0;
 
   private constructor(private readonly descriptor: number) {
     this.heartbeat = setInterval(
@@ -95,7 +97,11 @@ export class JournalFile {
   }
 
   write(lines: readonly (JournalHead | JournalEntry)[]): void {
-    fs.writeFileSync(this.descriptor, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+    if (fs.fstatSync(this.descriptor).size !== this.bytes)
+      throw new Failure('limit', 'This run gave no sign of life for too long, and another has recovered it.');
+    const text = lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+    fs.writeFileSync(this.descriptor, text);
+    this.bytes += Buffer.byteLength(text);
   }
 
   /** Makes what has been written last through a power cut. */
@@ -134,6 +140,11 @@ export function readJournal(projectFolder: string, object: string, run: number):
     entries: entries as JournalEntry[],
     isFresh: Date.now() - stats.mtimeMs < 15 * HEARTBEAT_MILLISECONDS,
   };
+}
+
+/** Its process may only have been suspended. It then finds its journal longer than it left it, and does nothing more. */
+export function takeOverJournal(projectFolder: string, object: string, run: number): void {
+  fs.appendFileSync(join(folderOf(projectFolder), fileName(object, run)), ' ');
 }
 
 /** Removes the journals of the object's runs up to this one. Only the latest run can be recovered. */
