@@ -36,6 +36,7 @@ export function callSite(span: Span, scope: Scope): CallSite {
       return column;
     },
     checkDatastore: (value) => objects.checkDatastore({ value, span }),
+    numbers: (table, column) => scope.onNumbering?.(`${tableName(table)}.${column}`, span),
     dataflow: (value) => objects.dataflow({ value, span }),
   };
 }

@@ -21,6 +21,8 @@ export interface Scope {
   readonly allowsAggregates?: boolean;
   /** Set where a `Computation` evaluates the expression for these rows, so that it may need other rows or the runtime. */
   readonly rows?: Stream;
+  /** Is told of each place in a dataflow that numbers rows for a table's column. */
+  readonly onNumbering?: (column: string, span: Span) => void;
 }
 
 /** The project's objects that an expression can name. A lookup of a `Located` name that fails has reported why. */

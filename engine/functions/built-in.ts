@@ -58,6 +58,8 @@ export interface CallSite {
   table(argument: Expression): Table | undefined;
   columnOf(table: Table, argument: Expression): DeclaredColumn | undefined;
   checkDatastore(name: string): void;
+  /** Says that the call numbers rows for this column. */
+  numbers(table: Table, column: string): void;
   /** Left out where it is too faulty to tell. */
   dataflow(name: string): Flow | undefined;
 }

@@ -64,6 +64,7 @@ export const DATABASE_FUNCTIONS: readonly BuiltIn[] = [
       if (problem) refuse(problem);
       const increment = step ? call.value(step, BIGINT) : number(1);
       if (Number(constantText(increment) ?? 1) < 1) refuse('The increment has to be 1 or more.');
+      call.numbers(table, column.name);
       return {
         kind: 'lifted',
         name: `key_generation ${tableName(table)} ${column.name}`,

@@ -120,7 +120,9 @@ export const ROW_FUNCTIONS: readonly BuiltIn[] = [
   {
     name: 'before_image',
     takes: takes('value: any'),
-    help: 'The value before an update or a delete, and NULL for an insert. The rows come from a comparison or a change log.',
+    help:
+      'The value before an update or a delete, and NULL for an insert. The rows come from a comparison or a change log. ' +
+      'After history_preserving it is the value in the version that was open, also for a new version.',
     examples: [['before_image(x)', 'NULL 7 8 NULL NULL']],
     expand([value], site) {
       const { before } = rowsAt(site, 'before_image');

@@ -41,7 +41,9 @@ export function bindAlone(unit: Unit): FlowBinder | undefined {
     const mappings = declaredColumns(columns, file).map((column) =>
       mapping(column.name, literal(null, column.type), column.origin),
     );
-    return { name, span, value: streamOf(project(rows, mappings, site)) };
+    // Whether the rows have earlier values shows only where it is used.
+    const before = new Map(mappings.map(({ column }) => [column, columnValue(column)]));
+    return { name, span, value: { ...streamOf(project(rows, mappings, site)), before } };
   });
   return new FlowBinder(options.steps, unit.scope(bindVariables(unit)), unit, { inputs, outputs: options.outputs });
 }

@@ -13,7 +13,7 @@ import {
   type Step,
 } from '../steps/step';
 import { findNamed, nameKey, namesOf, sameName, suggestion } from '../syntax/names';
-import type { Located } from '../syntax/place';
+import type { Located, Span } from '../syntax/place';
 import type { Named } from '../syntax/schema';
 import { valueOfKey, type YamlNode } from '../syntax/yaml-tree';
 import { useContainer } from './containers';
@@ -42,6 +42,8 @@ export class FlowBinder {
   private readonly results = new Map<Named<YamlNode>, Result | undefined>();
   private readonly waiting: Named<YamlNode>[] = [];
   private readonly read = new Set<Stream>();
+  /** By where they start, since an expression may be bound twice. */
+  private readonly numberings = new Map<number, { column: string; span: Span }>();
   private readonly prefix: string;
   private readonly budget: Budget;
 
@@ -68,17 +70,18 @@ export class FlowBinder {
     // A step that could not be read may be the one that reads an output.
     const isWhole = bound.every(({ result }) => result);
     const results = bound.flatMap(({ result }) => result ?? []);
+    const inner = bound.flatMap(({ step, result }) =>
+      (result?.inner?.numbered ?? []).map((column) => ({ column, span: step.span })),
+    );
     const numbered: string[] = [];
-    for (const { step, result } of bound) {
-      for (const key of [...(result?.numbers ? [result.numbers] : []), ...(result?.inner?.numbered ?? [])]) {
-        if (numbered.includes(key))
-          this.unit.report(
-            'shared-keys',
-            step.span,
-            `Another step numbers rows for ${key} too, and gives the same keys. Merge the rows, and number them once.`,
-          );
-        numbered.push(key);
-      }
+    for (const { column, span } of [...this.numberings.values(), ...inner]) {
+      if (numbered.includes(column))
+        this.unit.report(
+          'shared-keys',
+          span,
+          `Rows are numbered for ${column} elsewhere too, with the same keys. Merge the rows, and number them once.`,
+        );
+      numbered.push(column);
     }
     return {
       links: bound.flatMap(({ step, result }) => (result ? this.linksOf(step, result, isWhole) : [])),
@@ -162,7 +165,7 @@ export class FlowBinder {
       link: prefix + name,
       site,
       report,
-      scope,
+      scope: { ...scope, onNumbering: (column, at) => this.numberings.set(at.start, { column, span: at }) },
       input: (reference) => this.input(reference, name, site),
       follower: (wanted) => this.steps.find(({ value }) => says(value, 'type', wanted) && says(value, 'from', name)),
       table: (reference) => tables.find(reference, unit),

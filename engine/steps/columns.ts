@@ -56,7 +56,16 @@ export function valuesOf(columns: readonly Column[]): NamedValue[] {
 }
 
 /** The same rows in columns of their own and without marks, so that they can be joined to any link, even their own. */
-export function asPartner(input: Input, step: Step): Input {
+export function asPartner(reference: Located<string>, step: Step): Input {
+  const input = step.input(reference);
+  if (input.operations.includes('delete')) {
+    const advice = 'Discard them with a map_operation, or map them to normal if that is meant.';
+    step.report(
+      'ignored-operations',
+      reference.span,
+      `${input.name} may give deletes, which count as rows that exist here. ${advice}`,
+    );
+  }
   return {
     ...streamOf(
       project(

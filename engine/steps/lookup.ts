@@ -35,7 +35,7 @@ export const lookup = stepType({
   bind(options, step) {
     const input = step.input(options.from);
     const reference = {
-      ...asPartner(step.input(options.reference), step),
+      ...asPartner(options.reference, step),
       ...(options.as && { name: options.as.value }),
     };
     if (sameName(input.name, reference.name)) {

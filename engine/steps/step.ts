@@ -29,8 +29,6 @@ export interface Result {
   readonly named?: readonly NamedOutput[];
   readonly load?: Load;
   readonly sample?: Sample;
-  /** The table column that it numbers rows for. */
-  readonly numbers?: string;
   /** What a container holds. */
   readonly inner?: Parts;
   /** Names under which `output` can be read too. */

@@ -43,9 +43,13 @@ export const DIAGNOSTICS = {
   'row-leak': ['warning', 'No step reads an output for rows that are turned away, so they end there.'],
   'ignored-operations': [
     'warning',
-    'Updates and deletes are written as new rows, because the target empties its table first.',
+    'Deletes count as rows that exist: a join reads them, or a target that empties its table first writes them.',
   ],
-  'shared-keys': ['warning', 'Two steps number rows on from the same largest key, so they give the same keys.'],
+  'gaps-in-history': ['warning', 'The versions would miss a change, or leave times that none of them covers.'],
+  'shared-keys': [
+    'warning',
+    'Two steps or calls number rows on from the same largest key, so they give the same keys.',
+  ],
   'row-by-row': [
     'warning',
     'The call is made outside the database for every row, although it reads nothing from the row.',

@@ -16,9 +16,12 @@ export async function extractQuery(
   const table = bench.scratchName();
   await database.open('read');
   // `query` refuses everything but one SELECT.
-  await database.asUser((connection) =>
-    connection.run(`CREATE TABLE memory.main.${table} AS SELECT * FROM query(${text(sql)})`),
-  );
+  await database
+    .asUser((connection) => connection.run(`CREATE TABLE memory.main.${table} AS SELECT * FROM query(${text(sql)})`))
+    .catch((error: unknown) => {
+      if (!(error instanceof Failure) || !error.message.includes('query() function')) throw error;
+      throw new Failure('database', `A source takes one SELECT whose columns are known beforehand. ${error.message}`);
+    });
   const described = (await bench.connection.rows(`DESCRIBE ${table}`)).map(([name, sqlType]) => ({
     name: name ?? '',
     sqlType: sqlType ?? '',

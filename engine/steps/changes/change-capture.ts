@@ -28,7 +28,7 @@ export const changeCapture = stepType({
     compare: optional(columnNames, 'The columns in which a difference counts. By default the others that both have.'),
   },
   bind(options, step) {
-    const [after, before] = [asPartner(step.input(options.after), step), asPartner(step.input(options.before), step)];
+    const [after, before] = [asPartner(options.after, step), asPartner(options.before, step)];
     const keys = columnsOf(before, options.keys, step) && columnsOf(after, options.keys, step);
     const compare = options.compare
       ? columnsOf(before, options.compare, step) && columnsOf(after, options.compare, step)

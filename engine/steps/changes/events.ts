@@ -32,6 +32,8 @@ export interface Events {
   readonly exists: Scalar;
   readonly keys: readonly Held[];
   readonly attributes: readonly Held[];
+  /** When a key comes back whose event is from before it was deleted. Without this, that event is late. */
+  readonly returnsAt?: Scalar;
   /** Set where each is already beside its key's open version. */
   readonly pairing?: Pairing;
 }
@@ -52,7 +54,8 @@ export function attributesOf({ attributes }: Events, names: readonly string[]): 
 
 /**
  * An event from before the key's latest version began or ended is dropped if the stored versions agree with it, so that a
- * log can be loaded twice. Otherwise it is an error: it would take rewriting versions that facts already refer to.
+ * log can be loaded twice. Otherwise it is an error: it would take rewriting versions that facts already refer to. A
+ * comparison says how things are now, so none of its events is dropped.
  */
 export function newEvents(
   all: Events,
@@ -99,31 +102,13 @@ export function newEvents(
     site,
   );
   const latest = choose(hasOpen, named(open, from.name), lastEnd.read);
-  const tracked = attributesOf(events, log.compare);
-  const agrees = (version: Pairing['open']): Scalar =>
-    allSame(
-      tracked,
-      log.compare.map((name) => named(version, name)),
-    );
+  const isBack = and(not(hasOpen), operation('<', [events.at, latest]));
+  const at = events.returnsAt ? choose(isBack, converted(events.returnsAt, events.at.type), events.at) : events.at;
   // A comparison's update that makes no version involves no date.
-  const isInPlace = log.compared ? and(hasOpen, events.exists, agrees(open)) : FALSE;
-  const isOld = holds(and(operation('<', [events.at, latest]), not(isInPlace)));
-
-  const then = log.versions();
-  const start = named(then, from.name);
-  const isBeforeEnd = to
-    ? choose(validity.isOpen(then), TRUE, operation('<', [events.at, validity.closedAt(named(then, to.name))]))
-    : TRUE;
-  // A version that was closed the moment it began holds for no time, but shows that its event has been seen.
-  const fits = choose(
-    events.exists,
-    and(or(isBeforeEnd, operation('=', [start, events.at])), agrees(then)),
-    to ? isBeforeEnd : FALSE,
-  );
-  const on = and(allSame(keys, keysOf(then)), operation('<=', [start, events.at]), fits);
-  const { relation, isFound } = lookUp(filter(withPast, isOld, site), then, on, [], site);
-  // Where deletes remove versions, there may be none left to agree with.
-  const isLate = choose(events.exists, keepsDeleted ? not(isFound) : FALSE, isFound);
+  const isInPlace = log.compared ? and(hasOpen, events.exists, agrees(events, log, open)) : FALSE;
+  const isOld = holds(and(operation('<', [at, latest]), not(isInPlace)));
+  const old = filter(withPast, isOld, site);
+  const late = log.compared ? old : contradicting({ ...events, relation: old }, log, validity, keepsDeleted, site);
   const message = concat(
     'The change of (',
     listed(keyValues(events)),
@@ -133,8 +118,48 @@ export function newEvents(
     latest,
     ". Load changes in the order of their 'effective' times.",
   );
-  const current = checked(filter(withPast, not(isOld), site), filter(relation, isLate, site), message, site);
-  return { ...events, relation: current, open, hasOpen, hasClosed: isGiven(lastEnd.read) };
+  const current = checked(log.compared ? withPast : filter(withPast, not(isOld), site), late, message, site);
+  return { ...events, at, relation: current, open, hasOpen, hasClosed: isGiven(lastEnd.read) };
+}
+
+/** The events of the past with which the stored versions do not agree. */
+function contradicting(
+  events: Events,
+  log: ChangeLog,
+  validity: Validity,
+  keepsDeleted: boolean,
+  site: Site,
+): Relation {
+  const { from, to } = validity;
+  const then = log.versions();
+  const start = named(then, from?.name ?? '');
+  const isBeforeEnd = to
+    ? choose(validity.isOpen(then), TRUE, operation('<', [events.at, validity.closedAt(named(then, to.name))]))
+    : TRUE;
+  // A version that was closed the moment it began holds for no time, but shows that its event has been seen.
+  const fits = choose(
+    events.exists,
+    and(or(isBeforeEnd, operation('=', [start, events.at])), agrees(events, log, then)),
+    to ? isBeforeEnd : FALSE,
+  );
+  const on = and(
+    allSame(
+      events.keys.map(({ read }) => read),
+      log.keys.map((name) => named(then, name)),
+    ),
+    operation('<=', [start, events.at]),
+    fits,
+  );
+  const { relation, isFound } = lookUp(events.relation, then, on, [], site);
+  // Where deletes remove versions, there may be none left to agree with.
+  return filter(relation, choose(events.exists, keepsDeleted ? not(isFound) : FALSE, isFound), site);
+}
+
+function agrees(events: Events, { compare }: ChangeLog, version: Pairing['open']): Scalar {
+  return allSame(
+    attributesOf(events, compare),
+    compare.map((name) => named(version, name)),
+  );
 }
 
 function besideOpenVersions(

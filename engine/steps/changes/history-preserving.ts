@@ -1,4 +1,4 @@
-import { choose, coalesce, concat, held, listed, onlyIf, raise, text } from '../../algebra/build';
+import { and, choose, coalesce, concat, held, listed, not, onlyIf, raise, text, TRUE } from '../../algebra/build';
 import { isUnknownColumns } from '../../algebra/column';
 import { kept, project, tableScan } from '../../algebra/relation';
 import { columnsIn, converted, INVALID, operation, type Scalar } from '../../algebra/scalar';
@@ -10,6 +10,7 @@ import { findNamed, namesOf } from '../../syntax/names';
 import { refuseKeys, rowScope, siteIn, stepType, type Input, type Step } from '../step';
 import type { ChangeLog } from './change-log';
 import type { Events } from './events';
+import { unmoved, withKeysLeftBehind } from './moved-keys';
 import { impliedGeneratedKey, namesIn, storedValues } from './table-columns';
 import { bindValidity, HISTORY, historyKeys, type HistoryOptions } from './validity';
 import { versionsOf } from './versions';
@@ -43,6 +44,11 @@ export const historyPreserving = stepType({
     if (!compare) return undefined;
     const isAttribute = (column: string): boolean =>
       !log.keys.includes(column) && !validity.columns.includes(column) && column !== generatedKey;
+    const unseen = log.compared && compare.find((column) => isAttribute(column) && !log.compare.includes(column));
+    if (unseen !== undefined) {
+      const problem = `${input.name} does not compare '${unseen}', so a change of that alone never gets here.`;
+      step.report('gaps-in-history', options.keySpans.compare ?? step.site.span, `${problem} Add it to its 'compare'.`);
+    }
     const events = eventsOf(changes, log, isAttribute, options, step);
     const own = { ...log, generatedKey, compare: compare.filter(isAttribute) };
     return { output: versionsOf(events, own, validity, options.deletes, step.site) };
@@ -94,17 +100,21 @@ function eventsOf(
       )
     : NOW;
   const values = storedValues(changes, log.table, columnsIn(moment), options.from.span, step);
-  const keys = log.keys.map((name) => ({ name, value: values.get(name) ?? INVALID }));
-  const exists = operation('!=', [changes.operation, text('delete')]);
+  const written = log.keys.map((name) => values.get(name) ?? INVALID);
+  const { relation, isLeft, ...moved } = log.compared
+    ? unmoved(changes, written)
+    : withKeysLeftBehind(changes, written, site);
+  const keys = log.keys.map((name, at) => ({ name, value: moved.keys[at] ?? INVALID }));
+  const exists = and(operation('!=', [changes.operation, text('delete')]), not(isLeft));
 
-  const computation = new Computation(changes.relation, site);
+  const computation = new Computation(relation, site);
   const given = converted(
     computation.hold(moment, effective ? siteIn(step, 'effective', effective.span) : site),
     DATETIME,
   );
   const missing = raise(concat("'effective' is NULL for the key (", listed(keys), ').'), DATETIME);
   const fields = {
-    at: held(coalesce(given, choose(exists, missing, NOW)), site),
+    at: held(coalesce(given, choose(log.compared ? exists : TRUE, missing, NOW)), site),
     exists: held(exists, site),
     keys: keys.map(({ name, value }) => held(value, site, name)),
     // A delete need not have sound values.
@@ -119,6 +129,8 @@ function eventsOf(
     relation: project(computation.rows, [...own, isPaired, ...(log.compared ?? []).map(kept)], site),
     at: fields.at.read,
     exists: fields.exists.read,
+    // A row that comes back still has the time of its last change, which is from before it went.
+    returnsAt: log.compared && columnsIn(moment).length > 0 ? NOW : undefined,
     pairing: log.compared && { open: { columns: log.compared }, hasOpen: isPaired.read },
   };
 }

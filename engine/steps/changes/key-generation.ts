@@ -32,6 +32,7 @@ export const keyGeneration = stepType({
     if (options.increment === 0)
       step.report('bad-value', options.keySpans.increment ?? span, 'The increment has to be 1 or more.');
 
+    step.scope.onNumbering?.(`${tableName(table)}.${declared.name}`, step.site.span);
     const isNew = canChangeRows(input) ? operation('in', [input.operation, text('insert'), text('normal')]) : TRUE;
     const { relation, value } = nextKeys(input.relation, isNew, table, declared.name, number(options.increment), {
       ...step.site,
@@ -53,7 +54,6 @@ export const keyGeneration = stepType({
     };
     return {
       output: { ...output, roles: new Map(output.roles).set(key.column, 'generated'), unchanged },
-      numbers: `${tableName(table)}.${declared.name}`,
     };
   },
 });

@@ -18,7 +18,7 @@ export const historyKeys = {
   from,
   effective: optional(
     moment,
-    'When the change took effect. It may read the row. By default `sysdate()`, and so is a NULL for a delete.',
+    'When the change took effect. It may read the row. By default `sysdate()`, and so is a NULL for a delete that a comparison detects.',
   ),
   valid_from: optional(name, "The table's column for a version's start."),
   valid_to: optional(name, "The table's column for a version's end."),
@@ -79,6 +79,14 @@ export function bindValidity(options: HistoryOptions, table: Table, step: Step):
       "History needs 'valid_to' or 'current_flag', to tell which version is open.",
     );
     return undefined;
+  }
+  if (options.close === 'day_before' && end?.type.kind === 'datetime') {
+    const problem = `'${end.name}' is a datetime, so a version would end 24 hours before the next begins.`;
+    step.report(
+      'gaps-in-history',
+      options.keySpans.close ?? step.site.span,
+      `${problem} Use dates, or \`close: same\`.`,
+    );
   }
   const dateOf = (key: 'low_date' | 'high_date', { type }: DeclaredColumn): Scalar | undefined =>
     options[key] && bindStored(options[key], type, `'${key}'`, step.scope);

@@ -208,7 +208,7 @@ export class Tree {
       site,
     );
     const inCycle = concat(
-      'These nodes form a cycle, in which each is the child of the next: ',
+      'These nodes are on a cycle, where each is the child of the next: ',
       cycle.read,
       '. A root has a NULL parent.',
     );

@@ -64,7 +64,7 @@ export function joinAll(
 ): Input[] {
   const inputs = [first];
   for (const options of joins) {
-    const input = { ...asPartner(step.input(options.from), step), ...(options.as && { name: options.as.value }) };
+    const input = { ...asPartner(options.from, step), ...(options.as && { name: options.as.value }) };
     const { span } = options.as ?? options.from;
     if (findNamed(inputs, input.name))
       step.report('duplicate-name', span, `Two inputs are called '${input.name}'. Give one another name with 'as'.`);

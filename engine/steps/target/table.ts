@@ -125,7 +125,7 @@ function keysOf(table: Table, input: Input, options: TargetOptions, step: Step):
   } else if (keys && versionedBy && !versionedBy.some((name) => keys.includes(name))) {
     const advice =
       versionedBy.length > 0
-        ? `Add ${versionedBy.join(' or ')} to 'keys'.`
+        ? `Add ${versionedBy.join(' or ')} to 'keys', or name the surrogate key as the history's 'generated_key'.`
         : "Give the history a 'valid_from', or the comparison a 'generated_key'.";
     step.report(
       'bad-value',

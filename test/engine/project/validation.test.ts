@@ -12,6 +12,8 @@ import { BASE_FILES } from '../../support/sandbox';
 const AROUND = {
   ...BASE_FILES,
   'DWH.people.table.yaml': 'columns: { id: int, name: varchar(9), born: date, rate: "decimal(5,2)" }\n',
+  'DWH.versions.table.yaml':
+    'columns: { id: int, name: varchar(9), rate: "decimal(5,2)", since: datetime, until: datetime }\n',
   'Csv.format.yaml': 'delimiter: ;',
   'Needy.dataflow.yaml': 'parameters: { $p_Day: date }\nsteps: { Row: { type: row_generation } }\n',
 };
@@ -130,6 +132,27 @@ describe('validation', () => {
   );
   const numbering = '{ type: key_generation, from: People, table: DWH.people, column: id }';
   check('shared-keys', flow(`A: ${numbering}\n«B»: ${numbering}`), /Merge the rows/);
+  const next = "key_generation(DWH.people, 'id')";
+  check('shared-keys', query(`select:\n  a: ${next}\n  b: «${next}»`), /elsewhere too/);
+  check(
+    'ignored-operations',
+    flow(
+      'M: { type: map_operation, from: People, map: { normal: delete } }\nQ: { type: query, from: People, join: [{ cross: «M» }] }',
+    ),
+    /count as rows that exist/,
+  );
+  const history = (compared: string, keys: string) =>
+    flow(`Q: { type: query, from: People, select: [id, name, rate] }
+C: { type: table_comparison, from: Q, table: DWH.versions, keys: id, compare: [${compared}] }
+H: { type: history_preserving, from: C, valid_from: since, valid_to: until, ${keys} }`);
+  check('gaps-in-history', history('name', '«compare»: [rate]'), /does not compare 'rate'/);
+  check('gaps-in-history', history('name, rate', '«close»: day_before'), /24 hours/);
+
+  it('lets a container read the earlier values of its input', () => {
+    const text =
+      'inputs: { In: { columns: { a: int } } }\nsteps: { Q: { type: query, from: In, add: { b: before_image(a) } } }';
+    assert.deepEqual(new Project(Object.entries({ ...AROUND, 'C.container.yaml': text })).diagnostics(), []);
+  });
 
   it('is tested for every code', () => assert.deepEqual([...covered].sort(), Object.keys(DIAGNOSTICS).sort()));
 

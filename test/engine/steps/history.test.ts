@@ -194,6 +194,56 @@ describe('history', function () {
     assert.equal((await sandbox.run()).counts.Load, 0);
   });
 
+  it('ends a key that an update has changed, and refuses a logged delete without a time', async () => {
+    const sandbox = flowOver(
+      {
+        In: [
+          'n int; op varchar; k int; city varchar; at datetime',
+          '1,I,1,Oslo,2020-01-01',
+          '2,B,1,Oslo,2020-02-01',
+          '2,U,9,Oslo,2020-02-01',
+        ],
+      },
+      `
+      Log: { type: map_cdc_operation, from: In, sequence: n, operation: op }
+      Versions: { type: history_preserving, from: Log, table: DWH.dim, keys: [k], effective: at, valid_from: since, valid_to: until, high_date: null }
+      Keyed: { type: key_generation, from: Versions, table: DWH.dim, column: id }
+      Load: { type: target, from: Keyed, table: DWH.dim }`,
+      DIM,
+    );
+    await sandbox.run();
+    await sandbox.run();
+    assert.deepEqual(
+      await stored(sandbox),
+      table('1,1,Oslo,2020-01-01 00:00:00,2020-02-01 00:00:00', '2,9,Oslo,2020-02-01 00:00:00,'),
+    );
+    assert.match(
+      await sandbox.write({ 'In.csv': 'n,op,k,city,at\n3,D,9,,' }).failure(),
+      /'effective' is NULL for the key \(k: 9\)/,
+    );
+  });
+
+  it('of snapshots with their own times reopens a key that comes back, and never drops a change as old', async () => {
+    const sandbox = flowOver(
+      { In: ['k int; city varchar; at datetime'] },
+      `
+      Changes: { type: table_comparison, from: In, table: DWH.dim, keys: [k], detect_deletes: true }
+      Versions: { type: history_preserving, from: Changes, effective: at, valid_from: since, valid_to: until, high_date: null }
+      Keyed: { type: key_generation, from: Versions, table: DWH.dim, column: id }
+      Load: { type: target, from: Keyed, table: DWH.dim }`,
+      DIM,
+    );
+    const [oslo, lima, rome] = ['1,Oslo,2020-01-01', '1,Lima,2020-02-01', '2,Rome,2020-01-01'];
+    for (const rows of [[oslo, rome], [lima], [lima, rome]]) await withRows(sandbox, ...rows).run();
+    assert.deepEqual(
+      await sandbox.query(
+        'select until is null, since > lag(until) over (order by id) from dim where k = 2 order by id',
+      ),
+      table('false,', 'true,true'),
+    );
+    assert.match(await withRows(sandbox, oslo, rome).failure(), /\(k: 1\) at 2020-01-01.*too late/);
+  });
+
   it('removes the open version for a delete if it is asked to, and keeps only a flag if there are no dates', async () => {
     const sandbox = flowOver(
       { In: ['k int; city varchar', '1,Oslo', '2,Rome'] },
