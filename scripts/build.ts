@@ -1,6 +1,20 @@
-import { buildSync, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { rmSync } from 'node:fs';
 import { DIST, ROOT } from './paths';
+
+/** Node parses the whole of a bundle at each start. So what few commands need is loaded from a bundle of its own. */
+const APART = { nodemailer: 'nodemailer', 'language-server': './server/language/main' };
+
+const loadingApart: Plugin = {
+  name: 'apart',
+  setup(bundler) {
+    for (const [bundle, module] of Object.entries(APART)) {
+      bundler.onResolve({ filter: new RegExp(`(^|/)${module.replace('./', '')}$`) }, ({ kind }) =>
+        kind === 'dynamic-import' ? { path: `./${bundle}.js`, external: true } : undefined,
+      );
+    }
+  },
+};
 
 const common: BuildOptions = {
   absWorkingDir: ROOT,
@@ -19,17 +33,24 @@ const node: BuildOptions = {
   external: ['vscode', '@duckdb/node-bindings-*'],
   // A library hands this to createRequire, which takes a path too.
   define: { 'import.meta.url': '__filename' },
+  plugins: [loadingApart],
+  supported: { 'dynamic-import': false },
+  // The tables of the Asian encodings are half a megabyte.
+  loader: { '.json': 'copy' },
 };
 
 rmSync(DIST, { recursive: true, force: true });
-buildSync({ ...node, entryPoints: { cli: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } });
-buildSync({
-  ...node,
-  entryPoints: {
-    extension: 'client/extension.ts',
-    'language-server': 'server/language/main.ts',
-    worker: 'server/worker/main.ts',
-    'survey-thread': 'engine/connectors/delimited/survey/thread.ts',
-  },
-});
-buildSync({ ...common, entryPoints: ['webview/monitor.ts', 'webview/monitor.css'] });
+void Promise.all([
+  build({ ...node, entryPoints: { cli: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }).then(() =>
+    build({
+      ...node,
+      entryPoints: {
+        ...APART,
+        extension: 'client/extension.ts',
+        worker: 'server/worker/main.ts',
+        'survey-thread': 'engine/connectors/delimited/survey/thread.ts',
+      },
+    }),
+  ),
+  build({ ...common, entryPoints: ['webview/monitor.ts', 'webview/monitor.css'] }),
+]);

@@ -7,8 +7,5 @@ export function lsp(program: Command): void {
     // Editors pass these to every language server.
     .addOption(new Option('--stdio').hideHelp())
     .addOption(new Option('--clientProcessId <id>').hideHelp())
-    .action(async () => {
-      const { startLanguageServer } = await import('../../server/language/server');
-      startLanguageServer();
-    });
+    .action(async () => void (await import('../../server/language/main')));
 }

@@ -40,6 +40,8 @@ export interface Changes {
   readonly keys: readonly Column[];
   /** The columns that an update changes. */
   readonly updated: readonly Column[];
+  /** Whether those that cannot change have been left out of them. */
+  readonly isNarrowed: boolean;
   /** The last column of the load's rows, which the table lacks. */
   readonly operation: Column;
   /** Those that a row may have. */

@@ -8,7 +8,8 @@ import type { Sources } from './sources';
 /** The jobs whose globals an object can see: those that run, hold or call it, directly or through others. */
 export function jobsRunning(sources: Sources, object: ObjectFile): ObjectFile[] {
   const compute = (): ObjectFile[] => {
-    const callers = callersByFile(sources);
+    // Only jobs and workflows run things, so the many dataflows need not be read for that.
+    const callers = callersByFile(sources, object.kind === 'dataflow' || object.kind === 'workflow');
     const reached = new Map([[object.file, object]]);
     for (const each of reached.values()) {
       if (each.kind !== 'job') for (const caller of callers.get(each.file) ?? []) reached.set(caller.file, caller);
@@ -41,10 +42,10 @@ export function callers(sources: Sources): ObjectFile[] {
   return [...sources.all('runnable'), ...sources.all('container'), ...sources.all('function')];
 }
 
-function callersByFile(sources: Sources): ReadonlyMap<string, readonly ObjectFile[]> {
-  return sources.memo.get('callers', () => {
+function callersByFile(sources: Sources, onlyRunners: boolean): ReadonlyMap<string, readonly ObjectFile[]> {
+  return sources.memo.get(`callers ${onlyRunners}`, () => {
     const byFile = new Map<string, ObjectFile[]>();
-    for (const caller of callers(sources)) {
+    for (const caller of callers(sources).filter(({ kind }) => !onlyRunners || kind === 'job' || kind === 'workflow')) {
       for (const { file } of calleesOf(sources, caller) ?? []) byFile.set(file, [...(byFile.get(file) ?? []), caller]);
     }
     return byFile;

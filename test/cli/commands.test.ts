@@ -4,6 +4,7 @@ import { CLI } from '../../scripts/paths';
 import { rowline, start } from '../support/command-line';
 import { flowOver, tableFile } from '../support/flows';
 import { temporaryFolder } from '../support/folders';
+import { useMailServer } from '../support/mail-server';
 import { Sandbox } from '../support/sandbox';
 
 describe('the command line', () => {
@@ -90,6 +91,22 @@ describe('the command line', () => {
       '',
     ]);
     assert.match(await log('--errors'), /,Flow,file_access,Flow.dataflow.yaml:2:\d+,.*In.csv.*,true\n$/);
+  });
+
+  describe('with the parts that it loads only when they are needed', () => {
+    const { mails, settings } = useMailServer();
+
+    it('reads a Japanese encoding, and sends a mail', async () => {
+      const { folder } = new Sandbox({
+        ...settings(),
+        'In.format.yaml': 'encoding: shift_jis\ncolumns: { a: varchar }',
+        'in.csv': Buffer.from('610a82a00a', 'hex'),
+        'Flow.dataflow.yaml': 'steps: { In: { type: source, file: in.csv, format: In } }',
+        'Job.job.yaml': `steps: [{ script: "smtp_to('a@example.com', 'Hi', '');" }]`,
+      });
+      assert.equal((await rowline(folder, 'preview', 'Flow.In')).stdout, 'a\nあ\n');
+      assert.deepEqual([(await rowline(folder, 'run', 'Job')).status, mails.length], [0, 1]);
+    });
   });
 
   it('prints rows as CSV or as JSON, with every digit', async () => {

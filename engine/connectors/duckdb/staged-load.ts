@@ -129,9 +129,10 @@ export class StagedLoad {
       const rows = isUpsert ? others : having('update');
       await timed('update', async () => {
         const pairs = `${stage} s WHERE ${match} AND ${rows}`;
-        const columns = isUpsert
-          ? changes.updated
-          : await this.differing(changes.updated, `${table} t, ${pairs}`, stored, transaction);
+        const columns =
+          isUpsert || changes.isNarrowed
+            ? changes.updated
+            : await this.differing(changes.updated, `${table} t, ${pairs}`, stored, transaction);
         const settings = columns.map((column) => `${identifier(column.name)} = ${this.staged(column)}`).join(', ');
         const updated = settings
           ? await transaction.change(load, `UPDATE ${table} t SET ${settings} FROM ${pairs}`)

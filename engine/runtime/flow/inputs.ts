@@ -4,7 +4,7 @@ import type { Scalar } from '../../algebra/scalar';
 import type { Table } from '../../algebra/storage';
 import { nodesOf, scalarsOf } from '../../algebra/traversal';
 import { DuckDbFailure } from '../../connectors/duckdb/connection';
-import type { Database } from '../../connectors/duckdb/database';
+import type { Database, StoredTable } from '../../connectors/duckdb/database';
 import { extractQuery } from '../../connectors/duckdb/query-reader';
 import { extractTable } from '../../connectors/duckdb/table-reader';
 import type { Workbench } from '../../connectors/duckdb/workbench';
@@ -33,8 +33,7 @@ export class FlowInputs {
   /** The tables that were read as empty because they are missing, and may be made. */
   readonly missingTables: Table[] = [];
   readonly printer: RelationPrinter;
-  private readsViews = false;
-  private readonly namesRead = new Set<string>();
+  private readonly tablesRead = new Map<string, StoredTable | undefined>();
   private readonly held = new Map<Relation, string>();
   private readonly files = new Map<FileScan, Extraction>();
 
@@ -68,7 +67,9 @@ export class FlowInputs {
 
   /** Whether a source may see the rows of this table. A view may read any. */
   mayRead(database: Database, table: Table): boolean {
-    return this.readsViews || this.namesRead.has(nameKey(database.nameOf(table)));
+    return (
+      this.tablesRead.has(nameKey(database.nameOf(table))) || [...this.tablesRead.values()].some((each) => each?.isView)
+    );
   }
 
   rowsOf(scan: FileScan): number {
@@ -115,12 +116,12 @@ export class FlowInputs {
   private async openTable(node: TableScan): Promise<void> {
     const { table } = node;
     const database = this.place.frame.database(table.datastore, this.place.bench);
+    const name = nameKey(database.nameOf(table));
     await database.open('read');
-    const stored = await database.describe(table);
+    const stored = this.tablesRead.get(name) ?? (await database.describe(table));
     this.held.set(node, extractTable(database, table, stored));
-    this.namesRead.add(nameKey(database.nameOf(table)));
+    this.tablesRead.set(name, stored);
     if (!stored) this.missingTables.push(table);
-    if (stored?.isView) this.readsViews = true;
   }
 
   /** What other branches read too is computed first and once, so that all see the same rows, even after `rand()`. */

@@ -109,7 +109,8 @@ export class Journal {
       announce: (figures, databases, files) => {
         const entry = { kind: 'committing', path, token, object, figures, finished, databases, files } as const;
         this.write(entry);
-        this.file.flush();
+        // A database's commit lasts through a power cut, so its announcement has to. A file's new bytes need not.
+        if (databases.length > 0) this.file.flush();
         // After a failure the files are back in place, and only the markers can tell what was committed.
         return (outcome) =>
           outcome === 'committed'

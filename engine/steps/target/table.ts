@@ -72,6 +72,7 @@ export function tableLoad(
   const changes = keys && {
     keys: mappings.flatMap(({ column, isKey }) => (isKey ? [column] : [])),
     updated: mappings.flatMap(({ column, isKey, isWritten }) => (isWritten && !isKey ? [column] : [])),
+    isNarrowed: unchanged.length > 0,
     operation: marking.column,
     operations: input.operations,
   };
