@@ -1,7 +1,7 @@
 import type { DeclaredColumn } from '../../algebra/column';
 import { Failure } from '../../algebra/failure';
 import { text } from '../../sql/duckdb/basics';
-import { findNamed, namesOf } from '../../syntax/names';
+import { findNamed, namesOf, sameName } from '../../syntax/names';
 import type { Database } from './database';
 import { declaredValue } from './table-reader';
 import type { Workbench } from './workbench';
@@ -26,7 +26,11 @@ export async function extractQuery(
     name: name ?? '',
     sqlType: sqlType ?? '',
   }));
+  // The table has got other names for those that the query has twice.
+  const written = await database.asUser((connection) => connection.rows(`DESCRIBE ${sql}`));
   const values = columns.map((column) => {
+    if (written.filter(([name]) => sameName(name ?? '', column.name)).length > 1)
+      throw new Failure('database', `The query has two columns '${column.name}'. Give one another name with AS.`);
     const found = findNamed(described, column.name);
     if (found) return declaredValue(found, column, `The query's column ${found.name}`, column.nullable);
     throw new Failure(

@@ -22,6 +22,7 @@ describe('a SQL source', () => {
     await refused((await source('from t')).got(), /column name holds 'long'.*varchar\(3\)/);
     await refused((await source('from t', '{ rate: int }')).got(), /rate/);
     await refused((await source('select id from t')).got(), /name/);
+    await refused((await source('select name, id, 2 as id from t')).got(), /two columns 'id'/);
     const changing = await source('delete from t returning *');
     assert.match(await changing.failure('Flow', { set: [['p', '']] }), /Step S/);
     assert.deepEqual(await changing.query('select count(*) from t'), table('2'));
