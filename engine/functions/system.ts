@@ -3,7 +3,7 @@ import { INT, isInteger, VARCHAR } from '../algebra/types';
 import { constantText, outside, refuse, takes, type BuiltIn } from './built-in';
 
 /** The flags of Data Services' `exec`. */
-export const EXEC_FLAGS = ['0', '1', '2', '3', '4', '5', '8', '256'];
+const EXEC_FLAGS = ['0', '1', '2', '3', '4', '5', '8', '256'];
 
 function transfer(name: string, verb: string): BuiltIn {
   return {

@@ -33,7 +33,7 @@ export interface Marks {
  */
 export type Role = 'bookkeeping' | 'generated';
 
-export const UNMARKED: Marks = {
+const UNMARKED: Marks = {
   operation: text('normal'),
   operations: ['normal'],
   before: new Map(),

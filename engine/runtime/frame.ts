@@ -89,6 +89,13 @@ export class Frame {
     return this.nearest('dataflow') !== undefined;
   }
 
+  /** Whether its object is running further up too. */
+  get isRecursive(): boolean {
+    let above = this.owner.caller;
+    while (above && above.object !== this.object) above = above.owner.caller;
+    return above !== undefined;
+  }
+
   /** The frame of an object that this one runs or calls. A function sees its caller's clock. */
   enter(object: Owner['object'], job: ObjectFile | undefined, id?: string): Frame {
     const owner = { object, environment: this.environment, job, caller: this, variables: { id, values: new Map() } };

@@ -12,7 +12,7 @@ import { comparable } from './table-reader';
 import type { Transaction } from './transaction';
 import type { Workbench } from './workbench';
 
-export const MAX_OPERATIONS_ON_A_KEY = 1000;
+const MAX_OPERATIONS_ON_A_KEY = 1000;
 
 export interface Tally {
   inserts: number;

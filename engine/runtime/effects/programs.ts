@@ -8,7 +8,7 @@ import { counted } from '../../syntax/counted';
 import type { Launch } from '../launch';
 import { needed, type Effect } from './effect';
 
-export const MAX_OUTPUT_BYTES = 16_000_000;
+const MAX_OUTPUT_BYTES = 16_000_000;
 
 interface Ended {
   /** Left out where it did not start, or was killed. */

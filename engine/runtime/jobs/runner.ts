@@ -39,6 +39,8 @@ function within(at: At, part: string | number): At {
 export class Runner {
   /** The frames of the `run_once` objects that are running or have finished. */
   private readonly once = new Map<string, Promise<Frame>>();
+  /** By file, the objects that were run too deep. No other branch and no `finally` may take them that far again. */
+  private readonly runaways = new Map<string, Failure>();
 
   constructor(
     private readonly session: Session,
@@ -54,7 +56,9 @@ export class Runner {
       return runDataflow(runnable, at.frame, session, journal.commitment(object, finished));
     const started = performance.now();
     try {
-      await this.cycles(runnable, runnable.maxParallel ? { ...at, slots: new Slots(runnable.maxParallel) } : at);
+      // New places at each level would let a job that runs itself have any number of branches.
+      const slots = runnable.maxParallel && !at.frame.isRecursive ? new Slots(runnable.maxParallel) : at.slots;
+      await this.cycles(runnable, { ...at, slots });
     } catch (error) {
       if (at.path !== '') session.purpose.emit({ kind: 'abort', object, seconds: secondsSince(started) });
       throw error;
@@ -145,12 +149,12 @@ export class Runner {
     const { session } = this;
     const errors: unknown[] = [];
     const branch = (step: JobStep, position: number): Promise<void> =>
-      at.slots.holding(async () => {
+      at.slots.holding(at.frame.depth, async () => {
         if (errors.length === 0)
           await this.step(step, within(at, position)).catch((error: unknown) => errors.push(error));
       });
     session.engine.parallelSteps++;
-    await at.slots.aside(() => Promise.all(branches.map(branch)));
+    await at.slots.aside(at.frame.depth, Promise.all(branches.map(branch)));
     session.engine.parallelSteps--;
     if (errors.length > 0) throw together(errors);
   }
@@ -192,13 +196,12 @@ export class Runner {
   private async run(step: JobStep & RunStep, at: At, finished: Finished): Promise<void> {
     const { launch, evaluator } = this.session;
     const object = launch.project.runnable(step.name);
-    if (at.frame.depth > MAX_DEPTH) {
-      throw new Failure(
-        'limit',
-        `Objects run each other over ${MAX_DEPTH} levels deep. Does ${object.name} run itself without end?`,
-        step.site,
-      );
+    if (at.frame.depth > MAX_DEPTH && !this.runaways.has(object.file)) {
+      const message = `Objects run each other over ${MAX_DEPTH} levels deep. Does ${object.name} run itself without end?`;
+      this.runaways.set(object.file, new Failure('limit', message, step.site));
     }
+    const runaway = this.runaways.get(object.file);
+    if (runaway) throw runaway;
     const job = object.kind === 'job' ? object : at.frame.job;
     const runnable = runnableOf(launch.project, object, job === object ? undefined : job);
     const enter = async (path: string, args: RunStep['args']): Promise<Frame> => {
@@ -237,7 +240,7 @@ export class Runner {
     );
     const first = once.get(object) ?? (earlier && reopen(earlier.path));
     if (first) {
-      const frame = await at.slots.aside(() => first);
+      const frame = await at.slots.aside(at.frame.depth, first);
       this.note(step, at.frame, 'has run once, and is skipped');
       return frame;
     }

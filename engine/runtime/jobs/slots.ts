@@ -1,15 +1,19 @@
-/** The places for parallel branches. Whoever runs steps holds one, and gives it up while it waits for other branches. */
+/**
+ * The places for parallel branches. Whoever runs steps holds one, and gives it up while it waits for other branches.
+ * The deepest goes first. Otherwise a workflow that runs itself in two branches would fill the memory before it got to the
+ * limit of depth.
+ */
 export class Slots {
   private free: number;
-  private readonly waiting: (() => void)[] = [];
+  private readonly waiting: { readonly depth: number; start(): void }[] = [];
 
   /** The caller holds the first. */
   constructor(count: number) {
     this.free = count - 1;
   }
 
-  async holding(work: () => Promise<void>): Promise<void> {
-    await this.take();
+  async holding(depth: number, work: () => Promise<void>): Promise<void> {
+    await this.take(depth);
     try {
       await work();
     } finally {
@@ -17,23 +21,24 @@ export class Slots {
     }
   }
 
-  async aside<T>(wait: () => Promise<T>): Promise<T> {
+  async aside<T>(depth: number, others: Promise<T>): Promise<T> {
     this.give();
     try {
-      return await wait();
+      return await others;
     } finally {
-      await this.take();
+      await this.take(depth);
     }
   }
 
-  private async take(): Promise<void> {
-    if (this.free > 0) this.free--;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+  private async take(depth: number): Promise<void> {
+    if (this.free > 0) return void this.free--;
+    const place = this.waiting.findLastIndex((other) => other.depth >= depth) + 1;
+    await new Promise<void>((start) => this.waiting.splice(place, 0, { depth, start }));
   }
 
   private give(): void {
     const next = this.waiting.shift();
-    if (next) next();
+    if (next) next.start();
     else this.free++;
   }
 }

@@ -89,6 +89,31 @@ describe('a workflow', () => {
   });
 });
 
+describe('an object that runs itself twice without end', () => {
+  it('is stopped if it is a job', async () => {
+    assert.match(
+      await job('steps: [{ parallel: [{ run: Job }, { run: Job }] }]').failure('Job'),
+      /over 100 levels deep/,
+    );
+  });
+
+  const STEPS = {
+    'in parallel': '{ parallel: [{ run: Self }, { run: Self }] }',
+    'in a try and its finally': '{ try: [{ run: Self }], finally: [{ run: Self }] }',
+  };
+  for (const [where, step] of Object.entries(STEPS)) {
+    it(`${where} is stopped with one error, and other objects still tidy up`, async () => {
+      const sandbox = job('steps: [{ try: [{ run: Self }], finally: [{ run: Tidy }] }]', {
+        'Self.workflow.yaml': `steps: [${step}]`,
+        'Tidy.workflow.yaml': "steps: [{ script: print('tidy'); }]",
+      });
+      const { error, printed } = await sandbox.attempt('Job');
+      assert.match(error, /^.*over 100 levels deep.*$/);
+      assert.deepEqual(printed, ['tidy']);
+    });
+  }
+});
+
 describe('the steps of a job', () => {
   it('choose, repeat and are bypassed, where NULL is not true', async () => {
     const sandbox = job(`
