@@ -40,9 +40,8 @@ export function messagesPage(): string {
   return page(
     'Validation messages',
     'An error stops a run before it starts. A warning does not.',
-    table(
-      ['Code', 'Severity', 'Meaning'],
-      Object.entries(DIAGNOSTICS).map(([name, [severity, help]]) => [code(name), severity, help]),
+    ...Object.entries(DIAGNOSTICS).map(([name, [severity, help]]) =>
+      section(name, `${severity === 'error' ? 'Error' : 'Warning'}. ${help}`),
     ),
   );
 }
@@ -68,17 +67,18 @@ function keyRows(fields: Fields, prefix: string): string[][] {
 }
 
 function innerRows(shape: Shape, path: string): string[][] {
-  if (shape.kind === 'value') return [];
+  if ('label' in shape) return [];
   if (shape.kind === 'record') return keyRows(shape.fields, `${path}.`);
-  if (shape.kind === 'either') return shape.of.flatMap((each) => innerRows(each, path));
-  return innerRows(shape.of, shape.kind === 'map' ? `${path}.NAME` : `${path}[]`);
+  if (shape.kind === 'either') return shape.of.flatMap((each) => innerRows(each.shape, path));
+  return innerRows(shape.of.shape, shape.kind === 'map' ? `${path}.NAME` : `${path}[]`);
 }
 
 function shapeText(shape: Shape): string {
   if (shape.kind === 'value') return shape.choices?.map(code).join(', ') ?? shape.label;
+  if ('label' in shape) return shape.label;
   if (shape.kind === 'record') return 'keys';
-  if (shape.kind === 'either') return shape.of.map(shapeText).join(', or ');
-  return shape.kind === 'map' ? `name: ${shapeText(shape.of)}` : `list of ${shapeText(shape.of)}`;
+  if (shape.kind === 'either') return shape.of.map((each) => shapeText(each.shape)).join(', or ');
+  return shape.kind === 'map' ? `name: ${shapeText(shape.of.shape)}` : `list of ${shapeText(shape.of.shape)}`;
 }
 
 function defaultText({ required, fallback }: Field<unknown>): string {

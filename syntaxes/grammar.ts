@@ -89,11 +89,11 @@ const TOKENS: Rule[] = [
 
 function fieldsBelow(fields: Fields): [string, Shape][] {
   const below = (shape: Shape): [string, Shape][] =>
-    shape.kind === 'value'
+    'label' in shape
       ? []
       : shape.kind === 'record'
         ? fieldsBelow(shape.fields)
-        : [shape.of].flat().flatMap(below);
+        : [shape.of].flat().flatMap((each) => below(each.shape));
   return Object.entries(fields).flatMap(([key, { schema }]) => [
     [key, schema.shape] as [string, Shape],
     ...below(schema.shape),
@@ -101,11 +101,15 @@ function fieldsBelow(fields: Fields): [string, Shape][] {
 }
 
 function isCode(shape: Shape): boolean {
-  return shape.kind === 'list' ? isCode(shape.of) : shape.kind === 'value' && /^(expression|script)/.test(shape.label);
+  return shape.kind === 'list'
+    ? isCode(shape.of.shape)
+    : shape.kind === 'value' && (shape.syntax === 'expression' || shape.syntax === 'script');
 }
 
 function isMappingToCode(shape: Shape): boolean {
-  return shape.kind === 'either' ? shape.of.some(isMappingToCode) : shape.kind === 'map' && isCode(shape.of);
+  return shape.kind === 'either'
+    ? shape.of.some((each) => isMappingToCode(each.shape))
+    : shape.kind === 'map' && isCode(shape.of.shape);
 }
 
 function use(...names: string[]): Rule[] {

@@ -9,6 +9,21 @@ export interface Column {
   readonly origin: Place;
   /** The columns that its value is computed from. A source's columns have none. */
   readonly derivedFrom: readonly Column[];
+  /** Set where it does not follow from its value. */
+  readonly nulls?: Nulls;
+  /** The most characters that it is known to be able to have. */
+  readonly longest?: number;
+}
+
+/** Whether a value can be NULL, from the most reassuring to the least. */
+export enum Nulls {
+  Never,
+  /** Nothing says that it can, as for a variable. */
+  Unproven,
+  /** Its table or format allows it. */
+  Declared,
+  /** The dataflow makes it so, by an outer join or a NULL. */
+  Made,
 }
 
 /** A column as a table or a format declares it. */
@@ -16,16 +31,29 @@ export interface DeclaredColumn {
   readonly name: string;
   readonly type: Type;
   readonly nullable: boolean;
+  readonly isKey?: boolean;
+  /** Set where no file declares it, and it is just what a target is given. */
+  readonly isImplied?: boolean;
+  /** Its name in a file, where that is another. */
+  readonly header?: string;
   readonly origin: Place;
 }
 
-export function sourceColumn({ name, type, origin }: Omit<DeclaredColumn, 'nullable'>): Column {
-  return { name, type, origin, derivedFrom: [] };
+export function sourceColumn(column: Omit<DeclaredColumn, 'nullable'> & Partial<DeclaredColumn>): Column {
+  const { name, type, origin, nullable } = column;
+  if (nullable === undefined) return { name, type, origin, derivedFrom: [] };
+  if (column.isImplied) return { name, type, origin, derivedFrom: [], nulls: Nulls.Unproven };
+  const longest = type.kind === 'varchar' ? (type.length ?? Infinity) : 0;
+  return { name, type, origin, derivedFrom: [], nulls: nullable ? Nulls.Declared : Nulls.Never, longest };
+}
+
+export function nameInFile({ name, header }: Pick<DeclaredColumn, 'name' | 'header'>): string {
+  return header ?? name;
 }
 
 /** Stands for the columns of something faulty. While it is there any name may be right, so errors do not spread. */
 export function unknownColumns(origin: Place): Column {
-  return { name: '*', type: UNKNOWN, origin, derivedFrom: [] };
+  return { name: '*', type: UNKNOWN, origin, derivedFrom: [], nulls: Nulls.Unproven };
 }
 
 export function isUnknownColumns({ name, type }: Pick<Column, 'name' | 'type'>): boolean {

@@ -1,5 +1,6 @@
 import type { Place } from '../syntax/place';
 import { sourceColumn, type Column, type DeclaredColumn } from './column';
+import { longestIn, longestOf } from './lengths';
 import { columnsIn, columnValue, converted, type Local, type Scalar } from './scalar';
 import type { Format, Table } from './storage';
 
@@ -169,7 +170,15 @@ export interface Outside extends Unary {
 }
 
 export function mapping(name: string, value: Scalar, origin: Place): Mapping {
-  return { column: { name, type: value.type, origin, derivedFrom: columnsIn(value) }, value };
+  return {
+    column: { name, type: value.type, origin, derivedFrom: columnsIn(value), longest: longestOf(value) },
+    value,
+  };
+}
+
+/** A mapping whose values are as a table or a format declares them, however they are computed. */
+export function mappingAs(declared: DeclaredColumn, value: Scalar): Mapping {
+  return { column: { ...sourceColumn(declared), type: value.type, derivedFrom: columnsIn(value) }, value };
 }
 
 /** The site of one column of a node. */
@@ -245,9 +254,9 @@ export function limit(input: Relation, count: Scalar, site: Site): Limit {
 
 export function union(first: Relation, others: readonly Relation[], site: Site): Union {
   const inputs = [first, ...others];
-  const columns = first.columns.map((column, at) => ({
-    ...column,
-    derivedFrom: inputs.flatMap((input) => input.columns[at] ?? []),
-  }));
+  const columns = first.columns.map((column, at) => {
+    const derivedFrom = inputs.flatMap((input) => input.columns[at] ?? []);
+    return { ...column, derivedFrom, longest: Math.max(...derivedFrom.map(longestIn)) };
+  });
   return { kind: 'union', columns, inputs, ordered: false, site };
 }

@@ -51,10 +51,13 @@ export interface Lifted {
   readonly value: Scalar;
 }
 
+/** When a function gives NULL: just where an argument is, also for some other arguments, or never. */
+export type NullRule = 'passes' | 'makes' | 'never';
+
 export type Composite = { readonly type: Type; readonly args: readonly Scalar[] } & (
   | { readonly kind: 'operation'; readonly name: OperationName }
   /** A built-in function. An aggregate stands only in an aggregation. */
-  | { readonly kind: 'call' | 'aggregate'; readonly name: string }
+  | { readonly kind: 'call' | 'aggregate'; readonly name: string; readonly nulls?: NullRule; readonly longest?: number }
   /** Condition and result pairs, then a default. Only the chosen result is evaluated. */
   | { readonly kind: 'choice' }
   /** Text has to fit the type exactly, unless the user wrote a `cast`: that may round it, or drop its time of day. */

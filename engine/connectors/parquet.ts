@@ -1,4 +1,4 @@
-import type { Column } from '../algebra/column';
+import { nameInFile, type Column } from '../algebra/column';
 import { Failure } from '../algebra/failure';
 import type { Format } from '../algebra/storage';
 import { MAX_PRECISION, VARCHAR, type Type } from '../algebra/types';
@@ -74,7 +74,8 @@ async function pieces(format: Format, files: readonly DataFile[], bench: Workben
     else groups.push({ first: at, files: [file], stored });
   }
   return groups.map(({ first, files: group, stored }) => {
-    const fields = format.columns.map(({ name, type, nullable }) => {
+    const fields = format.columns.map((declared) => {
+      const [name, { type, nullable }] = [nameInFile(declared), declared];
       const at = stored.findIndex((column) => nameKey(column.name.trim()) === nameKey(name));
       const column = stored[at];
       if (!column)
@@ -104,7 +105,8 @@ async function refuseWideDecimals(
   stored: readonly StoredColumn[],
   bench: Workbench,
 ): Promise<void> {
-  const doubles = stored.filter(({ name, sqlType }) => sqlType === 'DOUBLE' && findNamed(format.columns, name.trim()));
+  const wanted = format.columns.map((column) => nameKey(nameInFile(column)));
+  const doubles = stored.filter(({ name, sqlType }) => sqlType === 'DOUBLE' && wanted.includes(nameKey(name.trim())));
   if (doubles.length === 0) return;
   const schema = `parquet_schema(${text(exactPath(file.path))})`;
   const wide = await bench.connection.rows(`SELECT name FROM ${schema} WHERE precision > ${MAX_PRECISION}`);

@@ -1,10 +1,13 @@
 import { columnValue, converted, INVALID, literal, operation, required, type Scalar } from '../algebra/scalar';
 import { BOOLEAN, MAX_PRECISION, NULL, VARCHAR, type Type } from '../algebra/types';
 import type { Expression, Insertion, TextPart } from '../syntax/ast';
+import type { Span } from '../syntax/place';
 import { bindCall } from './calls';
-import { accepted, stored, type Operand } from './coercion';
+import { accepted, isFaulty, stored, type Operand } from './coercion';
+import { noteColumn } from './column-notes';
 import { findColumn } from './columns';
 import { numberLiteral } from './literals';
+import { offers, type Observer } from './notes';
 import { bindOperator, concatenation } from './operators';
 import { refusing } from './refusal';
 import type { Scope } from './scope';
@@ -14,6 +17,7 @@ export function bindExpression(expression: Expression, scope: Scope): Scalar {
   const { span } = expression;
   switch (expression.kind) {
     case 'invalid':
+      if (scope.observe) for (const name of expression.names ?? []) bindExpression(name, scope);
       return INVALID;
     case 'null':
       return literal(null, NULL);
@@ -28,9 +32,10 @@ export function bindExpression(expression: Expression, scope: Scope): Scalar {
     case 'text':
       return bindParts(expression.parts, scope, (value) => value);
     case 'variable':
-      return scope.variable(expression.name, span) ?? INVALID;
+      return bindVariable(expression.name, span, scope) ?? INVALID;
     case 'column': {
       const column = findColumn(expression, scope);
+      if (scope.observe) noteColumn(expression, column, scope, scope.observe);
       return column ? columnValue(column, span) : INVALID;
     }
     case 'star':
@@ -49,6 +54,7 @@ export function bindExpression(expression: Expression, scope: Scope): Scalar {
     case 'operation': {
       const operands = expression.args.map((arg) => operandOf(arg, scope));
       if (/[=<>]/.test(expression.operator)) warnOfNull(operands, scope);
+      if (scope.observe && !/^(and|or)$/.test(expression.operator)) noteLikeTypes(operands, scope.observe);
       return refusing('type-mismatch', span, scope.report, () =>
         bindOperator(expression.operator, operands, scope.report),
       );
@@ -64,6 +70,7 @@ export function bindCondition(expression: Expression, scope: Scope): Scalar {
 
 /** An expression whose value goes into a variable or a setting of this type, which `what` names. */
 export function bindStored(expression: Expression, type: Type, what: string, scope: Scope): Scalar {
+  scope.observe?.({ kind: 'expects', span: expression.span, type });
   return stored(operandOf(expression, scope), type, what, scope.report);
 }
 
@@ -79,6 +86,16 @@ export function bindSql(parts: readonly TextPart[], scope: Scope): Scalar {
 
 export function operandOf(expression: Expression, scope: Scope): Operand {
   return { scalar: bindExpression(expression, scope), span: expression.span };
+}
+
+export function bindVariable(name: string, span: Span, scope: Scope): Scalar | undefined {
+  scope.observe?.(offers(span, () => scope.variables()));
+  return scope.variable(name, span);
+}
+
+function noteLikeTypes(operands: readonly Operand[], observe: Observer): void {
+  const type = operands.find((operand) => !isFaulty(operand))?.scalar.type;
+  if (type) for (const { span } of operands.filter(isFaulty)) observe({ kind: 'expects', span, type });
 }
 
 function warnOfNull(operands: readonly Operand[], scope: Scope): void {
@@ -101,7 +118,7 @@ function bindParts(parts: readonly TextPart[], scope: Scope, guard: (value: Scal
 }
 
 function insertion({ name, quoted, span }: Insertion, scope: Scope): Scalar {
-  const text = converted(scope.variable(name, span) ?? INVALID, VARCHAR);
+  const text = converted(bindVariable(name, span, scope) ?? INVALID, VARCHAR);
   if (!quoted) return text;
   const [quote, doubled] = [literal("'", VARCHAR), literal("''", VARCHAR)];
   const escaped: Scalar = { kind: 'call', name: 'replace_substr', args: [text, quote, doubled], type: VARCHAR };

@@ -2,18 +2,23 @@ import { tableName } from '../algebra/storage';
 import type { CallSite } from '../functions/built-in';
 import type { Expression } from '../syntax/ast';
 import { findNamed, namesOf, suggestion } from '../syntax/names';
-import type { Span } from '../syntax/place';
+import type { Located, Span } from '../syntax/place';
 import { bindExpression, bindStored, operandOf } from './bind';
 import { alike } from './coercion';
+import { columnEntities, columnEntity, offers, uses } from './notes';
 import type { Scope } from './scope';
 
-export function callSite(span: Span, scope: Scope): CallSite {
+export function callSite(span: Span, args: readonly Expression[], scope: Scope): CallSite {
   const { objects, report } = scope;
   const nameIn = (argument: Expression, wanted: string): string | undefined => {
-    const name = writtenName(argument);
+    const name = nameGiven(argument);
     if (name === undefined) report('arguments', argument.span, `Expected the name of ${wanted} here.`);
     return name;
   };
+  const located = (value: string, from = 0): Located<string> => ({
+    value,
+    span: args.slice(from).find((argument) => nameGiven(argument) === value)?.span ?? span,
+  });
   return {
     rows: scope.rows,
     value: (argument, type) =>
@@ -26,6 +31,9 @@ export function callSite(span: Span, scope: Scope): CallSite {
     columnOf(table, argument) {
       const name = argument.kind === 'column' ? argument.name.value : nameIn(argument, 'a column');
       const column = name === undefined ? undefined : findNamed(table.columns, name);
+      const written = argument.kind === 'column' ? argument.name.span : argument.span;
+      scope.observe?.(offers(written, () => columnEntities(table.columns)));
+      if (column) scope.observe?.(uses(columnEntity(column), written));
       if (name !== undefined && !column) {
         report(
           'unknown-column',
@@ -35,14 +43,17 @@ export function callSite(span: Span, scope: Scope): CallSite {
       }
       return column;
     },
-    checkDatastore: (value) => objects.checkDatastore({ value, span }),
+    checkDatastore: (value) => objects.checkDatastore(located(value)),
     numbers: (table, column) => scope.onNumbering?.(`${tableName(table)}.${column}`, span),
-    dataflow: (value) => objects.dataflow({ value, span }),
+    dataflow(value, part) {
+      if (part !== undefined) objects.notePart(value, located(part, 1));
+      return objects.dataflow(located(value));
+    },
   };
 }
 
 /** Data Services takes a name bare in some functions and in quotes in others. Here both will do. */
-function writtenName(argument: Expression): string | undefined {
+function nameGiven(argument: Expression): string | undefined {
   if (argument.kind === 'table') return argument.name;
   if (argument.kind === 'column')
     return [...(argument.qualifier ? [argument.qualifier] : []), argument.name].map(({ value }) => value).join('.');

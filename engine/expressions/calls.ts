@@ -1,6 +1,6 @@
 import { columnsIn, constant, INVALID, partsOf, someOf, type Scalar } from '../algebra/scalar';
 import { BIGINT } from '../algebra/types';
-import { findFunction, FUNCTIONS } from '../functions';
+import { findFunction } from '../functions';
 import { outside, signatureOf, type Arguments, type BuiltIn, type Parameter } from '../functions/built-in';
 import { needsNodes } from '../idioms/computation';
 import type { Expression } from '../syntax/ast';
@@ -18,13 +18,14 @@ export type Call = Extract<Expression, { kind: 'call' }>;
 /** A custom function goes before a built-in of its name, so that a new built-in never changes a project's meaning. */
 export function bindCall(call: Call, scope: Scope): Scalar {
   const { name, args } = call;
-  const signature = scope.objects.signature(name.value);
+  const signature = scope.objects.signature(name);
   const entry = findFunction(name.value);
   if (signature && signature !== 'faulty') return placed(bindCustomCall(signature, call, scope), call, scope);
   if (!signature && entry) return placed(bindBuiltIn(entry, call, scope), call, scope);
-  for (const arg of args) if (arg.kind !== 'star' && arg.kind !== 'list') operandOf(arg, scope);
+  const operands = args.flatMap((arg) => (arg.kind === 'star' || arg.kind === 'list' ? [] : [operandOf(arg, scope)]));
+  scope.observe?.({ kind: 'passes', span: name.span, types: operands.map(({ scalar }) => scalar.type) });
   if (signature) return INVALID;
-  const near = nearest(name.value, [...namesOf(FUNCTIONS), ...scope.objects.functionNames()]);
+  const near = nearest(name.value, namesOf(scope.objects.functions()));
   const advice = near ? ` Did you mean '${near}'?` : '';
   scope.report('unknown-function', name.span, `There is no function '${name.value}'.${advice}`);
   return INVALID;
@@ -58,19 +59,21 @@ function bindBuiltIn(entry: BuiltIn, { name, args: written, span }: Call, scope:
     return { kind: 'aggregate', name: 'count', args: [], type: BIGINT };
   }
   if (entry.aggregate && !scope.allowsAggregates) {
+    if (scope.observe) for (const arg of written) operandOf(arg, scope);
     const where = "a query's `select`, `add`, `having` or `order_by`, and not inside another aggregate";
     scope.report('grouping', name.span, `${entry.name} is an aggregate. It can stand in ${where}.`);
     return INVALID;
   }
   const inner = entry.aggregate ? { ...scope, allowsAggregates: false, outputs: [] } : scope;
-  const operands = 'read' in entry ? [] : written.map((arg) => operandOf(arg, inner));
   const parameters = parametersFor(entry.takes, written.length);
+  const operands = 'read' in entry ? [] : written.map((arg) => operandOf(arg, inner));
+  const site = callSite(span, written, scope);
   if (!parameters) {
+    if (scope.observe && 'read' in entry) refusing('arguments', span, scope.report, () => entry.read(written, site));
     const count = counted(written.length, 'argument');
     scope.report('arguments', span, `${entry.name} does not take ${count}. Write ${signatureOf(entry)}.`);
     return INVALID;
   }
-  const site = callSite(span, scope);
   if ('read' in entry) return refusing('arguments', span, scope.report, () => entry.read(written, site));
   const unified = alike(
     operands.filter((_, at) => parameters[at]?.accepts === 'alike'),
@@ -88,12 +91,13 @@ function bindBuiltIn(entry: BuiltIn, { name, args: written, span }: Call, scope:
     if ('expand' in entry) return entry.expand(checked, site);
     const type = typeof entry.returns === 'function' ? entry.returns(checked) : entry.returns;
     if ('effect' in entry) return outside(entry.name, args, type, entry.effect === 'reads');
-    return { kind: entry.aggregate ? 'aggregate' : 'call', name: entry.name, args, type };
+    const [nulls, longest] = [entry.nulls ?? 'passes', entry.longest?.(checked)];
+    return { kind: entry.aggregate ? 'aggregate' : 'call', name: entry.name, args, type, nulls, longest };
   });
 }
 
 /** The parameter of each argument, or undefined where their number does not fit. */
-function parametersFor(takes: readonly Parameter[], count: number): Parameter[] | undefined {
+export function parametersFor(takes: readonly Parameter[], count: number): Parameter[] | undefined {
   const repeating = takes.filter((parameter) => parameter.repeats);
   if (repeating.length === 0) {
     const fits = count <= takes.length && takes.slice(count).every((parameter) => parameter.optional);

@@ -99,6 +99,7 @@ export function alike(operands: readonly Operand[], report: Report): Scalar[] {
         'type-mismatch',
         span,
         `This is ${article(next)}, which does not go with ${article(type)}. Convert one of them.`,
+        canConvert(next, type) ? { type: typeName(type) } : undefined,
       );
       return operands.map(() => INVALID);
     }
@@ -123,6 +124,7 @@ export function stored(operand: Operand, type: Type, what: string, report: Repor
       'loses-digits',
       span,
       `${what} is ${article(type)} and gets ${article(scalar.type)}, which ${loss}. If that is meant, say so with round or cast.`,
+      { type: typeName(type) },
     );
   }
   return converted(scalar, type);
@@ -149,6 +151,7 @@ function fromText({ scalar, span }: Operand, type: Type, report: Report, subject
       'implicit-conversion',
       span,
       `${subject} is converted to ${typeName(type)} when the job runs. Say so with cast.`,
+      { type: typeName(type) },
     );
   }
   return converted(scalar, type);

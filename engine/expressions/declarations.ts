@@ -3,6 +3,7 @@ import type { Direction } from '../algebra/program';
 import { parseType } from '../algebra/type-names';
 import { UNKNOWN, type Type } from '../algebra/types';
 import type { Expression } from '../syntax/ast';
+import type { Located } from '../syntax/place';
 import {
   defaulted,
   mapOf,
@@ -15,7 +16,7 @@ import {
   type Schema,
 } from '../syntax/schema';
 import { VARIABLE_NAME } from '../syntax/tokens';
-import { choice, description, expression, flag, value } from '../syntax/values';
+import { choice, description, expression, flag, name, value } from '../syntax/values';
 
 export const type: Schema<Type> = value('type', (node, report) => {
   const parsed = node.value === '' ? 'The type is missing, such as int, varchar(50) or date.' : parseType(node.value);
@@ -27,21 +28,38 @@ export const type: Schema<Type> = value('type', (node, report) => {
 export interface ColumnOptions {
   readonly type: Type;
   readonly nullable: boolean;
+  readonly header?: Located<string>;
 }
 
-export const columns: Schema<Named<ColumnOptions>[]> = mapOf(
-  shortOrLong<ColumnOptions>(
-    mapped(type, (read) => ({ type: read, nullable: true })),
-    record({
-      type: required(type, "The column's type."),
-      nullable: defaulted(flag, true, 'Whether it may be NULL.'),
-      description,
-    }),
-  ),
+const columnKeys = {
+  type: required(type, "The column's type."),
+  nullable: defaulted(flag, true, 'Whether it may be NULL.'),
+  description,
+};
+
+function columnsWith(long: Schema<ColumnOptions>): Schema<Named<ColumnOptions>[]> {
+  return mapOf(
+    shortOrLong<ColumnOptions>(
+      mapped(type, (read) => ({ type: read, nullable: true })),
+      long,
+    ),
+  );
+}
+
+export const columns = columnsWith(record(columnKeys));
+
+export const fileColumns = columnsWith(
+  record({ ...columnKeys, header: optional(name, 'Its name in the file, if that is another.') }),
 );
 
 export function declaredColumns(read: readonly Named<ColumnOptions>[], file: string): DeclaredColumn[] {
-  return read.map(({ name, span, value: { type, nullable } }) => ({ name, type, nullable, origin: { file, span } }));
+  return read.map(({ name, span, value: { type, nullable, header } }) => ({
+    name,
+    type,
+    nullable,
+    header: header?.value,
+    origin: { file, span },
+  }));
 }
 
 export interface VariableOptions {

@@ -1,19 +1,25 @@
 import type { Column } from '../algebra/column';
 import type { Flow } from '../algebra/dataflow';
 import type { CustomFunction } from '../algebra/program';
+import type { Relation } from '../algebra/relation';
 import type { Scalar } from '../algebra/scalar';
 import type { Table } from '../algebra/storage';
 import type { Type } from '../algebra/types';
 import type { Stream } from '../idioms/stream';
 import type { Report } from '../syntax/diagnostics';
 import type { Located, Span } from '../syntax/place';
+import type { Entity, Observer } from './notes';
 
 /** What an expression can see and do in its place. */
 export interface Scope {
   readonly report: Report;
   /** Finds a `$variable` or `$$Parameter`, or reports why there is none. */
   variable(name: string, span: Span): Scalar | undefined;
+  /** All that `variable` finds. */
+  variables(): Entity[];
   readonly objects: Objects;
+  /** Set where the editor asks. */
+  readonly observe?: Observer;
   /** Left out where the expression is evaluated by itself, and not for rows. */
   readonly inputs?: readonly NamedColumns[];
   /** Columns that a name without a qualifier means before those of the inputs. */
@@ -30,9 +36,12 @@ export interface Objects {
   table(reference: Located<string>): Table | undefined;
   checkDatastore(reference: Located<string>): void;
   dataflow(reference: Located<string>): Flow | undefined;
-  functionNames(): string[];
+  /** The project's own, and then the built-in ones that those do not hide. */
+  functions(): Entity[];
+  /** Tells the observer of a link, target or audit label of a dataflow that an expression names. */
+  notePart(dataflow: string, part: Located<string>): void;
   /** `faulty` where its file does not tell. */
-  signature(name: string): Signature | 'faulty' | undefined;
+  signature(name: Located<string>): Signature | 'faulty' | undefined;
   customFunction(name: string): CustomFunction | undefined;
 }
 
@@ -46,4 +55,7 @@ export interface Signature {
 export interface NamedColumns {
   readonly name: string;
   readonly columns: readonly Column[];
+  readonly relation?: Relation;
+  /** What its name stands for. */
+  readonly entity?: Entity;
 }

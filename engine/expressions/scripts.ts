@@ -4,7 +4,7 @@ import { literal } from '../algebra/scalar';
 import { UNKNOWN, type Type } from '../algebra/types';
 import type { CatchClause, Statement } from '../syntax/ast';
 import { nameKey, sameName, suggestion } from '../syntax/names';
-import { bindCondition, bindExpression, bindStored } from './bind';
+import { bindCondition, bindExpression, bindStored, bindVariable } from './bind';
 import type { Scope } from './scope';
 
 /** `returns` is given for the script of a function. */
@@ -14,10 +14,11 @@ export function bindScript(statements: readonly Statement[], file: string, scope
     switch (statement.kind) {
       case 'assign': {
         const { value: name, span } = statement.variable;
-        const variable = name.startsWith('$$') ? undefined : scope.variable(name, span);
+        const variable = name.startsWith('$$') ? undefined : bindVariable(name, span, scope);
         if (name.startsWith('$$'))
           scope.report('bad-value', span, `${name} is a substitution parameter, which a script cannot change.`);
         const value = bindStored(statement.value, variable?.type ?? UNKNOWN, name, scope);
+        scope.observe?.({ kind: 'expects', span, type: value.type });
         return {
           kind: 'assign',
           variable: name,

@@ -26,6 +26,7 @@ function spread(name: string, sql: string, what: string, example: string): Built
     aggregate: true,
     takes: takes('value: number'),
     returns: DOUBLE,
+    nulls: 'makes',
     help: `The sample ${what}, as a double. NULL for fewer than two values.`,
     examples: [[`round(${name}(x), 4)`, example]],
     duckdb: ([value]) => `${sql}(${cast(value.sql, DOUBLE)})`,

@@ -2,7 +2,7 @@ import type { DeclaredColumn } from '../algebra/column';
 import type { Flow } from '../algebra/dataflow';
 import { parseDatePattern, whyUnreadable, type DatePattern } from '../algebra/date-pattern';
 import { Failure } from '../algebra/failure';
-import type { Scalar } from '../algebra/scalar';
+import type { NullRule, Scalar } from '../algebra/scalar';
 import type { Table } from '../algebra/storage';
 import type { Type } from '../algebra/types';
 import type { Stream } from '../idioms/stream';
@@ -21,6 +21,10 @@ interface Description {
   readonly examples: readonly (readonly [string, string | null])[];
   /** An aggregate's examples run over a column `x` that holds 1, 2, 2, 5 and NULL. */
   readonly aggregate?: boolean;
+  /** By default `passes`. */
+  readonly nulls?: NullRule;
+  /** The most characters that its result can have, where its type does not tell. */
+  readonly longest?: (args: Arguments) => number;
 }
 
 type Returns = Type | ((args: Arguments) => Type);
@@ -60,8 +64,8 @@ export interface CallSite {
   checkDatastore(name: string): void;
   /** Says that the call numbers rows for this column. */
   numbers(table: Table, column: string): void;
-  /** Left out where it is too faulty to tell. */
-  dataflow(name: string): Flow | undefined;
+  /** Left out where it is too faulty to tell. `part` is the link or label that the call asks about. */
+  dataflow(name: string, part?: string): Flow | undefined;
 }
 
 /** The binder has checked how many there are, so a function takes the ones that it needs by position. */
@@ -82,6 +86,7 @@ export interface Parameter {
   readonly repeats?: boolean;
   /** Set where the value has to be the same for all rows. It throws a failure for a value that will not do. */
   readonly setting?: (value: string) => unknown;
+  readonly choices?: readonly string[];
 }
 
 /** Parameters in short: `start: integer`, `length?: integer` if it is optional, `value...: alike` if it repeats. */
@@ -99,11 +104,12 @@ export function takes(...parameters: (`${string}: ${Accepts}` | Parameter)[]): P
 }
 
 export function signatureOf({ name, takes: parameters }: BuiltIn): string {
-  const words = parameters.map((p) => {
-    const word = p.repeats ? `${p.name}…` : p.name;
-    return p.optional ? `[${word}]` : word;
-  });
-  return `${name}(${words.join(', ')})`;
+  return `${name}(${parameters.map(parameterText).join(', ')})`;
+}
+
+export function parameterText({ name, repeats, optional }: Parameter): string {
+  const word = repeats ? `${name}…` : name;
+  return optional ? `[${word}]` : word;
 }
 
 /** A text argument that shapes the SQL itself, such as a pattern or a unit. */
@@ -128,13 +134,14 @@ export function refuse(message: string): never {
 
 /** A setting that is one of a few words. */
 export function oneOf<T>(name: string, choices: Readonly<Record<string, T>>): Setting<T> {
-  return setting(name, (value) => {
+  const parsed = setting(name, (value) => {
     const chosen = Object.entries(choices).find(([word]) => sameName(word, value.trim()));
     const words = Object.keys(choices)
       .map((word) => `'${word}'`)
       .join(', ');
     return chosen ? chosen[1] : refuse(`'${value}' is no ${name.replace('?', '')} here. Choose from ${words}.`);
   });
+  return { ...parsed, choices: Object.keys(choices) };
 }
 
 export function patternOf(value: string): DatePattern {

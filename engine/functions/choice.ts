@@ -62,6 +62,7 @@ export const CHOICE_FUNCTIONS: readonly BuiltIn[] = [
   },
   {
     name: 'nullif',
+    nulls: 'makes',
     takes: takes('value: alike', 'unwanted: alike'),
     returns: firstType,
     help: 'NULL if the two are equal, otherwise the first.',

@@ -46,6 +46,7 @@ export const MATCHING_FUNCTIONS: readonly BuiltIn[] = [
     name: 'match_pattern',
     takes: takes('text: text', 'pattern: text'),
     returns: INT,
+    nulls: 'never',
     help:
       '1 if the whole text has the pattern, else 0. `X` is an upper-case letter, `x` another letter, `9` a digit, `?` any ' +
       'character, `*` any text, `[a-c]` one of a set and `[!a-c]` none of it. A backslash makes the next character plain.',
@@ -62,6 +63,7 @@ export const MATCHING_FUNCTIONS: readonly BuiltIn[] = [
     name: 'match_regex',
     takes: takes('text: text', 'pattern: text', FLAGS),
     returns: INT,
+    nulls: 'never',
     help:
       '1 if the whole text matches the regular expression, else 0. The syntax is that of RE2, which has no look-around ' +
       'and no back references. Flags are NULL or any of `CASE_INSENSITIVE`, `DOTALL` and `MULTILINE`.',
@@ -77,6 +79,7 @@ export const MATCHING_FUNCTIONS: readonly BuiltIn[] = [
     name: 'match_simple',
     takes: takes('text: text', SIMPLE),
     returns: INT,
+    nulls: 'never',
     help:
       '1 if the whole text has the pattern, else 0. `.` is any character, `*` any text, `#` a digit, `$` a letter, and `+` ' +
       'repeats the character or `(group)` before it. `[1..31]` is a number in a range, `{a;b}` one of several patterns, ' +
@@ -109,6 +112,7 @@ export const MATCHING_FUNCTIONS: readonly BuiltIn[] = [
   },
   {
     name: 'soundex',
+    nulls: 'makes',
     takes: takes('text: text'),
     returns: { kind: 'varchar', length: 4 },
     help: 'The American Soundex code of a name, or NULL if it has no Latin letter.',

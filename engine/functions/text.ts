@@ -1,7 +1,8 @@
+import { longestOf } from '../algebra/lengths';
 import { INT, VARCHAR } from '../algebra/types';
 import type { Translation } from '../sql/dialect';
 import { raise, share, text } from '../sql/duckdb/basics';
-import { firstType, sqlOr, takes, type BuiltIn } from './built-in';
+import { constantText, firstType, sqlOr, takes, type BuiltIn } from './built-in';
 
 function padding(side: 'lpad' | 'rpad'): Translation {
   return ([value, size, fill]) =>
@@ -50,6 +51,7 @@ function unescaped(value: string): string {
 export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
   {
     name: 'ascii',
+    nulls: 'makes',
     takes: takes('text: text'),
     returns: INT,
     help: 'The code point of the first character, or NULL for the empty text.',
@@ -121,6 +123,8 @@ export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
   },
   {
     name: 'substr',
+    longest: ([value, , length]) => Math.min(longestOf(value), Number(constantText(length) ?? Infinity)),
+    nulls: 'makes',
     takes: takes('text: text', 'start: integer', 'length?: integer'),
     returns: firstType,
     help: 'Part of the text. It counts from 1, or from the end for a negative start, and gives NULL past the end.',
@@ -142,6 +146,7 @@ export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
   },
   {
     name: 'index',
+    nulls: 'makes',
     takes: takes('text: text', 'part: text', 'start?: integer'),
     returns: INT,
     help: 'Where the part first stands, at or after the start. NULL if it is not there.',
@@ -226,6 +231,7 @@ export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
   },
   {
     name: 'word',
+    nulls: 'makes',
     takes: takes('text: text', 'number: integer'),
     returns: firstType,
     help: 'The word with this number, counted from the end if it is negative. Blanks, tabs and line ends separate words.',
@@ -238,6 +244,7 @@ export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
   },
   {
     name: 'word_ext',
+    nulls: 'makes',
     takes: takes('text: text', 'number: integer', 'separators: text'),
     returns: firstType,
     help: 'Like `word`, with any of these characters as separators. A run of separators counts as one.',

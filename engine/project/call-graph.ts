@@ -27,14 +27,22 @@ export function hasUnknownCalls(sources: Sources): boolean {
 
 /** Whether the one runs, holds or calls the other, directly or through others. */
 export function reaches(sources: Sources, from: ObjectFile, to: ObjectFile): boolean {
-  const reached = new Map([[from.file, from]]);
-  for (const each of reached.values()) {
-    for (const callee of calleesOf(sources, each) ?? []) {
-      if (callee.file === to.file) return true;
-      reached.set(callee.file, callee);
-    }
-  }
-  return false;
+  return reachedFrom(sources, from).some(({ file }) => file === to.file);
+}
+
+/** All that it runs, holds or calls, directly or through others. */
+export function reachedFrom(sources: Sources, from: ObjectFile): ObjectFile[] {
+  const reached = new Map<string, ObjectFile>();
+  const visit = (object: ObjectFile): void =>
+    calleesOf(sources, object)?.forEach((each) => reached.set(each.file, each));
+  visit(from);
+  for (const each of reached.values()) visit(each);
+  return [...reached.values()];
+}
+
+/** Whether something that it runs is too faulty to tell what that runs in turn. */
+export function isCallingUnknown(sources: Sources, from: ObjectFile): boolean {
+  return reachedFrom(sources, from).some((object) => calleesOf(sources, object) === undefined);
 }
 
 /** The objects that can run, hold or call another. */
@@ -46,7 +54,9 @@ function callersByFile(sources: Sources, onlyRunners: boolean): ReadonlyMap<stri
   return sources.memo.get(`callers ${onlyRunners}`, () => {
     const byFile = new Map<string, ObjectFile[]>();
     for (const caller of callers(sources).filter(({ kind }) => !onlyRunners || kind === 'job' || kind === 'workflow')) {
-      for (const { file } of calleesOf(sources, caller) ?? []) byFile.set(file, [...(byFile.get(file) ?? []), caller]);
+      for (const { file } of calleesOf(sources, caller) ?? []) {
+        if (!byFile.get(file)?.push(caller)) byFile.set(file, [caller]);
+      }
     }
     return byFile;
   });
@@ -59,9 +69,7 @@ function calleesOf(sources: Sources, object: ObjectFile): ObjectFile[] | undefin
     if (!value) return undefined;
     const runs =
       kind === 'job' || kind === 'workflow' ? writtenStepsIn(sources.definition(kind, object).value?.steps) : [];
-    const steps =
-      kind === 'dataflow' || kind === 'container' ? (sources.definition(kind, object).value?.steps ?? []) : [];
-    const held = steps.map((step) => valueOfKey(step.value, 'use'));
+    const held = sources.steps(object).map((step) => valueOfKey(step.value, 'use'));
     const called = sources.all('function').length > 0 ? namesCalledIn(root) : [];
     const found = [
       ...runs.map(({ run }) => run && sources.find('runnable', run.value)),

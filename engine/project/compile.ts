@@ -1,13 +1,17 @@
 import type { CustomFunction, Runnable } from '../algebra/program';
 import { bindCondition } from '../expressions/bind';
+import type { Entity, Observer } from '../expressions/notes';
 import { bindScript } from '../expressions/scripts';
 import { bindAudit } from '../steps/audit';
+import type { Located } from '../syntax/place';
 import { jobsRunning, reaches } from './call-graph';
 import { bindAlone } from './containers';
+import { noteDeclarations } from './declaration-notes';
 import { checkDatastore } from './environment';
 import { FlowBinder } from './flow-binder';
 import { JobStepBinder } from './job-steps';
 import { START, type ObjectFile } from './object-files';
+import { notePart } from './part-notes';
 import type { Sources } from './sources';
 import { Unit } from './unit';
 import { bindVariables } from './variables';
@@ -31,6 +35,23 @@ export function compile(
   });
 }
 
+/** Binds it once more, and tells the observer what its names stand for. */
+export function observeObject(sources: Sources, object: ObjectFile, observe: Observer): void {
+  noteDeclarations(sources, object, observe);
+  bind(new Unit(sources, object, jobsRunning(sources, object)[0], observe));
+}
+
+/** What it declares. While it is being asked for that, nothing. */
+export function declarationsIn(sources: Sources, object: ObjectFile): readonly Entity[] {
+  const key = `declarations ${object.file}`;
+  const compute = (): Entity[] => {
+    const declared: Entity[] = [];
+    observeObject(sources, object, (note) => void (note.kind === 'declares' && declared.push(note.entity)));
+    return declared;
+  };
+  return sources.memo.isRunning(key) ? [] : sources.memo.get(key, compute);
+}
+
 function bind(unit: Unit): Omit<Compiled, 'unit'> {
   const { sources, object } = unit;
   switch (object.kind) {
@@ -45,7 +66,7 @@ function bind(unit: Unit): Omit<Compiled, 'unit'> {
       bindAlone(unit)?.bindAll();
       return {};
     case 'table':
-      unit.find('datastore', { value: object.name.slice(0, object.name.indexOf('.')), span: START });
+      unit.require('datastore', { value: object.name.slice(0, object.name.indexOf('.')), span: START });
       return {};
     case 'datastore': {
       const datastore = sources.definition('datastore', object).value;
@@ -93,8 +114,16 @@ function bindDataflow(unit: Unit): Runnable | undefined {
   if (!options) return undefined;
   const variables = bindVariables(unit);
   const scope = unit.scope(variables);
-  const parts = new FlowBinder(options.steps, scope, unit).bindAll();
-  const flow = { ...parts, audit: bindAudit(options.audit, parts.links, file, scope) };
+  const audited = options.audit?.labels.map(({ value }) => value.of.value);
+  const binder = new FlowBinder(options.steps, scope, unit, { audited });
+  const parts = binder.bindAll();
+  const noteLink = (link: Located<string>): void => {
+    if (!unit.observe) return;
+    binder.names.offer(link.span, '', unit.observe, true);
+    if (link.value.includes('/')) notePart(unit.sources, unit.object, link, unit.observe);
+    else binder.names.note(link, unit.observe);
+  };
+  const flow = { ...parts, audit: bindAudit(options.audit, { links: parts.links, file, noteLink }, scope) };
   return { kind: 'dataflow', name, file, variables, runOnce: options.run_once, flow };
 }
 

@@ -1,29 +1,33 @@
 import { isUnknownColumns, sourceColumn } from '../algebra/column';
-import { copied, mapping, project, series, type Site } from '../algebra/relation';
+import { copied, mapping, mappingAs, project, series, type Site } from '../algebra/relation';
 import { columnValue, constant, INVALID, literal, required, type Scalar } from '../algebra/scalar';
 import { BIGINT } from '../algebra/types';
 import { bindStored } from '../expressions/bind';
 import { stored } from '../expressions/coercion';
 import { declaredColumns, type ColumnOptions } from '../expressions/declarations';
+import type { Entity, Observer, Pairing } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
 import { mapRows, streamOf, withRows, type Stream } from '../idioms/stream';
 import { columnOf } from '../steps/columns';
-import { unknownRows, type Input, type Result, type Step } from '../steps/step';
+import { unknownRows, unobserved, type GivenInput, type Result, type Step } from '../steps/step';
 import type { Expression } from '../syntax/ast';
+import { aboutColumn } from '../syntax/diagnostics';
 import { findNamed, nameKey, namesOf, suggestion } from '../syntax/names';
 import { positionOf, type Located } from '../syntax/place';
 import type { Named } from '../syntax/schema';
 import { reaches } from './call-graph';
 import { compile } from './compile';
+import { noteOneOf } from './declaration-notes';
 import type { ContainerOptions } from './definitions/reusables';
 import { FlowBinder, type Budget } from './flow-binder';
+import type { ObjectFile } from './object-files';
 import { Unit } from './unit';
-import { bindArguments, bindVariables } from './variables';
+import { bindArguments, bindVariables, noteArguments } from './variables';
 
 export interface Use {
   readonly reference: Located<string>;
   readonly args: readonly Named<Expression>[];
-  readonly inputs: readonly Named<Input>[];
+  readonly inputs: readonly Named<GivenInput>[];
   /** What stands before the names of the steps around it. */
   readonly prefix: string;
   readonly budget: Budget;
@@ -38,9 +42,7 @@ export function bindAlone(unit: Unit): FlowBinder | undefined {
     const site: Site = { file, span, label: name };
     if (!columns) return { name, span, value: unknownRows(site) };
     const rows = series(sourceColumn({ name: '', type: BIGINT, origin: site }), INVALID, site);
-    const mappings = declaredColumns(columns, file).map((column) =>
-      mapping(column.name, literal(null, column.type), column.origin),
-    );
+    const mappings = declaredColumns(columns, file).map((column) => mappingAs(column, literal(null, column.type)));
     // Whether the rows have earlier values shows only where it is used.
     const before = new Map(mappings.map(({ column }) => [column, columnValue(column)]));
     return { name, span, value: { ...streamOf(project(rows, mappings, site)), before } };
@@ -59,8 +61,9 @@ export function useContainer(use: Use, step: Step, outer: Unit): Result | undefi
     step.report('cycle', reference.span, `${object.name} holds itself, directly or through other containers.`);
     return undefined;
   }
-  const unit = new Unit(sources, object, outer.job);
-  const inputs = inputsFor(options, use, step);
+  noteArguments(object, use.args, outer);
+  const unit = new Unit(sources, object, outer.job, outer.observe && pinning(object, options, use, outer.observe));
+  const inputs = inputsFor(options, use, unobserved(step));
   const prefix = `${use.prefix}${step.name}/`;
   const binder = new FlowBinder(options.steps, scopeFor(options, use, step, unit), unit, {
     inputs,
@@ -86,7 +89,33 @@ export function useContainer(use: Use, step: Step, outer: Unit): Result | undefi
     );
   }
   const [only, other] = named;
-  return only && !other ? { inner, output: only.stream, aliases: [only.name] } : { inner, named };
+  return only && !other ? { inner, output: only.stream, alias: only } : { inner, named };
+}
+
+/**
+ * Tells the observer of the inputs' columns that the container knows by name. Gives the observer for its steps, which
+ * finds those that it names without declaring them.
+ */
+function pinning({ file }: ObjectFile, options: ContainerOptions, { inputs }: Use, observe: Observer): Observer {
+  const known = options.inputs.map(({ name, span }): Entity => ({ kind: 'input', name, place: { file, span } }));
+  const undeclared = inputs.flatMap(({ name, span, value: { link, columns } }) => {
+    noteOneOf(known, { value: name, span }, observe);
+    const declared = declaredColumns(findNamed(options.inputs, name)?.value.columns ?? [], file);
+    return columns.flatMap((column): Pairing[] => {
+      const pairing = { kind: 'pairs', link, column, partner: findNamed(declared, column.name) } as const;
+      if (pairing.partner) observe(pairing);
+      return pairing.partner ? [] : [pairing];
+    });
+  });
+  return (note) => {
+    const named =
+      note.kind === 'pairs'
+        ? [note.column, note.partner].flatMap((each) => each?.origin.span ?? [])
+        : note.kind === 'uses'
+          ? [note.entity.place.span]
+          : [];
+    for (const pairing of undeclared) if (named.includes(pairing.column.origin.span)) observe(pairing);
+  };
 }
 
 function scopeFor({ parameters }: ContainerOptions, { reference, args }: Use, step: Step, unit: Unit): Scope {
@@ -130,7 +159,7 @@ function inputsFor(options: ContainerOptions, { reference, inputs }: Use, step: 
 
 /** The rows with the declared columns in their declared types. */
 function conformed(
-  { value: input, span }: Named<Input>,
+  { value: input, span }: Named<GivenInput>,
   declared: readonly Named<ColumnOptions>[],
   step: Step,
 ): Stream {
@@ -140,10 +169,10 @@ function conformed(
     const wanted = findNamed(declared, column.name)?.value;
     if (!wanted) return copied(column);
     const value = stored(
-      { scalar: columnValue(column), span },
+      { scalar: columnValue(column), span: input.link },
       wanted.type,
       `The column '${column.name}'`,
-      step.report,
+      aboutColumn(column.name, step.report),
     );
     return mapping(column.name, wanted.nullable ? value : required(value), column.origin);
   });

@@ -1,4 +1,5 @@
 import { Failure } from '../algebra/failure';
+import { bindVariable } from '../expressions/bind';
 import type { TextPart } from '../syntax/ast';
 import type { Report } from '../syntax/diagnostics';
 import { findNamed, nameKey, namesOf, sameName, suggestion } from '../syntax/names';
@@ -91,6 +92,6 @@ export function checkDatastore(options: DatastoreOptions, unit: Unit): void {
   }
   const parts = [options, ...options.configurations.map(({ value }) => value)].flatMap(({ path }) => path?.value ?? []);
   for (const part of parts) {
-    if (typeof part !== 'string') unit.scope(globals()).variable(part.name, part.span);
+    if (typeof part !== 'string') bindVariable(part.name, part.span, unit.scope(globals()));
   }
 }

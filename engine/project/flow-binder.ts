@@ -1,5 +1,6 @@
 import { storedColumnsOf, type Link, type Load } from '../algebra/dataflow';
 import type { Relation, Site } from '../algebra/relation';
+import { declares } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
 import { streamOf, visibleRows, withRows, type Stream } from '../idioms/stream';
 import { STEP_TYPES } from '../steps';
@@ -12,11 +13,13 @@ import {
   type Result,
   type Step,
 } from '../steps/step';
+import { isError } from '../syntax/diagnostics';
 import { findNamed, nameKey, namesOf, sameName, suggestion } from '../syntax/names';
 import type { Located, Span } from '../syntax/place';
 import type { Named } from '../syntax/schema';
 import { valueOfKey, type YamlNode } from '../syntax/yaml-tree';
 import { useContainer } from './containers';
+import { LinkNames } from './link-names';
 import { tables } from './tables';
 import type { Unit } from './unit';
 
@@ -27,21 +30,25 @@ export interface Budget {
   steps: number;
 }
 
-/** What surrounds the steps of a container. */
+/** What surrounds the steps of a dataflow or a container. */
 export interface Surroundings {
   readonly inputs?: readonly Named<Stream>[];
   readonly outputs?: readonly Named<Located<string>>[];
   /** What stands before the names of its steps in logs and messages. */
   readonly prefix?: string;
   readonly budget?: Budget;
+  /** The links that audit labels measure, some with a column. */
+  readonly audited?: readonly string[];
 }
 
 /** Binds the steps of a dataflow or container, each after the steps that it reads. */
 export class FlowBinder {
+  readonly names: LinkNames;
   private readonly byName: ReadonlyMap<string, Named<YamlNode>>;
   private readonly results = new Map<Named<YamlNode>, Result | undefined>();
   private readonly waiting: Named<YamlNode>[] = [];
   private readonly read = new Set<Stream>();
+  private readonly readSteps = new Set<Named<YamlNode>>();
   /** By where they start, since an expression may be bound twice. */
   private readonly numberings = new Map<number, { column: string; span: Span }>();
   private readonly prefix: string;
@@ -59,6 +66,10 @@ export class FlowBinder {
     if (surplus) unit.report('too-large', surplus.span, `A dataflow may have ${MAX_STEPS} steps. Split it.`);
     this.budget.steps -= steps.length;
     this.byName = new Map(surplus ? [] : steps.map((step) => [nameKey(step.name), step]));
+    this.names = new LinkNames(unit.object.file, steps, around.inputs ?? [], (name) => {
+      const step = this.byName.get(nameKey(name));
+      return step && this.results.get(step);
+    });
     for (const { name, span } of around.inputs ?? []) {
       if (this.byName.has(nameKey(name))) unit.report('duplicate-name', span, `'${name}' is both an input and a step.`);
     }
@@ -70,6 +81,8 @@ export class FlowBinder {
     // A step that could not be read may be the one that reads an output.
     const isWhole = bound.every(({ result }) => result);
     const results = bound.flatMap(({ result }) => result ?? []);
+    if (isWhole) this.reportUnused(results);
+    if (this.unit.observe) this.names.declare(this.unit.observe);
     const inner = bound.flatMap(({ step, result }) =>
       (result?.inner?.numbered ?? []).map((column) => ({ column, span: step.span })),
     );
@@ -101,10 +114,29 @@ export class FlowBinder {
   outputs(): NamedOutput[] {
     const inside = [...this.results.values()].flatMap((result) => result?.named ?? []);
     return (this.around.outputs ?? []).map(({ name, span, value }) => {
-      const found = this.output(value, name) ?? unknownRows({ file: this.unit.object.file, span, label: name });
+      const place = { file: this.unit.object.file, span };
+      const found = this.output(value, name, { ...place, label: name });
+      this.unit.observe?.(declares({ kind: 'output', name, place }));
       const kind = inside.find(({ stream }) => stream === found)?.turnedAway;
-      return { name, stream: withRows(found, found.relation), turnedAway: kind === 'bad' ? 'other' : kind };
+      return { name, place, stream: withRows(found, found.relation), turnedAway: kind === 'bad' ? 'other' : kind };
     });
+  }
+
+  /** Steps that lead to no target are there to be previewed. Beside a target, they are a slip. */
+  private reportUnused(results: readonly Result[]): void {
+    const hasEffect = ({ load, sample, inner }: Result): boolean =>
+      (load ?? sample ?? inner?.loads[0] ?? inner?.samples[0]) !== undefined;
+    const hasEnd = results.some(({ load, inner }) => load ?? inner?.loads[0]) || this.around.outputs?.length;
+    if (!hasEnd || this.unit.diagnostics.some(isError)) return;
+    const audited = (this.around.audited ?? []).map((link) => nameKey(link.split(/[./]/)[0] ?? ''));
+    for (const [step, result] of this.results) {
+      if (!result || hasEffect(result) || this.readSteps.has(step) || audited.includes(nameKey(step.name))) continue;
+      this.unit.report(
+        'unused-step',
+        step.span,
+        `Nothing reads ${step.name}, so its rows end there. Read it, or remove it.`,
+      );
+    }
   }
 
   private linksOf(
@@ -176,15 +208,36 @@ export class FlowBinder {
       },
       container: (reference, args, inputs) => useContainer({ reference, args, inputs, prefix, budget }, step, unit),
     };
-    return type?.compile(node, step);
+    const result = type?.compile(unit.sources.readable(node, type.schema), step);
+    const { output, named = [], takes } = result ?? {};
+    unit.observe?.({
+      kind: 'binds',
+      step: { value: name, span },
+      outputs: [...(output ? [{ rows: output }] : []), ...named.map(({ name, stream }) => ({ name, rows: stream }))],
+      takes,
+    });
+    return result;
   }
 
   private input(reference: Located<string>, reader: string, site: Site): Input {
     const [stepName = '', outputName] = reference.value.split(/\.(.*)/s);
-    return { ...(this.output(reference, reader) ?? unknownRows(site)), name: outputName ?? stepName };
+    const rows = this.output(reference, reader, site);
+    const entity = this.unit.observe && this.names.entitiesIn(reference.value)[outputName === undefined ? 0 : 1];
+    return { ...rows, name: outputName ?? stepName, entity };
   }
 
-  private output(reference: Located<string>, reader: string): Output | undefined {
+  private output(link: Located<string>, reader: string, site: Site): Output {
+    const rows = this.readable(link, reader) ?? unknownRows(site);
+    const { observe } = this.unit;
+    if (observe) {
+      this.names.note(link, observe);
+      this.names.offer(link.span, reader, observe);
+      observe({ kind: 'reads', link, reader, rows });
+    }
+    return rows;
+  }
+
+  private readable(reference: Located<string>, reader: string): Output | undefined {
     const found: Output | undefined =
       findNamed(this.around.inputs ?? [], reference.value)?.value ?? this.outputOfStep(reference);
     if (found) this.read.add(found);
@@ -213,9 +266,11 @@ export class FlowBinder {
       );
       return undefined;
     }
+    this.readSteps.add(step);
     const result = this.resultOf(step);
     if (!result) return undefined;
-    const { output, named = [], aliases = [] } = result;
+    const { output, named = [], alias } = result;
+    const aliases = alias ? [alias.name] : [];
     const isMain = outputName === undefined || aliases.some((alias) => sameName(alias, outputName));
     const found = isMain ? output : findNamed(named, outputName)?.stream;
     if (found) return found;

@@ -1,7 +1,7 @@
 import type { ErrorClass } from '../algebra/failure';
 import type { Assignment, Condition, JobStep, JobStepAction, RunStep } from '../algebra/program';
 import type { Site } from '../algebra/relation';
-import { bindCondition } from '../expressions/bind';
+import { bindCondition, bindVariable } from '../expressions/bind';
 import { stored } from '../expressions/coercion';
 import type { Scope } from '../expressions/scope';
 import { bindScript } from '../expressions/scripts';
@@ -11,7 +11,7 @@ import type { Located, Span } from '../syntax/place';
 import { headOf } from '../syntax/schema';
 import type { JobStepOptions, WrittenStep } from './definitions/job-steps';
 import type { Unit } from './unit';
-import { bindArguments } from './variables';
+import { bindArguments, noteArguments } from './variables';
 
 type Key = keyof JobStepOptions['keySpans'];
 
@@ -90,6 +90,7 @@ export class JobStepBinder {
     const { unit, scope } = this;
     const callee = unit.find('runnable', reference);
     const declarations = callee && unit.sources.declarations(callee);
+    if (callee) noteArguments(callee, given, unit);
     // A job has no parameters, but its caller may set its variables as the command line can.
     const isJob = callee?.kind === 'job';
     const settable = isJob ? declarations?.variables : declarations?.parameters;
@@ -99,16 +100,18 @@ export class JobStepBinder {
       const receiver = value.kind === 'variable' && !value.name.startsWith('$$') ? value.name : undefined;
       if (!receiver)
         unit.report('arguments', value.span, `${name} gives a value back, so it needs a variable to put that in.`);
-      const type = receiver && scope.variable(receiver, value.span)?.type;
+      scope.observe?.({ kind: 'expects', span: value.span, type: parameter.value.type });
+      const type = receiver && bindVariable(receiver, value.span, scope)?.type;
       if (!receiver || !type) return [];
       const result = {
         scalar: { kind: 'variable', name: parameter.name, type: parameter.value.type } as const,
         span: value.span,
       };
+      // No cast is proposed, since the variable has to stand alone.
       return [
         {
           variable: receiver,
-          value: stored(result, type, receiver, unit.report),
+          value: stored(result, type, receiver, (code, span, message) => unit.report(code, span, message)),
           site: { ...this.siteAt(value.span), label: receiver },
         },
       ];

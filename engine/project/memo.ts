@@ -3,7 +3,7 @@ interface Cell {
   /** Left out for an input. */
   compute?: () => unknown;
   equal?: (a: never, b: never) => boolean;
-  reads: Cell[];
+  reads: Set<Cell>;
   changedAt: number;
   checkedAt: number;
   running?: boolean;
@@ -27,13 +27,13 @@ export class Memo {
 
   input(key: string): unknown {
     const cell = this.cell(key);
-    this.active.at(-1)?.reads.push(cell);
+    this.active.at(-1)?.reads.add(cell);
     return cell.value;
   }
 
   get<T>(key: string, compute: () => T, equal?: (a: T, b: T) => boolean): T {
     const cell = Object.assign(this.cell(key), { compute, equal });
-    this.active.at(-1)?.reads.push(cell);
+    this.active.at(-1)?.reads.add(cell);
     this.refresh(cell);
     return cell.value as T;
   }
@@ -41,13 +41,13 @@ export class Memo {
   /** Whether asking for this key now would go round in a circle. */
   isRunning(key: string): boolean {
     const cell = this.cells.get(key);
-    if (cell?.running) this.active.at(-1)?.reads.push(cell);
+    if (cell?.running) this.active.at(-1)?.reads.add(cell);
     return cell?.running ?? false;
   }
 
   private cell(key: string): Cell {
     let cell = this.cells.get(key);
-    if (!cell) this.cells.set(key, (cell = { reads: [], changedAt: 0, checkedAt: 0 }));
+    if (!cell) this.cells.set(key, (cell = { reads: new Set(), changedAt: 0, checkedAt: 0 }));
     return cell;
   }
 
@@ -56,7 +56,7 @@ export class Memo {
     cell.running = true;
     try {
       const first = cell.checkedAt === 0;
-      if (first || cell.reads.some((read) => this.changedSince(read, cell.checkedAt))) {
+      if (first || [...cell.reads].some((read) => this.changedSince(read, cell.checkedAt))) {
         const value = this.recompute(cell, cell.compute);
         if (first || !cell.equal?.(cell.value as never, value as never))
           Object.assign(cell, { value, changedAt: this.revision });
@@ -74,7 +74,7 @@ export class Memo {
   }
 
   private recompute(cell: Cell, compute: () => unknown): unknown {
-    cell.reads = [];
+    cell.reads = new Set();
     this.active.push(cell);
     try {
       return compute();

@@ -30,6 +30,14 @@ export function namespaceOf(kind: Kind): Namespace {
   return kind === 'job' || kind === 'workflow' || kind === 'dataflow' ? 'runnable' : kind;
 }
 
+/** What a file is probably to be called whose kind or extension is misspelt. */
+export function meantFileName(file: string): string | undefined {
+  const [, name, written = ''] = /^(.+)\.([a-z]+)\.ya?ml$/i.exec(file) ?? [];
+  const kind =
+    KINDS.find((each) => each === nameKey(written)) ?? (written.length > 4 ? nearest(written, KINDS) : undefined);
+  return kind && `${name}.${kind}.yaml`;
+}
+
 /** The objects that these files are. It needs their names only. */
 export function indexObjects(files: readonly string[]): ObjectIndex {
   const names = (): Map<string, ObjectFile> => new Map();
@@ -49,8 +57,8 @@ export function indexObjects(files: readonly string[]): ObjectIndex {
     if (name === undefined) continue;
     const kind = KINDS.find((each) => each === nameKey(written));
     if (!kind || nameKey(extension) !== 'yaml') {
-      const meant = kind ?? (written.length > 4 ? nearest(written, KINDS) : undefined);
-      if (meant) report('file-name', START, `This file is not read. Did you mean '${name}.${meant}.yaml'?`);
+      const meant = meantFileName(file)?.replace(/.*\//, '');
+      if (meant) report('file-name', START, `This file is not read. Did you mean '${meant}'?`);
     } else if (kind === 'table' && !/^[^.]+(\.[^.]+){1,2}$/.test(name)) {
       report(
         'file-name',

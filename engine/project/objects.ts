@@ -1,15 +1,25 @@
+import { NOWHERE, offers, uses, type Entity } from '../expressions/notes';
 import type { Objects, Signature } from '../expressions/scope';
-import { namesOf } from '../syntax/names';
+import { FUNCTIONS } from '../functions';
+import { findNamed } from '../syntax/names';
 import { compile } from './compile';
+import { objectEntity } from './entities';
 import { sameJson } from './memo';
 import type { ObjectFile } from './object-files';
+import { notePart } from './part-notes';
 import type { Sources } from './sources';
 import { tables } from './tables';
 import type { Unit } from './unit';
 
+const BUILT_INS = FUNCTIONS.map(({ name }): Entity => ({ kind: 'built-in', name, place: NOWHERE }));
+
 /** The project as a unit's expressions see it. */
 export function objectsFor(unit: Unit): Objects {
   const { sources } = unit;
+  const functions = (): Entity[] => [
+    ...sources.all('function').map(objectEntity),
+    ...BUILT_INS.filter(({ name }) => !findNamed(sources.all('function'), name)),
+  ];
   return {
     table: (reference) => tables.find(reference, unit),
     checkDatastore: (reference) => void unit.find('datastore', reference),
@@ -22,10 +32,19 @@ export function objectsFor(unit: Unit): Objects {
       const runnable = object?.kind === 'dataflow' && isOutside ? compile(sources, object).runnable : undefined;
       return runnable?.kind === 'dataflow' ? runnable.flow : undefined;
     },
-    functionNames: () => namesOf(sources.all('function')),
-    signature(name) {
+    notePart(dataflow, part) {
+      const object = unit.observe && sources.find('runnable', dataflow);
+      if (object) notePart(sources, object, part, unit.observe);
+    },
+    functions,
+    signature({ value: name, span }) {
       const object = sources.find('function', name);
       if (object) unit.use(object.file);
+      if (unit.observe) {
+        const entity = object ? objectEntity(object) : findNamed(BUILT_INS, name);
+        unit.observe(offers(span, functions));
+        unit.observe(entity ? uses(entity, span) : { kind: 'misses', name: { value: name, span }, of: 'function' });
+      }
       return object && (signatureOf(sources, object) ?? 'faulty');
     },
     customFunction(name) {
@@ -37,7 +56,7 @@ export function objectsFor(unit: Unit): Objects {
   };
 }
 
-function signatureOf(sources: Sources, object: ObjectFile): Signature | undefined {
+export function signatureOf(sources: Sources, object: ObjectFile): Signature | undefined {
   const compute = (): Signature | undefined => {
     const options = sources.definition('function', object).value;
     const parameters = options?.parameters.map(({ name, value }) => ({

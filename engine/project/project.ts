@@ -6,9 +6,11 @@ import { positionOf, type Place, type Position } from '../syntax/place';
 import { jobsRunning } from './call-graph';
 import { compile, type Compiled } from './compile';
 import { checkSettings } from './environment';
+import { sameJson } from './memo';
 import { PROJECT_FILE, type ObjectFile } from './object-files';
 import { Sources } from './sources';
 import { globalsOf } from './unit';
+import { reportUnusedVariables } from './unused';
 
 /** Compiles a project's files, and so checks them. After an edit it redoes only what the edit touched. */
 export class Project {
@@ -45,7 +47,8 @@ export class Project {
   /** The same array for as long as nothing that the file depends on changes. */
   diagnosticsOf(file: string): readonly Diagnostic[] {
     return this.sources.memo.get(`diagnostics ${file}`, () => {
-      const all = [...this.sources.index.diagnostics.filter((each) => each.file === file), ...this.check(file)];
+      const ofName = (): Diagnostic[] => this.sources.index.diagnostics.filter((each) => each.file === file);
+      const all = [...this.sources.memo.get(`name ${file}`, ofName, sameJson), ...this.check(file)];
       const distinct = new Map(all.map((each) => [`${each.span.start} ${each.message}`, each]));
       return [...distinct.values()].sort((a, b) => a.span.start - b.span.start);
     });
@@ -77,13 +80,20 @@ export class Project {
       if (sources.settings.value) checkSettings(sources.settings.value, sources, reportInto(diagnostics, file));
       return diagnostics;
     }
-    const object = sources.index.byFile.get(file);
+    const object = sources.objectIn(file);
     if (!object) return [];
     const { unit } = this.compile(object);
     const [first, ...others] = jobsRunning(sources, object);
     const again = first ? others.filter((job) => !agree(sources, first, job, unit.usedGlobals)) : [];
     const units = [unit, ...again.map((job) => this.compile(object, job).unit)];
-    return [...sources.definition(object.kind, object).diagnostics, ...units.flatMap(({ diagnostics }) => diagnostics)];
+    const all = [
+      ...sources.definition(object.kind, object).diagnostics,
+      ...units.flatMap(({ diagnostics }) => diagnostics),
+    ];
+    // A name that is misspelt where it is used needs no second message.
+    if (!all.some(({ code }) => code === 'unknown-variable'))
+      reportUnusedVariables(sources, object, reportInto(all, file));
+    return all;
   }
 }
 

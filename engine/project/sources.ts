@@ -1,12 +1,13 @@
 import type { VariableOptions } from '../expressions/declarations';
 import { reportInto, type Diagnostic, type Report } from '../syntax/diagnostics';
 import { nameKey } from '../syntax/names';
-import { record, type Named } from '../syntax/schema';
-import { parseYaml } from '../syntax/yaml';
+import { salvaged } from '../syntax/salvage';
+import type { Named, Schema } from '../syntax/schema';
+import { parseYaml, type ParsedYaml } from '../syntax/yaml';
 import type { YamlNode } from '../syntax/yaml-tree';
 import { READERS, type Definitions } from './definitions';
-import { settingsKeys, type Settings } from './definitions/settings';
-import { Memo } from './memo';
+import { SETTINGS, type Settings } from './definitions/settings';
+import { Memo, sameJson } from './memo';
 import {
   indexObjects,
   PROJECT_FILE,
@@ -33,6 +34,9 @@ export class Sources {
   readonly memo = new Memo();
   private readonly paths = new Set<string>();
 
+  /** With an `original`, these are the editor's drafts of its files. They are read as far as they can be. */
+  constructor(private readonly original?: Sources) {}
+
   /** Adds or changes a file, or removes it if there is no text. */
   set(file: string, text: string | undefined): void {
     this.memo.set(`text ${file}`, text?.replace(/^\uFEFF/, ''));
@@ -47,6 +51,10 @@ export class Sources {
     return [...this.paths].sort();
   }
 
+  has(file: string): boolean {
+    return this.memo.input(`text ${file}`) !== undefined;
+  }
+
   text(file: string): string {
     return (this.memo.input(`text ${file}`) as string | undefined) ?? '';
   }
@@ -55,20 +63,46 @@ export class Sources {
     return this.memo.get('index', () => indexObjects(this.files));
   }
 
+  /** It is remembered by itself, so that a new file leaves alone all that does not name it. */
   find(namespace: Namespace, name: string): ObjectFile | undefined {
-    return this.index.byName[namespace].get(nameKey(name));
+    const key = nameKey(name);
+    return this.memo.get(`find ${namespace} ${key}`, () => this.index.byName[namespace].get(key), sameJson);
   }
 
-  all(namespace: Namespace): ObjectFile[] {
-    return [...this.index.byName[namespace].values()];
+  all(namespace: Namespace): readonly ObjectFile[] {
+    return this.memo.get(`all ${namespace}`, () => [...this.index.byName[namespace].values()], sameJson);
+  }
+
+  objectIn(file: string): ObjectFile | undefined {
+    return this.memo.get(`object ${file}`, () => this.index.byFile.get(file), sameJson);
+  }
+
+  tree(file: string): ParsedYaml & Pick<Read<never>, 'diagnostics'> {
+    return this.memo.get(`tree ${file}`, () => {
+      const text = this.text(file);
+      if (this.original?.text(file) === text) return this.original.tree(file);
+      const diagnostics: Diagnostic[] = [];
+      return { ...parseYaml(text, reportInto(diagnostics, file)), diagnostics };
+    });
+  }
+
+  /** What the schema is to read of a node. */
+  readable(node: YamlNode, schema: Schema<unknown>): YamlNode {
+    return (this.original && salvaged(node, schema)) ?? node;
   }
 
   get settings(): Read<Settings> {
-    return this.read(PROJECT_FILE, (root, report) => record(settingsKeys).read(root, report));
+    return this.read(PROJECT_FILE, SETTINGS, (root, report) => SETTINGS.read(root, report));
   }
 
   definition<K extends Kind>(kind: K, object: ObjectFile): Read<Definitions[K]> {
-    return this.read(object.file, (root, report) => READERS[kind].read(root, object, report));
+    return this.read(object.file, READERS[kind].schema, (root, report) => READERS[kind].read(root, object, report));
+  }
+
+  /** Those of a dataflow or a container. */
+  steps(object: ObjectFile): readonly Named<YamlNode>[] {
+    const { kind } = object;
+    return (kind === 'dataflow' || kind === 'container' ? this.definition(kind, object).value?.steps : undefined) ?? [];
   }
 
   declarations(object: ObjectFile): Declarations | undefined {
@@ -80,12 +114,20 @@ export class Sources {
     };
   }
 
-  private read<T>(file: string, read: (root: YamlNode, report: Report) => T | undefined): Read<T> {
+  private read<T>(
+    file: string,
+    schema: Schema<unknown>,
+    read: (root: YamlNode, report: Report) => T | undefined,
+  ): Read<T> {
     return this.memo.get(`read ${file}`, () => {
-      const diagnostics: Diagnostic[] = [];
-      const report = reportInto(diagnostics, file);
-      const { root, wellFormed } = parseYaml(this.text(file), report);
-      return { value: wellFormed ? read(root, report) : undefined, root, diagnostics };
+      const { root, wellFormed, diagnostics: ofYaml } = this.tree(file);
+      const diagnostics = [...ofYaml];
+      const isRead = wellFormed || this.original !== undefined;
+      return {
+        value: isRead ? read(this.readable(root, schema), reportInto(diagnostics, file)) : undefined,
+        root,
+        diagnostics,
+      };
     });
   }
 }

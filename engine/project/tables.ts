@@ -1,12 +1,13 @@
 import { tableName, type Table } from '../algebra/storage';
 import { typeName } from '../algebra/types';
-import { nameKey, namesOf, nearest } from '../syntax/names';
+import { offers, uses, type Entity, type Observer } from '../expressions/notes';
+import { findNamed, nameKey, namesOf, nearest } from '../syntax/names';
 import type { Located } from '../syntax/place';
-import type { Named } from '../syntax/schema';
-import { valueOfKey, type YamlNode } from '../syntax/yaml-tree';
+import { textOfKey, valueOfKey } from '../syntax/yaml-tree';
 import { jobsRunning } from './call-graph';
 import { bindAlone } from './containers';
 import { tableNameParts } from './definitions/table';
+import { objectEntity } from './entities';
 import { FlowBinder } from './flow-binder';
 import { sameJson } from './memo';
 import type { ObjectFile } from './object-files';
@@ -30,14 +31,16 @@ interface Maker {
 /** A table is what its file declares. Without a file it is a template table, and is what its target makes it. */
 export const tables: Tables = {
   find(reference, unit) {
+    if (unit.observe) noteTable(reference, unit.sources, unit.observe);
     if (!locate(reference, unit)) return undefined;
-    const name = declaredName(reference, unit);
-    return name ? declared(name, unit) : template(reference, unit);
+    const object = fileOf(reference.value, unit.sources);
+    return object ? declared(object, unit) : template(reference, unit);
   },
   recreated(reference, columns, unit) {
+    if (unit.observe) noteTable(reference, unit.sources, unit.observe);
     const parts = locate(reference, unit);
-    const name = parts && declaredName(reference, unit);
-    if (name) return declared(name, unit);
+    const object = parts && fileOf(reference.value, unit.sources);
+    if (object) return declared(object, unit);
     return parts && { ...parts, columns, keys: [], create: false, template: true };
   },
 };
@@ -53,7 +56,7 @@ function locate({ value, span }: Located<string>, unit: Unit): ReturnType<typeof
     );
     return undefined;
   }
-  const datastore = unit.find('datastore', { value: parts.datastore, span });
+  const datastore = unit.require('datastore', { value: parts.datastore, span });
   return datastore && { ...parts, datastore: datastore.name };
 }
 
@@ -62,15 +65,51 @@ function tableKey(name: string): string {
   return nameKey(name).replace(/^([^.]+)\.main\./, '$1.');
 }
 
-function declaredName({ value, span }: Located<string>, { sources }: Unit): Located<string> | undefined {
-  const key = tableKey(value);
-  const name = [value, key, key.replace(/^([^.]+)(\.[^.]+)$/, '$1.main$2')].find((each) => sources.find('table', each));
-  return name === undefined ? undefined : { value: name, span };
+function fileOf(name: string, sources: Sources): ObjectFile | undefined {
+  const key = tableKey(name);
+  const spellings = [name, key, key.replace(/^([^.]+)(\.[^.]+)$/, '$1.main$2')];
+  return spellings.reduce<ObjectFile | undefined>((found, each) => found ?? sources.find('table', each), undefined);
 }
 
-function declared(reference: Located<string>, unit: Unit): Table | undefined {
-  const object = unit.find('table', reference);
-  return object && unit.sources.definition('table', object).value;
+function declared(object: ObjectFile, unit: Unit): Table | undefined {
+  unit.use(object.file);
+  return unit.sources.definition('table', object).value;
+}
+
+/** Every table that has a file or that a target recreates. */
+export function tableEntities(sources: Sources): Entity[] {
+  const names = [...namesOf(sources.all('table')), ...makersByTable(sources).keys()];
+  const entities = names.flatMap((name) => tableEntity(name, sources) ?? []);
+  return [...new Map(entities.map((entity) => [entity.name, entity])).values()];
+}
+
+/** A template table stands where the first target that recreates it names it. */
+function tableEntity(name: string, sources: Sources): Entity | undefined {
+  const object = fileOf(name, sources);
+  if (object) return objectEntity(object);
+  const [maker] = makersByTable(sources).get(tableKey(name)) ?? [];
+  const written = maker && textOfKey(findNamed(sources.steps(maker.dataflow), maker.step)?.value, 'table');
+  return (
+    written && { kind: 'template table', name: written.value, place: { file: maker.dataflow.file, span: written.span } }
+  );
+}
+
+function noteTable(reference: Located<string>, sources: Sources, observe: Observer): void {
+  const { value, span } = reference;
+  const entity = tableEntity(value, sources);
+  const skip = value.indexOf('.') + 1;
+  const parts = tableNameParts(value);
+  const datastore = parts && sources.find('datastore', parts.datastore);
+  observe(offers(span, () => tableEntities(sources)));
+  if (!datastore) return parts && observe({ kind: 'misses', name: { value: parts.datastore, span }, of: 'datastore' });
+  observe(uses(objectEntity(datastore), span));
+  if (!entity) return observe({ kind: 'misses', name: reference, of: 'table' });
+  // The name of a table is what follows its datastore's, since each is renamed by itself.
+  observe({
+    kind: entity.place.span === span ? 'declares' : 'uses',
+    name: { value: value.slice(skip), span, skip },
+    entity,
+  });
 }
 
 function template({ value: name, span }: Located<string>, unit: Unit): Table | undefined {
@@ -139,7 +178,7 @@ function madeBy(sources: Sources, maker: Maker): Table | undefined {
     const binder =
       dataflow.kind === 'container'
         ? bindAlone(unit)
-        : new FlowBinder(stepsOf(sources, dataflow), unit.scope(bindVariables(unit)), unit);
+        : new FlowBinder(sources.steps(dataflow), unit.scope(bindVariables(unit)), unit);
     const load = binder?.bindOne(step)?.load;
     return load?.kind === 'table' ? load.table : undefined;
   };
@@ -160,17 +199,10 @@ function makersByTable(sources: Sources): ReadonlyMap<string, readonly Maker[]> 
 
 function makersIn(sources: Sources, dataflow: ObjectFile): Maker[] {
   const compute = (): Maker[] =>
-    stepsOf(sources, dataflow).flatMap(({ name, value }) => {
+    sources.steps(dataflow).flatMap(({ name, value }) => {
       const [table, mode] = [valueOfKey(value, 'table'), valueOfKey(value, 'mode')];
       const recreates = table?.kind === 'text' && mode?.kind === 'text' && nameKey(mode.value) === 'recreate';
       return recreates ? [{ table: table.value, dataflow, step: name }] : [];
     });
   return sources.memo.get(`makers ${dataflow.file}`, compute, sameJson);
-}
-
-function stepsOf(sources: Sources, object: ObjectFile): Named<YamlNode>[] {
-  const { kind } = object;
-  return (
-    (kind === 'dataflow' || kind === 'container' ? sources.definition(kind, object).value?.steps : undefined) ?? []
-  );
 }

@@ -1,10 +1,12 @@
 import type { Variable } from '../algebra/scalar';
 import { UNKNOWN, VARCHAR } from '../algebra/types';
+import { offers, uses, type Entity, type Observer } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
 import { reportInto, type Diagnostic, type Report } from '../syntax/diagnostics';
-import { findNamed, namesOf, nearest, suggestion } from '../syntax/names';
+import { findNamed, namesOf, nearest, sameName, suggestion } from '../syntax/names';
 import type { Located, Span } from '../syntax/place';
 import { callers, hasUnknownCalls, jobsRunning } from './call-graph';
+import { objectEntity, substitutionsOf, substitutionValues, variablesOf } from './entities';
 import { sameJson } from './memo';
 import { PROJECT_FILE, type Namespace, type ObjectFile } from './object-files';
 import { objectsFor } from './objects';
@@ -35,6 +37,7 @@ export class Unit {
     readonly sources: Sources,
     readonly object: ObjectFile,
     readonly job: ObjectFile | undefined,
+    readonly observe?: Observer,
   ) {
     this.report = reportInto(this.diagnostics, object.file);
   }
@@ -52,7 +55,17 @@ export class Unit {
     return { result, files: [...files] };
   }
 
-  find(namespace: Namespace, { value: name, span }: Located<string>): ObjectFile | undefined {
+  find(namespace: Namespace, reference: Located<string>): ObjectFile | undefined {
+    const found = this.require(namespace, reference);
+    this.observe?.(offers(reference.span, () => this.sources.all(namespace).map(objectEntity)));
+    this.observe?.(
+      found ? uses(objectEntity(found), reference.span) : { kind: 'misses', name: reference, of: namespace },
+    );
+    return found;
+  }
+
+  /** The same for a name that the observer is not to hear of. */
+  require(namespace: Namespace, { value: name, span }: Located<string>): ObjectFile | undefined {
     const found = this.sources.find(namespace, name);
     if (found) this.use(found.file);
     else {
@@ -69,9 +82,25 @@ export class Unit {
       const found = name.startsWith('$$')
         ? this.substitution(name, span)
         : (findNamed(own, name) ?? this.global(name, span, own));
+      if (this.observe)
+        for (const entity of visible()) if (sameName(entity.name, name)) this.observe(uses(entity, span));
       return found && { kind: 'variable', name: found.name, type: found.type };
     };
-    return { report: this.report, variable, objects: objectsFor(this) };
+    let entities: Entity[] | undefined;
+    const visible = (): Entity[] => (entities ??= this.variableEntities(own));
+    return { report: this.report, variable, variables: visible, objects: objectsFor(this), observe: this.observe };
+  }
+
+  /** A global is there once for each job that declares it. */
+  private variableEntities(own: readonly Typed[]): Entity[] {
+    const { sources, object } = this;
+    const locals = variablesOf(sources, object).filter(({ name }) => findNamed(own, name));
+    const jobs =
+      object.kind === 'datastore'
+        ? sources.all('runnable').filter(({ kind }) => kind === 'job')
+        : jobsRunning(sources, object);
+    const globals = jobs.flatMap((job) => variablesOf(sources, job)).filter(({ name }) => !findNamed(locals, name));
+    return [...locals, ...globals, ...substitutionsOf(sources)];
   }
 
   private substitution(name: string, span: Span): Typed | undefined {
@@ -123,10 +152,7 @@ export function globalsOf(sources: Sources, job: ObjectFile): Typed[] | undefine
 }
 
 function substitutionNames(sources: Sources): { name: string }[] | undefined {
-  const compute = (): { name: string }[] | undefined => {
-    const { value: settings } = sources.settings;
-    const all = settings && [settings, ...settings.configurations.map(({ value }) => value)];
-    return all?.flatMap(({ parameters }) => parameters.map(({ name }) => ({ name })));
-  };
+  const compute = (): { name: string }[] | undefined =>
+    sources.settings.value && substitutionValues(sources).map(({ name }) => ({ name }));
   return sources.memo.get('substitutions', compute, sameJson);
 }

@@ -7,6 +7,9 @@ import type { Expression } from '../syntax/ast';
 import { findNamed, namesOf, nearest, suggestion } from '../syntax/names';
 import type { Located } from '../syntax/place';
 import type { Named } from '../syntax/schema';
+import { noteOneOf } from './declaration-notes';
+import { variablesOf } from './entities';
+import type { ObjectFile } from './object-files';
 import type { Unit } from './unit';
 
 /** An object's parameters and variables. A default sees those that stand before it. */
@@ -27,6 +30,17 @@ export function bindVariables(unit: Unit): VariableDeclaration[] {
     });
   }
   return declared;
+}
+
+/** Tells the observer which of the callee's parameters the keys under `with` are. */
+export function noteArguments(
+  callee: ObjectFile,
+  given: readonly Named<Expression>[],
+  { sources, observe }: Unit,
+): void {
+  if (!observe) return;
+  const settable = variablesOf(sources, callee).filter((each) => each.kind === 'variable' && each.role !== 'variable');
+  for (const { name, span } of given) noteOneOf(settable, { value: name, span }, observe);
 }
 
 /** The values under `with`. The `parameters` are left out where the callee is too faulty to tell them. */

@@ -6,6 +6,7 @@ import { converted, INVALID, type Scalar } from '../algebra/scalar';
 import { BIGINT, UNKNOWN, VARCHAR } from '../algebra/types';
 import { bindCondition, bindExpression, bindPath } from '../expressions/bind';
 import { prefixed } from '../expressions/declarations';
+import { columnEntities, columnEntity, declares, uses, type Entity } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
 import { bindScript } from '../expressions/scripts';
 import type { Expression, Statement } from '../syntax/ast';
@@ -60,23 +61,29 @@ export const auditKeys = {
   description,
 };
 
-export function bindAudit(
-  options: Values<typeof auditKeys> | undefined,
-  links: readonly Link[],
-  file: string,
-  outer: Scope,
-): Audit {
-  const labels = (options?.labels ?? []).map(({ name, span, value: { measure, of } }) => ({
-    name,
-    value: measured(measure, of, links, { file, span, label: `Audit label ${name}` }, outer),
-  }));
+export interface Audited {
+  readonly file: string;
+  readonly links: readonly Link[];
+  /** Tells the observer what a link's name stands for. */
+  noteLink(link: Located<string>): void;
+}
+
+export function bindAudit(options: Values<typeof auditKeys> | undefined, flow: Audited, outer: Scope): Audit {
+  const { file } = flow;
+  const labels = (options?.labels ?? []).map(({ name, span, value: { measure, of } }) => {
+    const value = measured(measure, of, flow, { file, span, label: `Audit label ${name}` }, outer);
+    const type = value?.columns[0]?.type ?? UNKNOWN;
+    const entity: Entity = { kind: 'variable', role: 'audit label', name, type, place: { file, span } };
+    outer.observe?.(declares(entity));
+    return { name, value, type, entity };
+  });
   const scope: Scope = {
     ...outer,
+    variables: () => [...labels.map(({ entity }) => entity), ...outer.variables()],
     variable(name, span) {
       const found = findNamed(labels, name);
-      return found
-        ? { kind: 'variable', name: found.name, type: found.value?.columns[0]?.type ?? UNKNOWN }
-        : outer.variable(name, span);
+      if (found) outer.observe?.(uses(found.entity, span));
+      return found ? { kind: 'variable', name: found.name, type: found.type } : outer.variable(name, span);
     },
   };
   const rules = (options?.rules ?? []).map(({ check, on_fail: onFail, script, email }): AuditRule => ({
@@ -93,13 +100,23 @@ export function bindAudit(
 function measured(
   measure: (typeof MEASURES)[number],
   { value: written, span }: Located<string>,
-  links: readonly Link[],
+  flow: Audited,
   site: Site,
   scope: Scope,
 ): Relation | undefined {
+  const { links } = flow;
   const whole = measure === 'count' || measure === 'checksum' ? findNamed(links, written) : undefined;
   const [, linkName = written, columnName] = whole ? [] : (/^(.*)\.([^.]+)$/s.exec(written) ?? []);
   const link = whole ?? findNamed(links, linkName);
+  const columns = columnName === undefined ? undefined : link?.relation.columns;
+  const read = columns && findNamed(columns, columnName ?? '');
+  flow.noteLink({ value: linkName, span });
+  if (read) scope.observe?.(uses(columnEntity(read, link?.relation), span, linkName.length));
+  scope.observe?.({
+    kind: 'offers',
+    span,
+    choices: () => columnEntities(columns ?? [], link?.relation).map((entity) => ({ entity, qualifier: linkName })),
+  });
   if (!link)
     scope.report(
       'unknown-step',
@@ -111,7 +128,12 @@ function measured(
   if (!link || (!whole && columnName === undefined) || link.relation.columns.some(isUnknownColumns)) return undefined;
 
   const { relation } = link;
-  const rows = { ...scope, inputs: [{ name: link.name, columns: relation.columns }], allowsAggregates: true };
+  const rows = {
+    ...scope,
+    observe: undefined,
+    inputs: [{ name: link.name, columns: relation.columns }],
+    allowsAggregates: true,
+  };
   const column: Expression =
     columnName === undefined ? { kind: 'star', span } : { kind: 'column', name: { value: columnName, span }, span };
   const total =

@@ -7,7 +7,7 @@ import { withRows } from '../idioms/stream';
 import { sameName } from '../syntax/names';
 import { defaulted, mapOf, required } from '../syntax/schema';
 import { expression, flag } from '../syntax/values';
-import { from, rowScope, stepType } from './step';
+import { from, placeIn, rowScope, stepType } from './step';
 
 const OTHERWISE = 'otherwise';
 
@@ -41,10 +41,10 @@ export const caseStep = stepType({
     const { verdicts, tests } = (options.first_match ? firstMatch : everyMatch)(conditions);
     const computation = new Computation(input.relation, step.site);
     const judged = verdicts.map((verdict) => computation.hold(verdict));
-    const labels = [...options.cases.map(({ name }) => name), OTHERWISE];
     return {
       named: tests(judged).map((test, at) => ({
-        name: labels[at] ?? OTHERWISE,
+        name: options.cases[at]?.name ?? OTHERWISE,
+        place: options.cases[at] && placeIn(step, options.cases[at].span),
         stream: withRows(input, filter(computation.rows, test, step.site)),
         turnedAway: at === options.cases.length ? 'other' : undefined,
       })),

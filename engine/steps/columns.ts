@@ -1,6 +1,7 @@
-import { isUnknownColumns, type Column } from '../algebra/column';
-import { copied, project, type Mapping } from '../algebra/relation';
+import { isUnknownColumns, type Column, type DeclaredColumn } from '../algebra/column';
+import { copied, project, type Mapping, type Relation } from '../algebra/relation';
 import { columnValue } from '../algebra/scalar';
+import { columnEntities, columnEntity, offers, uses, type Pairing } from '../expressions/notes';
 import type { NamedValue } from '../idioms/checks';
 import { streamOf } from '../idioms/stream';
 import { findNamed, nameKey, namesOf, suggestion } from '../syntax/names';
@@ -22,15 +23,18 @@ export const columnNames: Schema<Located<string>[]> = mapped(listOf(name), (name
 interface Having<T> {
   readonly name: string;
   readonly columns: readonly T[];
+  readonly relation?: Relation;
 }
 
 /** Gives undefined after reporting why there is none, or where a faulty input hides it. */
-export function columnOf<T extends Pick<Column, 'name' | 'type'>>(
+export function columnOf<T extends Column | DeclaredColumn>(
   owner: Having<T>,
   { value, span }: Located<string>,
   step: Step,
 ): T | undefined {
   const column = findNamed(owner.columns, value);
+  step.scope.observe?.(offers(span, () => columnEntities(owner.columns, owner.relation)));
+  if (column) step.scope.observe?.(uses(columnEntity(column, owner.relation), span));
   if (!column && !owner.columns.some(isUnknownColumns)) {
     step.report(
       'unknown-column',
@@ -42,13 +46,25 @@ export function columnOf<T extends Pick<Column, 'name' | 'type'>>(
 }
 
 /** All of them, or undefined. */
-export function columnsOf<T extends Pick<Column, 'name' | 'type'>>(
+export function columnsOf<T extends Column | DeclaredColumn>(
   owner: Having<T>,
   names: readonly Located<string>[],
   step: Step,
 ): T[] | undefined {
   const columns = names.map((each) => columnOf(owner, each, step));
   return columns.every((column) => column !== undefined) ? columns : undefined;
+}
+
+/** Says that these columns of a link have to keep their names, or to have those of their partners. */
+export function pairColumns(
+  link: Span,
+  columns: readonly Column[],
+  partners: readonly Pairing['column'][],
+  step: Step,
+): void {
+  const { observe } = step.scope;
+  if (observe)
+    for (const column of columns) observe({ kind: 'pairs', link, column, partner: findNamed(partners, column.name) });
 }
 
 export function valuesOf(columns: readonly Column[]): NamedValue[] {
@@ -75,6 +91,7 @@ export function asPartner(reference: Located<string>, step: Step): Input {
       ),
     ),
     name: input.name,
+    entity: input.entity,
   };
 }
 

@@ -14,6 +14,6 @@ export const container = stepType({
     step.container(
       options.use,
       options.with,
-      options.inputs.map((input) => ({ ...input, value: step.input(input.value) })),
+      options.inputs.map((input) => ({ ...input, value: { ...step.input(input.value), link: input.value.span } })),
     ),
 });

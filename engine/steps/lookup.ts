@@ -10,7 +10,7 @@ import { defaulted, listOf, optional, required } from '../syntax/schema';
 import { choice, expression, name, ordering } from '../syntax/values';
 import { asPartner, valuesOf } from './columns';
 import { bindSelection, mappings } from './query/selection';
-import { from, rowScope, siteIn, stepType } from './step';
+import { aliased, from, rowScope, siteIn, stepType } from './step';
 
 export const lookup = stepType({
   name: 'lookup',
@@ -34,10 +34,7 @@ export const lookup = stepType({
   },
   bind(options, step) {
     const input = step.input(options.from);
-    const reference = {
-      ...asPartner(options.reference, step),
-      ...(options.as && { name: options.as.value }),
-    };
+    const reference = aliased(asPartner(options.reference, step), options.as, step);
     if (sameName(input.name, reference.name)) {
       step.report(
         'duplicate-name',
@@ -65,7 +62,8 @@ export const lookup = stepType({
     const matched = tests.reduce((rows, test) => (test ? filter(rows, test, site) : rows), relation);
     const isKept = options.on_miss === 'keep' || options.on_miss === 'fail';
     const computation = new Computation(isKept ? matched : filter(matched, isFound, site), step.site);
-    const written = bindSelection({ add: options.add, keySpans: {} }, input, rowScope(step, input, reference), step);
+    const both = rowScope(step, { ...input, relation: computation.rows }, reference);
+    const written = bindSelection({ add: options.add, keySpans: {} }, input, both, step);
     const computed = computation.map(written);
     const missed = withRows(input, filter(matched, not(holds(isFound)), site));
     return {

@@ -1,11 +1,12 @@
 import { isUnknownColumns, type Column } from '../algebra/column';
-import { commonType } from '../algebra/type-rules';
+import { canConvert, commonType } from '../algebra/type-rules';
 import { typeName, UNKNOWN, type Type } from '../algebra/types';
 import { merged } from '../idioms/merge';
 import { findNamed, namesOf, nearest } from '../syntax/names';
 import type { Span } from '../syntax/place';
 import { listOf, required } from '../syntax/schema';
 import { name } from '../syntax/values';
+import { pairColumns } from './columns';
 import { stepType, type Input, type Step } from './step';
 
 export const merge = stepType({
@@ -25,6 +26,7 @@ export const merge = stepType({
     for (const input of inputs.slice(1)) {
       reportMissing(first, input, input.span, step);
       reportMissing(input, first, input.span, step);
+      pairColumns(input.span, input.columns, first.columns, step);
     }
     const columns = first.columns.map((column) => ({ name: column.name, type: mergedType(column, inputs, step) }));
     return { output: merged(first, inputs.slice(1), columns, step.site) };
@@ -54,6 +56,7 @@ function mergedType(column: Column, inputs: readonly Merged[], step: Step): Type
         'type-mismatch',
         input.span,
         `'${column.name}' is ${typeName(other)} in ${input.label}, but ${typeName(type)} before. Cast one of them.`,
+        canConvert(other, type) ? { type: typeName(type), column: column.name } : undefined,
       );
     }
     return common ?? UNKNOWN;

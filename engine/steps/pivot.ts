@@ -6,11 +6,12 @@ import { commonType } from '../algebra/type-rules';
 import { INT, typeName, UNKNOWN, type Type } from '../algebra/types';
 import { repeated, valueAt } from '../idioms/repeat';
 import { mapRows, withRows } from '../idioms/stream';
+import { findNamed } from '../syntax/names';
 import type { Located, Span } from '../syntax/place';
 import { defaulted, listOf, optional, record, required } from '../syntax/schema';
 import { name } from '../syntax/values';
-import { columnNames, columnsOf, distinctly } from './columns';
-import { from, placeIn, refuseKeys, stepType, type Input, type Step } from './step';
+import { columnNames, columnsOf, distinctly, pairColumns } from './columns';
+import { from, namedMapping, placeIn, refuseKeys, stepType, type Input, type Step } from './step';
 
 const COLUMNS_HELP = 'The columns that become rows.';
 const nameKeys = {
@@ -40,6 +41,7 @@ export const pivot = stepType({
       'Instead of `columns`: several lists of one length, which go side by side.',
     ),
   },
+  forms: [['columns'], ['sets']],
   bind(options, step) {
     const input = step.input(options.from);
     const { columns, sequence_column: sequence } = options;
@@ -53,13 +55,13 @@ export const pivot = stepType({
 
     const copies = repeated(input.relation, count ?? 0, step.site);
     const keep = columnsOf(input, options.keep, step);
+    const listed = sets.flatMap((set) => set.columns.flatMap(({ value }) => findNamed(input.columns, value) ?? []));
+    pairColumns(options.from.span, listed, [], step);
     const turned = sets.map((set, at) => turn(set, sets.length > 1 ? `_${at + 1}` : '', input, copies.value, step));
     if (!keep || count === undefined || !turned.every((each) => each !== undefined)) return undefined;
     const mappings = [
       ...keep.map((column) => copied(column)),
-      ...(sequence
-        ? [mapping(sequence.value, converted(plus(copies.value, number(1)), INT), placeIn(step, sequence.span))]
-        : []),
+      ...(sequence ? [namedMapping(sequence, converted(plus(copies.value, number(1)), INT), step)] : []),
       ...turned.flat(),
     ];
     return { output: mapRows(withRows(input, copies.relation), distinctly(mappings, step.site.span, step), step.site) };
@@ -74,7 +76,9 @@ function turn(set: PivotSet, suffix: string, input: Input, position: Scalar, ste
     columns[0]?.type ?? UNKNOWN,
   );
   const made = (given: Located<string> | undefined, fallback: string, values: Scalar[]): Mapping =>
-    mapping(given?.value ?? fallback + suffix, valueAt(position, values), placeIn(step, given?.span ?? set.span));
+    given
+      ? namedMapping(given, valueAt(position, values), step)
+      : mapping(fallback + suffix, valueAt(position, values), placeIn(step, set.span));
   return [
     made(
       set.header_column,

@@ -7,7 +7,7 @@ import { arranged, numbered } from '../idioms/ordering';
 import { streamOf, withRows } from '../idioms/stream';
 import { defaulted, listOf, required } from '../syntax/schema';
 import { name } from '../syntax/values';
-import { columnNames, columnOf, columnsOf, distinctly, valuesOf } from './columns';
+import { columnNames, columnOf, columnsOf, distinctly, pairColumns, valuesOf } from './columns';
 import { duplicates, withoutDuplicates } from './duplicates';
 import { from, placeIn, stepType } from './step';
 
@@ -33,6 +33,7 @@ export const reversePivot = stepType({
       columnsOf(input, options.columns, step),
     ];
     if (!keys || !axis || !columns) return undefined;
+    pairColumns(options.from.span, columns, [], step);
     const type = axis.type.kind === 'varchar' ? { kind: axis.type.kind } : axis.type;
     const values = options.values.map(({ value, span }) => ({
       name: value,

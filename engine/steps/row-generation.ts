@@ -3,12 +3,13 @@ import { mapping, project, series } from '../algebra/relation';
 import { columnValue, constant, literal, operation, required, type Scalar } from '../algebra/scalar';
 import { BIGINT, VARCHAR } from '../algebra/types';
 import { bindStored } from '../expressions/bind';
+import { valueAt } from '../idioms/repeat';
 import { streamOf } from '../idioms/stream';
 import type { Expression } from '../syntax/ast';
 import { sameName } from '../syntax/names';
 import { defaulted, listOf, mapOf, optional } from '../syntax/schema';
 import { expression, text } from '../syntax/values';
-import { placeIn, stepType } from './step';
+import { namedMapping, stepType } from './step';
 
 const ROW_ID = 'DI_ROW_ID';
 
@@ -30,7 +31,7 @@ export const rowGeneration = stepType({
     const cycles = options.cycle.map(({ name, span, value: texts }) => {
       if (sameName(name, ROW_ID)) step.report('duplicate-name', span, `${ROW_ID} is already a column.`);
       if (texts.length === 0) step.report('bad-value', span, `The cycle '${name}' needs a list of texts.`);
-      return mapping(name, cycling(columnValue(position), texts), placeIn(step, span));
+      return namedMapping({ value: name, span }, cycling(columnValue(position), texts), step);
     });
     return { output: streamOf(project(rows, [id, ...cycles], step.site)) };
   },
@@ -38,9 +39,8 @@ export const rowGeneration = stepType({
 
 function cycling(position: Scalar, texts: readonly string[]): Scalar {
   const turn = operation('%', [position, literal(String(texts.length), BIGINT)], BIGINT);
-  const branches = texts.flatMap((value, at) => [
-    operation('=', [turn, literal(String(at), BIGINT)]),
-    literal(value, VARCHAR),
-  ]);
-  return { kind: 'choice', type: VARCHAR, args: [...branches, literal(null, VARCHAR)] };
+  return valueAt(
+    turn,
+    texts.map((value) => literal(value, VARCHAR)),
+  );
 }

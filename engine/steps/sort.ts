@@ -1,5 +1,5 @@
 import { oneIf } from '../algebra/build';
-import { kept, mapping, sort } from '../algebra/relation';
+import { kept, sort } from '../algebra/relation';
 import { groupChange } from '../functions/rows';
 import { Computation } from '../idioms/computation';
 import { ascending, numbered } from '../idioms/ordering';
@@ -8,7 +8,7 @@ import { listOf, optional, required } from '../syntax/schema';
 import { name, ordering } from '../syntax/values';
 import { distinctly } from './columns';
 import { bindKey } from './query/order';
-import { from, placeIn, rowScope, siteIn, stepType } from './step';
+import { from, namedMapping, rowScope, siteIn, stepType } from './step';
 
 export const sortStep = stepType({
   name: 'sort',
@@ -39,7 +39,7 @@ export const sortStep = stepType({
       keys.map(({ value }) => value),
       step.site,
     );
-    const mappings = [...input.columns.map(kept), mapping(flag.value, oneIf(change.value), placeIn(step, flag.span))];
+    const mappings = [...input.columns.map(kept), namedMapping(flag, oneIf(change.value), step)];
     return { output: mapRows(withRows(input, change.relation), distinctly(mappings, flag.span, step), step.site) };
   },
 });

@@ -1,15 +1,16 @@
-import { sourceColumn, type Column } from '../algebra/column';
+import { Nulls, sourceColumn, type Column } from '../algebra/column';
 import { filter, tableScan, type FileScan } from '../algebra/relation';
 import { columnValue, constant, operation } from '../algebra/scalar';
 import { BIGINT, VARCHAR, type Type } from '../algebra/types';
 import { bindPath, bindSql } from '../expressions/bind';
 import { columns as declared, declaredColumns } from '../expressions/declarations';
+import { columnEntity, declares } from '../expressions/notes';
 import { streamOf } from '../idioms/stream';
 import { findNamed } from '../syntax/names';
 import { defaulted, optional, type Values } from '../syntax/schema';
 import { choice, name, path, sql, wholeNumber } from '../syntax/values';
 import { formatOfFile } from './file-format';
-import { refuseKeys, siteIn, stepType, type Result, type Step } from './step';
+import { placeIn, refuseKeys, siteIn, stepType, type Result, type Step } from './step';
 
 const keys = {
   table: optional(name, 'The table to read: `Datastore.table` or `Datastore.schema.table`.'),
@@ -34,6 +35,7 @@ export const source = stepType({
   name: 'source',
   help: 'Reads a table, files or a query. The output `rejects` has the columns `file`, `line`, `error` and `text`.',
   keys,
+  forms: [['table'], ['file', 'format'], ['sql', 'datastore', 'columns']],
   bind(options, step) {
     const kind = options.table ? 'a table' : (options.sql ?? options.datastore) ? 'a query' : 'a file';
     if (kind !== 'a file')
@@ -58,6 +60,7 @@ function sqlSource({ datastore, sql, columns }: Values<typeof keys>, step: Step)
   }
   step.scope.objects.checkDatastore(datastore);
   const declared = declaredColumns(columns, step.site.file);
+  for (const column of declared) step.scope.observe?.(declares(columnEntity(column)));
   const ending = sql.value.filter((part) => typeof part === 'string').join('');
   return {
     output: streamOf({
@@ -103,7 +106,8 @@ function fileSource(options: Values<typeof keys>, step: Step): Result | undefine
 
   const site = siteIn(step, 'file', file.span);
   const added = (name: string, type: Type): Column => sourceColumn({ name, type, origin: step.site });
-  const fileName = nameColumn && added(nameColumn.value, VARCHAR);
+  const fileName = nameColumn && { ...added(nameColumn.value, VARCHAR), origin: placeIn(step, nameColumn.span) };
+  if (fileName) step.scope.observe?.(declares(columnEntity(fileName)));
   const columns = [...format.columns.map(sourceColumn), ...(fileName ? [fileName] : [])];
   const scan: FileScan = { kind: 'file', path, format, fileName, columns, inputs: [], ordered: true, site };
   if (options.on_error === 'fail') return { output: streamOf(scan) };
@@ -111,7 +115,7 @@ function fileSource(options: Values<typeof keys>, step: Step): Result | undefine
   const rejects = {
     file: added('file', VARCHAR),
     line: added('line', BIGINT),
-    error: added('error', VARCHAR),
+    error: { ...added('error', VARCHAR), nulls: Nulls.Unproven },
     text: added('text', VARCHAR),
   };
   const all: FileScan = {

@@ -1,23 +1,24 @@
-import { unknownColumns } from '../algebra/column';
+import { unknownColumns, type DeclaredColumn } from '../algebra/column';
 import type { Flow, Load, Sample } from '../algebra/dataflow';
-import { series, type Site } from '../algebra/relation';
-import { INVALID } from '../algebra/scalar';
+import { mapping, series, type Mapping, type Site } from '../algebra/relation';
+import { INVALID, type Scalar } from '../algebra/scalar';
 import type { Format, Table } from '../algebra/storage';
+import { columnEntity, declares, type Entity } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
 import { streamOf, type Stream } from '../idioms/stream';
 import type { Expression } from '../syntax/ast';
 import type { Report } from '../syntax/diagnostics';
 import type { Located, Place, Span } from '../syntax/place';
-import { record, required, type Field, type Fields, type Named, type Values } from '../syntax/schema';
+import { record, required, type Field, type Fields, type Named, type Values, type Variant } from '../syntax/schema';
 import { description, name } from '../syntax/values';
 import type { YamlNode } from '../syntax/yaml-tree';
 import type { ChangeLog } from './changes/change-log';
 
 /** A type of dataflow step. Its keys drive validation and the manual. */
-export interface StepType {
-  readonly name: string;
-  readonly help: string;
+export interface StepType extends Variant {
   readonly keys: Fields;
+  /** Where it needs one of several sets of keys beside the required ones: those sets. */
+  readonly forms?: readonly (readonly string[])[];
   /** Gives undefined where the step is too faulty to tell what its outputs are. */
   compile(node: YamlNode, step: Step): Result | undefined;
 }
@@ -31,8 +32,10 @@ export interface Result {
   readonly sample?: Sample;
   /** What a container holds. */
   readonly inner?: Parts;
-  /** Names under which `output` can be read too. */
-  readonly aliases?: readonly string[];
+  /** A name under which `output` can be read too. */
+  readonly alias?: Pick<NamedOutput, 'name' | 'place'>;
+  /** The columns that a target may be given. */
+  readonly takes?: readonly DeclaredColumn[];
 }
 
 /** What the steps of a dataflow or container come to. */
@@ -48,6 +51,8 @@ export interface Output extends Stream {
 
 export interface NamedOutput {
   readonly name: string;
+  /** Where the user names it. Left out where the type of the step does. */
+  readonly place?: Place;
   readonly stream: Stream;
   /**
    * Set for rows that the step turns away. Rows that are `bad` are counted in the run's summary even if a step reads them,
@@ -75,18 +80,26 @@ export interface Step {
   container(
     reference: Located<string>,
     args: readonly Named<Expression>[],
-    inputs: readonly Named<Input>[],
+    inputs: readonly Named<GivenInput>[],
   ): Result | undefined;
 }
 
 export interface Input extends Output {
   readonly name: string;
+  /** What its name stands for. */
+  readonly entity?: Entity;
+}
+
+/** An input of a container, with the place of the link that feeds it. */
+export interface GivenInput extends Input {
+  readonly link: Span;
 }
 
 interface Definition<F extends Fields> {
   readonly name: string;
   readonly help: string;
   readonly keys: F;
+  readonly forms?: readonly (readonly (keyof F & string)[])[];
   bind(options: Values<F>, step: Step): Result | undefined;
 }
 
@@ -94,6 +107,7 @@ export function stepType<F extends Fields>(definition: Definition<F>): StepType 
   const schema = record({ type: required(name, 'The type of the step.'), description, ...definition.keys });
   return {
     ...definition,
+    schema,
     compile(node, step) {
       const options = schema.read(node, step.report);
       return options && definition.bind(options, step);
@@ -113,6 +127,26 @@ export function rowScope(step: Step, first: Input, ...others: Input[]): Scope {
 
 export function placeIn(step: Step, span: Span): Place {
   return { file: step.site.file, span };
+}
+
+/** The input under the name that `as` gives it. */
+export function aliased(input: Input, alias: Located<string> | undefined, step: Step): Input {
+  if (!alias) return input;
+  const entity: Entity = { kind: 'alias', name: alias.value, place: placeIn(step, alias.span) };
+  step.scope.observe?.(declares(entity));
+  return { ...input, name: alias.value, entity };
+}
+
+/** A new column, whose name the user has written at this span. */
+export function namedMapping(name: Located<string>, value: Scalar, step: Step): Mapping {
+  const made = mapping(name.value, value, placeIn(step, name.span));
+  step.scope.observe?.(declares(columnEntity(made.column)));
+  return made;
+}
+
+/** For a second look at names that stand for something else in the first place. */
+export function unobserved(step: Step): Step {
+  return { ...step, scope: { ...step.scope, observe: undefined } };
 }
 
 /** The step's site, narrowed to one of its keys. */

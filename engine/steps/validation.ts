@@ -57,7 +57,7 @@ export const validation = stepType({
       );
       return { ...rule, name, isBroken, reads: columnsIn(check).filter((column) => input.columns.includes(column)) };
     });
-    const judged = { ...withRows(input, computation.rows), name: input.name };
+    const judged = { ...withRows(input, computation.rows), name: input.name, entity: input.entity };
     return {
       named: [
         { name: 'pass', stream: passed(judged, rules, step) },

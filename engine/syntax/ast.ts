@@ -20,8 +20,8 @@ export type Expression = { readonly span: Span } & (
   | { readonly kind: 'table'; readonly name: string }
   /** The `*` of `count(*)`. */
   | { readonly kind: 'star' }
-  /** Stands for what could not be parsed. Its problem has been reported. */
-  | { readonly kind: 'invalid' }
+  /** Stands for what could not be parsed. Its problem has been reported. The editor still follows the `names` in it. */
+  | { readonly kind: 'invalid'; readonly names?: readonly Expression[] }
 );
 
 export interface ColumnReference {

@@ -54,6 +54,14 @@ export const DIAGNOSTICS = {
     'warning',
     'The call is made outside the database for every row, although it reads nothing from the row.',
   ],
+  'may-not-fit': [
+    'warning',
+    'Text can be longer than the column that it is loaded into, and would then fail the load.',
+  ],
+  'may-be-null': ['warning', 'A value can be NULL, and would then fail the load because its column is required.'],
+  'unused-step': ['warning', "No target gets a step's rows, so its work is lost. A `from` may name the wrong step."],
+  'unused-variable': ['warning', 'A variable or a parameter is declared, and never used.'],
+  'literal-password': ['warning', 'A password stands in a file, and so in version control.'],
   unordered: ['warning', 'The result depends on an order that the input does not have.'],
 } as const satisfies Record<string, readonly [Severity, string]>;
 
@@ -63,14 +71,26 @@ export interface Diagnostic extends Place {
   readonly code: Code;
   readonly severity: Severity;
   readonly message: string;
+  readonly cast?: Cast;
 }
 
-export type Report = (code: Code, span: Span, message: string) => void;
+/** The cast that would say what is meant. With a `column`, the problem's place is the link that has that column. */
+export interface Cast {
+  readonly type: string;
+  readonly column?: string;
+}
+
+export type Report = (code: Code, span: Span, message: string, cast?: Cast) => void;
 
 export function reportInto(diagnostics: Diagnostic[], file: string): Report {
-  return (code, span, message) => {
-    diagnostics.push({ file, span, code, severity: DIAGNOSTICS[code][0], message });
+  return (code, span, message, cast) => {
+    diagnostics.push({ file, span, code, severity: DIAGNOSTICS[code][0], message, cast });
   };
+}
+
+/** For the problems of a column that a link has, and no expression names. */
+export function aboutColumn(column: string, report: Report): Report {
+  return (code, span, message, cast) => report(code, span, message, cast && { ...cast, column });
 }
 
 export const ignoreReports: Report = () => undefined;

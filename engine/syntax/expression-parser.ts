@@ -8,7 +8,7 @@ import type { YamlText } from './yaml-tree';
 /** Always gives a tree: after a syntax error it is `invalid`. */
 export function parseExpression(node: YamlText, report: Report): Expression {
   const tokens = new TokenStream(node, report);
-  const parsed = tokens.attempt(() => whole(tokens, expression(tokens))) ?? { kind: 'invalid', span: node.span };
+  const parsed = tokens.attempt(() => whole(tokens, expression(tokens))) ?? wreck(tokens, 0, Infinity, node.span);
   if (/^\d{4}-\d\d?-\d\d?$/.test(node.value) || (parsed.kind === 'number' && /^('|"0\d)/.test(node.source))) {
     report(
       'lost-quotes',
@@ -26,11 +26,35 @@ export function parseOrdering(node: YamlText, report: Report): Ordering {
     const key = expression(tokens);
     return whole(tokens, { expression: key, descending: !tokens.accept('asc') && tokens.accept('desc') });
   });
-  return parsed ?? { expression: { kind: 'invalid', span: node.span }, descending: false };
+  return parsed ?? { expression: wreck(tokens, 0, Infinity, node.span), descending: false };
 }
 
 export function expression(tokens: TokenStream): Expression {
   return tokens.nested(() => series(tokens, 'or', () => series(tokens, 'and', () => negation(tokens))));
+}
+
+/** Goes over tokens that could not be parsed, and picks out what looks like a column, a variable or a call. */
+export function wreck(tokens: TokenStream, from: number, to: number, span: Span): Expression {
+  const names: Expression[] = [];
+  const seesName = (): boolean => tokens.next.kind === 'word' || tokens.next.kind === 'quoted-name';
+  for (tokens.rewind(from); !tokens.finished && tokens.taken < to;) {
+    if (tokens.next.kind === 'variable' || tokens.next.kind === 'string') names.push(primary(tokens));
+    else if (seesName()) {
+      const first = name(tokens, '');
+      const second = tokens.accept('.') && seesName() ? name(tokens, '') : undefined;
+      if (second) names.push({ kind: 'column', qualifier: first, name: second, span: tokens.since(first.span) });
+      else if (tokens.accept('(')) names.push({ kind: 'call', name: first, args: [], span: first.span });
+      else names.push({ kind: 'column', name: first, span: first.span });
+    } else tokens.take();
+  }
+  return { kind: 'invalid', names, span };
+}
+
+/** A name as an expression has to write it. */
+export function writtenName(name: string): string {
+  const isWord = /^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u.test(name);
+  const isKeyword = [...RESERVED, 'null', 'true', 'false'].includes(name.toLowerCase());
+  return isWord && !isKeyword ? name : `"${name.replaceAll('"', '""')}"`;
 }
 
 export const MAX_CHAIN = 500;

@@ -26,6 +26,15 @@ export function spanning(first: Span, last: Span): Span {
   return { start: first.start, end: last.end };
 }
 
+/** A cursor at either end counts as inside. */
+export function touches(span: Span, offset: number): boolean {
+  return span.start <= offset && offset <= span.end;
+}
+
+export function encloses(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
 export function positionOf({ file, span }: Place, text: string): Position {
   const lines = text.slice(0, span.start).split(/\r\n?|\n/);
   return { file, line: lines.length, column: (lines.at(-1) ?? '').length + 1 };

@@ -1,7 +1,7 @@
 import type { Report } from './diagnostics';
-import { nameKey, nearest, suggestion } from './names';
+import { findNamed, nameKey, nearest, suggestion } from './names';
 import type { Span } from './place';
-import { isBlank, type YamlEntry, type YamlNode } from './yaml-tree';
+import { isBlank, itemsIn, textOfKey, type YamlEntry, type YamlNode } from './yaml-tree';
 
 /** Reads a piece of YAML into a typed value, and describes what it reads, for the editor and the manual. */
 export interface Schema<T> {
@@ -11,10 +11,28 @@ export interface Schema<T> {
 }
 
 export type Shape =
-  | { readonly kind: 'value'; readonly label: string; readonly choices?: readonly string[] }
-  | { readonly kind: 'list' | 'map'; readonly of: Shape }
+  | ValueShape
+  | { readonly kind: 'list' | 'map'; readonly of: Schema<unknown> }
   | { readonly kind: 'record'; readonly fields: Fields }
-  | { readonly kind: 'either'; readonly of: readonly Shape[] };
+  | { readonly kind: 'either'; readonly of: readonly [short: Schema<unknown>, long: Schema<unknown>] }
+  /** What is described elsewhere, or holds itself. */
+  | { readonly kind: 'again'; readonly label: string; readonly of: () => Schema<unknown> }
+  /** A mapping whose `type` says which keys it has. */
+  | { readonly kind: 'typed'; readonly label: string; readonly types: readonly Variant[] };
+
+export interface ValueShape {
+  readonly kind: 'value';
+  readonly label: string;
+  readonly choices?: readonly string[];
+  /** What the text is written in, if it is more than a name or a word. */
+  readonly syntax?: 'expression' | 'script' | 'SQL' | 'path' | 'type';
+}
+
+export interface Variant {
+  readonly name: string;
+  readonly help: string;
+  readonly schema: Schema<unknown>;
+}
 
 export interface Field<T> {
   readonly schema: Schema<NonNullable<T>>;
@@ -75,7 +93,7 @@ export function record<F extends Fields>(fields: F): Schema<Values<F>> {
 /** A mapping whose keys are names that the user chooses. */
 export function mapOf<T>(item: Schema<T>): Schema<Named<T>[]> {
   return {
-    shape: { kind: 'map', of: item.shape },
+    shape: { kind: 'map', of: item },
     read(node, report) {
       const seen = new Set<string>();
       const read = entriesOf(node, report)?.flatMap(({ key, value: child }) => {
@@ -96,10 +114,9 @@ export function mapOf<T>(item: Schema<T>): Schema<Named<T>[]> {
 /** A list. A single value stands for the list of just that value. */
 export function listOf<T>(item: Schema<T>): Schema<T[]> {
   return {
-    shape: { kind: 'list', of: item.shape },
+    shape: { kind: 'list', of: item },
     read(node, report) {
-      const items = node.kind === 'list' ? node.items : isBlank(node) ? [] : [node];
-      return allOrNothing(items.map((child) => item.read(child, report)));
+      return allOrNothing(itemsIn(node).map((child) => item.read(child, report)));
     },
   };
 }
@@ -107,7 +124,7 @@ export function listOf<T>(item: Schema<T>): Schema<T[]> {
 /** A key with a short form, and a long form that is a mapping. */
 export function shortOrLong<T>(short: Schema<T>, long: Schema<T>): Schema<T> {
   return {
-    shape: { kind: 'either', of: [short.shape, long.shape] },
+    shape: { kind: 'either', of: [short, long] },
     read: (node, report) => (node.kind === 'map' ? long : short).read(node, report),
   };
 }
@@ -125,9 +142,21 @@ export function mapped<A, B>(
   };
 }
 
-/** Leaves a node for later, so that its faults do not spoil what stands around it. */
-export function unread(label: string): Schema<YamlNode> {
-  return { shape: { kind: 'value', label }, read: (node) => node };
+/** Leaves the node for its type to read later, so that its faults do not spoil what stands around it. */
+export function typed(label: string, types: readonly Variant[]): Schema<YamlNode> {
+  return { shape: { kind: 'typed', label, types }, read: (node) => node };
+}
+
+export function again<T>(label: string, of: () => Schema<T>): Schema<T> {
+  return { shape: { kind: 'again', label, of }, read: (node, report) => of().read(node, report) };
+}
+
+/** The shape that this very node is read by, where the schema allows several. */
+export function shapeFor({ shape }: Schema<unknown>, node: YamlNode): Shape {
+  if (shape.kind === 'again') return shapeFor(shape.of(), node);
+  if (shape.kind === 'either') return shapeFor(shape.of[node.kind === 'map' ? 1 : 0], node);
+  const type = shape.kind === 'typed' ? findNamed(shape.types, textOfKey(node, 'type')?.value ?? '') : undefined;
+  return type?.schema.shape ?? shape;
 }
 
 /** The first key of a mapping: a place for a problem of the whole that does not underline all of it. */

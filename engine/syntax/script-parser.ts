@@ -1,10 +1,10 @@
 import type { CatchClause, Expression, Statement } from './ast';
 import type { Report } from './diagnostics';
-import { expression } from './expression-parser';
+import { expression, wreck } from './expression-parser';
 import { TokenStream } from './token-stream';
 import type { YamlText } from './yaml-tree';
 
-/** Gives the statements that could be parsed. After a syntax error it goes on at the next `;`. */
+/** A statement that cannot be parsed is the call of an invalid expression. After a syntax error it goes on at the next `;`. */
 export function parseScript(node: YamlText, report: Report): Statement[] {
   return statements(new TokenStream(node, report), false);
 }
@@ -13,9 +13,10 @@ function statements(tokens: TokenStream, inBlock: boolean): Statement[] {
   const parsed: Statement[] = [];
   const atEnd = (): boolean => tokens.finished || (inBlock && tokens.sees('end'));
   while (!atEnd()) {
+    const [from, { span }] = [tokens.taken, tokens.next];
     const next = tokens.attempt(() => statement(tokens));
-    if (next) parsed.push(next);
-    else while (!atEnd() && tokens.take().text !== ';');
+    if (!next) while (!atEnd() && tokens.take().text !== ';');
+    parsed.push(next ?? { kind: 'call', call: wreck(tokens, from, tokens.taken, span), span });
   }
   return parsed;
 }

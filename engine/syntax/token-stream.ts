@@ -49,6 +49,16 @@ export class TokenStream {
     return this.at >= this.tokens.length;
   }
 
+  /** How many tokens have been taken. */
+  get taken(): number {
+    return this.at;
+  }
+
+  /** Goes back to take the tokens again. */
+  rewind(taken: number): void {
+    this.at = taken;
+  }
+
   take(): Token {
     return this.tokens[this.at++] ?? this.end;
   }

@@ -3,16 +3,18 @@ import type { Report } from './diagnostics';
 import { parseExpression, parseOrdering } from './expression-parser';
 import { nameKey, suggestion } from './names';
 import type { Located } from './place';
-import { optional, type Field, type Schema } from './schema';
+import { optional, type Field, type Schema, type ValueShape } from './schema';
 import { parseScript } from './script-parser';
 import { pathParts, sqlParts } from './text-parts';
 import { spanFinder } from './yaml-offsets';
 import type { YamlText } from './yaml-tree';
 
-/** A schema for one YAML scalar. */
+const SYNTAXES: readonly NonNullable<ValueShape['syntax']>[] = ['expression', 'script', 'SQL', 'path', 'type'];
+
+/** A schema for one YAML scalar. The label's first word tells the editor what the text is written in. */
 export function value<T>(label: string, parse: (node: YamlText, report: Report) => T | undefined): Schema<T> {
   return {
-    shape: { kind: 'value', label },
+    shape: { kind: 'value', label, syntax: SYNTAXES.find((syntax) => label.startsWith(syntax)) },
     read(node, report) {
       if (node.kind === 'text') return parse(node, report);
       const [found, start] = node.kind === 'list' ? ['a list', '['] : ['`key: value` pairs', '{'];

@@ -63,6 +63,16 @@ export function mendFlowList(items: readonly YamlNode[], text: string, report: R
   return mended;
 }
 
+/** A key that has no colon yet runs on into the next line's. This makes each line a key again. */
+export function mendJoinedKeys(entry: YamlEntry, isFlow = false): YamlEntry[] {
+  const { key, value } = entry;
+  if (isFlow || key.style !== 'plain' || !key.source.includes('\n')) return [entry];
+  return [...key.source.matchAll(/\S(.*\S)?/g)].map(({ 0: line, index }, at, lines) => {
+    const span = { start: key.span.start + index, end: key.span.start + index + line.length };
+    return { key: plainText(line, span), value: at === lines.length - 1 ? value : plainText('', span) };
+  });
+}
+
 function rejoined(node: YamlNode, pieces: readonly YamlNode[], text: string, report: Report): YamlNode {
   if (!isCut(node)) return node;
   for (const piece of pieces) {

@@ -39,6 +39,24 @@ export function isBlank(node: YamlNode): boolean {
   return node.kind === 'text' && node.value === '';
 }
 
+export function entryOfKey(node: YamlNode | undefined, key: string): YamlEntry | undefined {
+  return node?.kind === 'map' ? node.entries.find((entry) => entry.key.value === key) : undefined;
+}
+
 export function valueOfKey(node: YamlNode | undefined, key: string): YamlNode | undefined {
-  return node?.kind === 'map' ? node.entries.find((entry) => entry.key.value === key)?.value : undefined;
+  return entryOfKey(node, key)?.value;
+}
+
+export function textOfKey(node: YamlNode | undefined, key: string): YamlText | undefined {
+  const value = valueOfKey(node, key);
+  return value?.kind === 'text' ? value : undefined;
+}
+
+export function entriesIn(node: YamlNode | undefined): readonly YamlEntry[] {
+  return node?.kind === 'map' ? node.entries : [];
+}
+
+/** A single value stands for the list of just that value. */
+export function itemsIn(node: YamlNode): readonly YamlNode[] {
+  return node.kind === 'list' ? node.items : isBlank(node) ? [] : [node];
 }

@@ -1,7 +1,7 @@
 import { isAlias, isMap, isNode, isPair, isScalar, isSeq, parseDocument, type Document, type Pair } from 'yaml';
 import type { Report } from './diagnostics';
 import type { Span } from './place';
-import { explainYamlError, mendFlowList, mendFlowMap } from './yaml-slips';
+import { explainYamlError, mendFlowList, mendFlowMap, mendJoinedKeys } from './yaml-slips';
 import { plainText, type YamlEntry, type YamlNode, type YamlText } from './yaml-tree';
 
 export const MAX_FILE_CHARACTERS = 2_000_000;
@@ -76,7 +76,7 @@ class TreeBuilder {
       return expanded;
     }
     if (isMap(node)) {
-      const entries = node.items.map((pair) => this.entry(pair, span, depth));
+      const entries = node.items.flatMap((pair) => mendJoinedKeys(this.entry(pair, span, depth), node.flow));
       return { kind: 'map', span, entries: node.flow ? mendFlowMap(entries, this.text, this.report) : entries };
     }
     if (isSeq(node)) {

@@ -1,3 +1,4 @@
+import { nameInFile } from '../../algebra/column';
 import { Failure } from '../../algebra/failure';
 import type { Format } from '../../algebra/storage';
 import { nameKey, nearest } from '../../syntax/names';
@@ -34,7 +35,8 @@ export function findLayout(
   format: Format,
   file: { readonly name: string; readonly line: number },
 ): Layout {
-  const { columns, quote } = format;
+  const { quote } = format;
+  const columns = format.columns.map(nameInFile);
   if (!format.header) {
     return {
       delimiter: format.delimiter,
@@ -52,13 +54,13 @@ export function findLayout(
     if (!best || found(candidate) > found(best)) best = candidate;
     if (found(best) === columns.length) break;
   }
-  if (!best) throw fail(0, `The file is empty, so it lacks the header with '${columns[0]?.name}'.`);
+  if (!best) throw fail(0, `The file is empty, so it lacks the header with '${columns[0]}'.`);
   const { delimiter, names, positions, line, end } = best;
   if (found(best) < columns.length) throw fail(line, missingColumns(best, format));
   const keys = names.map(headerKey);
-  const twice = columns.find(({ name }, at) => keys.lastIndexOf(headerKey(name)) !== positions[at]);
-  if (twice)
-    throw fail(line, `The header has '${twice.name}' twice. Rename one, or use \`header: false\` with \`skip_rows\`.`);
+  const twice = columns.find((name, at) => keys.lastIndexOf(headerKey(name)) !== positions[at]);
+  if (twice !== undefined)
+    throw fail(line, `The header has '${twice}' twice. Rename one, or use \`header: false\` with \`skip_rows\`.`);
   const above = [...candidates(text.slice(0, best.start), format)].find((each) => looksLikeRow(each, best));
   if (above) {
     const advice = `If all above it is a title, set \`skip_rows: ${file.line + line - 1}\`.`;
@@ -72,7 +74,7 @@ export function findLayout(
 
 /** Line by line, so that an odd quote in a title cannot hide the header. */
 function* candidates(text: string, { columns, delimiter: declared, quote }: Format): Generator<Candidate> {
-  const wanted = columns.map(({ name }) => headerKey(name));
+  const wanted = columns.map(nameInFile).map(headerKey);
   for (
     let at = 0, line = 0;
     at < text.length && line < HEADER_WITHIN_LINES;
@@ -114,7 +116,8 @@ function missingColumns(header: Candidate, { columns }: Format): string {
   const others = header.names.filter((_, at) => !header.positions.includes(at)).map((name) => name.trim());
   const missing = columns
     .filter((_, at) => header.positions[at] === -1)
-    .map(({ name }) => {
+    .map(nameInFile)
+    .map((name) => {
       const near = nearest(name, others);
       return near === undefined ? `'${name}'` : `'${name}' (is it '${near}'?)`;
     });

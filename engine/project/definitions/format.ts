@@ -1,4 +1,5 @@
 import iconv from 'iconv-lite';
+import { nameInFile } from '../../algebra/column';
 import {
   hasDatePart,
   hasField,
@@ -8,8 +9,9 @@ import {
   type DatePattern,
 } from '../../algebra/date-pattern';
 import { CSV, type Format } from '../../algebra/storage';
-import { columns, declaredColumns } from '../../expressions/declarations';
+import { declaredColumns, fileColumns } from '../../expressions/declarations';
 import type { Report } from '../../syntax/diagnostics';
+import { nameKey } from '../../syntax/names';
 import { defaulted, optional, type Schema, type Values } from '../../syntax/schema';
 import { choice, description, flag, text, value, wholeNumber } from '../../syntax/values';
 import type { ObjectFile } from '../object-files';
@@ -48,7 +50,11 @@ const encoding = checked('encoding', (value) =>
 
 export const formatKeys = {
   type: defaulted(choice('delimited', 'parquet'), CSV.type, 'The kind of file.'),
-  columns: defaulted(columns, [], 'The columns, each with its type. A format that is only written may leave them out.'),
+  columns: defaulted(
+    fileColumns,
+    [],
+    'The columns, each with its type. A format that is only written may leave them out.',
+  ),
   delimiter: defaulted(
     character(/^[^\r\n\0]$/, 'one character, such as ";" or "\\t"'),
     CSV.delimiter,
@@ -107,6 +113,14 @@ export function formatOf(options: Values<typeof formatKeys>, { file }: ObjectFil
   if ([delimiter, quote, '\n', '\r'].some((special) => special && options.null_text.includes(special))) {
     conflict('null_text', "'null_text' cannot hold the delimiter, the quote or a line end.");
   }
+  const columns = declaredColumns(options.columns, file);
+  const inFile = new Set<string>();
+  for (const column of columns) {
+    const key = nameKey(nameInFile(column));
+    if (inFile.has(key))
+      report('duplicate-name', column.origin.span, `The file would have '${nameInFile(column)}' twice.`);
+    inFile.add(key);
+  }
   return {
     type,
     delimiter,
@@ -115,7 +129,7 @@ export function formatOf(options: Values<typeof formatKeys>, { file }: ObjectFil
     encoding,
     trim,
     origin: { file, span: keySpans.encoding ?? options.span },
-    columns: declaredColumns(options.columns, file),
+    columns,
     skipRows: options.skip_rows,
     nullText: options.null_text,
     spelling: { decimal, thousands, date, time, datetime },

@@ -1,6 +1,6 @@
 import type { Format, Table } from '../../algebra/storage';
 import type { Report } from '../../syntax/diagnostics';
-import { record, type Fields, type Values } from '../../syntax/schema';
+import { record, type Fields, type Schema, type Values } from '../../syntax/schema';
 import type { YamlNode } from '../../syntax/yaml-tree';
 import type { Kind, ObjectFile } from '../object-files';
 import { datastoreKeys, type DatastoreOptions } from './datastore';
@@ -30,6 +30,7 @@ export interface Definitions {
 
 export interface Reader<T> {
   readonly keys: Fields;
+  readonly schema: Schema<unknown>;
   read(root: YamlNode, object: ObjectFile, report: Report): T | undefined;
 }
 
@@ -37,10 +38,12 @@ function reader<F extends Fields, T>(
   keys: F,
   define: (options: Values<F>, object: ObjectFile, report: Report) => T | undefined,
 ): Reader<T> {
+  const schema = record(keys);
   return {
     keys,
+    schema,
     read(root, object, report) {
-      const options = record(keys).read(root, report);
+      const options = schema.read(root, report);
       return options && define(options, object, report);
     },
   };

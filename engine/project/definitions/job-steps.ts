@@ -1,6 +1,16 @@
 import { ERROR_CLASSES } from '../../algebra/failure';
 import type { Statement } from '../../syntax/ast';
-import { defaulted, listOf, mapOf, optional, record, required, type Schema, type Values } from '../../syntax/schema';
+import {
+  again,
+  defaulted,
+  listOf,
+  mapOf,
+  optional,
+  record,
+  required,
+  type Schema,
+  type Values,
+} from '../../syntax/schema';
 import { choice, description, expression, name, script } from '../../syntax/values';
 import type { YamlNode } from '../../syntax/yaml-tree';
 
@@ -12,7 +22,7 @@ function readStep(...[node, report]: Parameters<Schema<unknown>['read']>): Writt
   return options ? { options, node } : 'faulty';
 }
 
-const inner: Schema<WrittenStep[]> = listOf({ shape: { kind: 'value', label: 'steps' }, read: readStep });
+const inner: Schema<WrittenStep[]> = listOf(again('steps', () => jobStep));
 
 const jobStepKeys = {
   script: optional<Statement[]>(script, 'Statements to run.'),
@@ -52,7 +62,9 @@ const jobStepKeys = {
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- An interface may refer to itself, and an alias may not.
 export interface JobStepOptions extends Values<typeof jobStepKeys> {}
 
-export const jobSteps: Schema<WrittenStep[]> = listOf({ shape: record(jobStepKeys).shape, read: readStep });
+const jobStep: Schema<WrittenStep> = { shape: record(jobStepKeys).shape, read: readStep };
+
+export const jobSteps: Schema<WrittenStep[]> = listOf(jobStep);
 
 /** These steps and all that are inside them. */
 export function writtenStepsIn(steps: readonly WrittenStep[] = []): JobStepOptions[] {

@@ -1,6 +1,7 @@
 import { variables, workflowParameters } from '../../expressions/declarations';
+import { STEP_TYPES } from '../../steps';
 import { auditKeys } from '../../steps/audit';
-import { defaulted, mapOf, mapped, optional, record, required, unread, type Values } from '../../syntax/schema';
+import { defaulted, mapOf, mapped, optional, record, required, typed, type Values } from '../../syntax/schema';
 import { description, expression, flag, wholeNumber } from '../../syntax/values';
 import { jobSteps } from './job-steps';
 
@@ -50,7 +51,7 @@ export const workflowKeys = {
 
 export const flowKeys = {
   parameters: defaulted(variables, [], PARAMETERS_HELP),
-  steps: required(mapOf(unread('step')), 'The steps by name, in any order.'),
+  steps: required(mapOf(typed('step', STEP_TYPES)), 'The steps by name, in any order.'),
 };
 
 export const dataflowKeys = {

@@ -1,5 +1,15 @@
 import { prefixed } from '../../expressions/declarations';
-import { defaulted, mapOf, mapped, optional, record, required, type Values } from '../../syntax/schema';
+import {
+  again,
+  defaulted,
+  mapOf,
+  mapped,
+  optional,
+  record,
+  required,
+  type Schema,
+  type Values,
+} from '../../syntax/schema';
 import { description, name, text, wholeNumber } from '../../syntax/values';
 import { smtpKeys } from './smtp';
 
@@ -13,6 +23,8 @@ const version = mapped(wholeNumber, (number, span, report) => {
   return undefined;
 });
 
+const smtp = record(smtpKeys);
+
 const configuration = record({
   parameters: defaulted(prefixed('$$', text), [], 'Other values for substitution parameters.'),
   datastores: defaulted(
@@ -20,7 +32,10 @@ const configuration = record({
     [],
     'The configuration that each datastore uses. By default it is the one of the same name, or else its base settings.',
   ),
-  smtp: optional({ ...record(smtpKeys), shape: { kind: 'value', label: 'as `smtp`' } }, 'Another mail server.'),
+  smtp: optional(
+    again('as `smtp`', () => smtp),
+    'Another mail server.',
+  ),
   description,
 });
 
@@ -31,9 +46,11 @@ export const settingsKeys = {
     [],
     'Substitution parameters, such as `$$Inbox`, with their values as plain text.',
   ),
-  smtp: optional(record(smtpKeys), 'The server for `smtp_to` and for the mails of audit rules.'),
+  smtp: optional(smtp, 'The server for `smtp_to` and for the mails of audit rules.'),
   configurations: defaulted(mapOf(configuration), [], 'Environments, one of which `--config` chooses.'),
   description,
 };
 
 export type Settings = Values<typeof settingsKeys>;
+
+export const SETTINGS: Schema<Settings> = record(settingsKeys);

@@ -1,5 +1,6 @@
-import { defaulted, optional, record, required, type Values } from '../../syntax/schema';
-import { choice, description, name, path, wholeNumber } from '../../syntax/values';
+import { defaulted, optional, required, type Values } from '../../syntax/schema';
+import { choice, description, path, wholeNumber } from '../../syntax/values';
+import { password } from './password';
 
 export const smtpKeys = {
   host: required(path, 'The mail server. `[$$P]` is filled in.'),
@@ -11,10 +12,7 @@ export const smtpKeys = {
   ),
   from: required(path, "The sender's address."),
   user: optional(path, 'The name to log in with.'),
-  password: optional(
-    record({ env: required(name, 'The environment variable that holds it.') }),
-    "The user's password.",
-  ),
+  password: optional(password, "The user's password. One that is written out is a warning."),
   description,
 };
 

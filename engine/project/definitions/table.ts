@@ -30,7 +30,9 @@ export function tableOf(options: Values<typeof tableKeys>, object: ObjectFile, r
     else keys.push(column.name);
   }
   const parts = tableNameParts(object.name);
-  const columns = declared.map((column) => (keys.includes(column.name) ? { ...column, nullable: false } : column));
+  const columns = declared.map((column) =>
+    keys.includes(column.name) ? { ...column, nullable: false, isKey: true } : column,
+  );
   return parts && columns.length > 0 ? { ...parts, columns, keys, create: options.create, template: false } : undefined;
 }
 

@@ -20,9 +20,9 @@ export async function sendMail(mail: Mail, frame: Frame): Promise<void> {
     throw new Failure('execution', `No mail server is set. Add 'smtp' to ${PROJECT_FILE}, with 'host' and 'from'.`);
   const { security, port = PORTS[security], user, password } = smtp;
   const host = frame.fill(smtp.host.value);
-  const pass = password && process.env[password.env.value];
-  if (password && pass === undefined)
-    throw new Failure('connection', `The mail server's password is to be in ${password.env.value}, which is not set.`);
+  const pass = password && ('env' in password ? process.env[password.env] : password.literal);
+  if (password && 'env' in password && pass === undefined)
+    throw new Failure('connection', `The mail server's password is to be in ${password.env}, which is not set.`);
 
   const { createTransport } = await import('nodemailer');
   const transport = createTransport({

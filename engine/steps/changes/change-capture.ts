@@ -1,5 +1,6 @@
 import { choose } from '../../algebra/build';
 import { isUnknownColumns, type Column } from '../../algebra/column';
+import { most, nullsOfValue } from '../../algebra/nulls';
 import { mapping, type Relation } from '../../algebra/relation';
 import { columnValue, converted, INVALID, literal } from '../../algebra/scalar';
 import { commonType } from '../../algebra/type-rules';
@@ -7,10 +8,11 @@ import { typeName } from '../../algebra/types';
 import { unique } from '../../idioms/checks';
 import { changedRows } from '../../idioms/stream';
 import { findNamed } from '../../syntax/names';
+import type { Located } from '../../syntax/place';
 import { optional, required } from '../../syntax/schema';
 import { name } from '../../syntax/values';
-import { asPartner, columnNames, columnsOf, valuesOf } from '../columns';
-import { stepType, type Input } from '../step';
+import { asPartner, columnNames, columnsOf, pairColumns, valuesOf } from '../columns';
+import { stepType, unobserved, type Input } from '../step';
 import { compareRows, type Sides } from './compare';
 
 export const changeCapture = stepType({
@@ -29,11 +31,17 @@ export const changeCapture = stepType({
   },
   bind(options, step) {
     const [after, before] = [asPartner(options.after, step), asPartner(options.before, step)];
-    const keys = columnsOf(before, options.keys, step) && columnsOf(after, options.keys, step);
+    const inBoth = (names: readonly Located<string>[]): Column[] | undefined => {
+      const columns = columnsOf(after, names, step);
+      return columns && columnsOf(before, names, unobserved(step)) && columns;
+    };
+    const keys = inBoth(options.keys);
     const compare = options.compare
-      ? columnsOf(before, options.compare, step) && columnsOf(after, options.compare, step)
+      ? inBoth(options.compare)
       : after.columns.filter((column) => !keys?.includes(column) && findNamed(before.columns, column.name));
     if (!keys || !compare || [...after.columns, ...before.columns].some(isUnknownColumns)) return undefined;
+    const shared = before.columns.filter(({ name }) => findNamed(after.columns, name));
+    pairColumns(options.before.span, shared, after.columns, step);
 
     const sides = (column: Column): Sides => {
       const old = findNamed(before.columns, column.name);
@@ -50,7 +58,7 @@ export const changeCapture = stepType({
     const single = (input: Input): Relation =>
       unique(
         input.relation,
-        valuesOf(columnsOf(input, options.keys, step) ?? []),
+        valuesOf(columnsOf(input, options.keys, unobserved(step)) ?? []),
         `rows of ${input.name}`,
         'Remove all but one first.',
         step.site,
@@ -62,7 +70,10 @@ export const changeCapture = stepType({
     );
     const mappings = after.columns.map((column) => {
       const [fresh, old] = sides(column);
-      return { ...mapping(column.name, choose(isDelete, old, fresh), column.origin), old };
+      const made = mapping(column.name, choose(isDelete, old, fresh), column.origin);
+      // Each row has the side that it takes its values from.
+      const nulls = most(nullsOfValue(after.relation, fresh), nullsOfValue(before.relation, old));
+      return { ...made, column: { ...made.column, nulls }, old };
     });
     return {
       output: changedRows(changes, mappings, new Map(mappings.map(({ column, old }) => [column, old])), step.site),

@@ -6,8 +6,9 @@ import { DATETIME } from '../../algebra/types';
 import { bindExpression } from '../../expressions/bind';
 import { accepted } from '../../expressions/coercion';
 import { Computation } from '../../idioms/computation';
+import { ignoreReports } from '../../syntax/diagnostics';
 import { findNamed, namesOf } from '../../syntax/names';
-import { refuseKeys, rowScope, siteIn, stepType, type Input, type Step } from '../step';
+import { refuseKeys, rowScope, siteIn, stepType, unobserved, type Input, type Step } from '../step';
 import type { ChangeLog } from './change-log';
 import type { Events } from './events';
 import { unmoved, withKeysLeftBehind } from './moved-keys';
@@ -36,7 +37,7 @@ export const historyPreserving = stepType({
     const log = input.history?.log ?? ownLog(input, options, step);
     const validity = log && bindValidity(options, log.table, step);
     if (!log || !validity) return undefined;
-    const changes = { ...log.changes, name: input.name };
+    const changes = { ...log.changes, name: input.name, entity: input.entity };
     const compare = options.compare ? namesIn(log.table, options.compare, step, changes) : log.compare;
     const generatedKey =
       log.generatedKey ??
@@ -99,7 +100,9 @@ function eventsOf(
         step.report,
       )
     : NOW;
-  const values = storedValues(changes, log.table, columnsIn(moment), options.from.span, step);
+  // A comparison has matched the columns already.
+  const matching = log.compared ? { ...unobserved(step), report: ignoreReports } : step;
+  const values = storedValues(changes, log.table, columnsIn(moment), options.from.span, matching);
   const written = log.keys.map((name) => values.get(name) ?? INVALID);
   const { relation, isLeft, ...moved } = log.compared
     ? unmoved(changes, written)

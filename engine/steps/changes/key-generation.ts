@@ -9,8 +9,8 @@ import { nextKeys } from '../../idioms/tables';
 import { findNamed } from '../../syntax/names';
 import { defaulted, required } from '../../syntax/schema';
 import { name, wholeNumber } from '../../syntax/values';
-import { columnOf } from '../columns';
-import { from, placeIn, stepType } from '../step';
+import { columnOf, pairColumns } from '../columns';
+import { from, stepType } from '../step';
 
 export const keyGeneration = stepType({
   name: 'key_generation',
@@ -39,12 +39,13 @@ export const keyGeneration = stepType({
       span: options.table.span,
     });
     const own = findNamed(input.columns, declared.name);
+    if (own) pairColumns(options.from.span, [own], [declared], step);
     const next = converted(value, declared.type);
     const old =
       own && isNew !== TRUE
         ? stored({ scalar: columnValue(own), span }, declared.type, `The column '${declared.name}'`, step.report)
         : literal(null, declared.type);
-    const key = mapping(declared.name, choose(isNew, next, old), placeIn(step, span));
+    const key = mapping(declared.name, choose(isNew, next, old), declared.origin);
     const mappings = [...input.columns.map((column) => (column === own ? key : copied(column))), ...(own ? [] : [key])];
     const output = mapRows(withRows(input, relation), mappings, step.site);
     const isKept = own !== undefined && input.unchanged?.columns.includes(own);

@@ -4,7 +4,7 @@ import { tableName, type Table } from '../../algebra/storage';
 import { namesOf } from '../../syntax/names';
 import type { Located, Span } from '../../syntax/place';
 import { columnsOf } from '../columns';
-import type { Input, Step } from '../step';
+import { unobserved, type Input, type Step } from '../step';
 import { matched } from '../target/matching';
 
 /** The table's own spellings of these names, if it has them all, and the input too where one is given. */
@@ -15,7 +15,7 @@ export function namesIn(
   input?: Input,
 ): string[] | undefined {
   const columns = columnsOf({ name: tableName(table), columns: table.columns }, names, step);
-  return columns && (!input || columnsOf(input, names, step)) ? namesOf(columns) : undefined;
+  return columns && (!input || columnsOf(input, names, unobserved(step))) ? namesOf(columns) : undefined;
 }
 
 /** The input's values in the types of the table's columns, by their names. Only a `spare` column may be missing there. */

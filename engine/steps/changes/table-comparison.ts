@@ -1,6 +1,16 @@
 import { and, choose, held, terms } from '../../algebra/build';
 import { isUnknownColumns, type Column } from '../../algebra/column';
-import { copied, extend, filter, kept, mapping, tableScan, type Mapping, type Relation } from '../../algebra/relation';
+import {
+  copied,
+  extend,
+  filter,
+  kept,
+  mapping,
+  mappingAs,
+  tableScan,
+  type Mapping,
+  type Relation,
+} from '../../algebra/relation';
 import { columnsIn, INVALID, type Scalar } from '../../algebra/scalar';
 import { bindCondition, bindExpression } from '../../expressions/bind';
 import { changedRows, type Stream } from '../../idioms/stream';
@@ -50,7 +60,11 @@ export const tableComparison = stepType({
 
     // The history step reports its own problems.
     const follower = step.follower(HISTORY);
-    const quiet = { ...step, report: ignoreReports, scope: { ...step.scope, report: ignoreReports } };
+    const quiet = {
+      ...step,
+      report: ignoreReports,
+      scope: { ...step.scope, report: ignoreReports, observe: undefined },
+    };
     const history = follower && record(historyKeys).read(follower.value, ignoreReports);
     const validity = history && bindValidity(history, table, quiet);
     const effective = history?.effective
@@ -108,9 +122,9 @@ export const tableComparison = stepType({
       changedRows(changes, mappings, before, step.site);
     const latest = (column: string): Scalar =>
       given.has(column) ? choose(isDelete, named(old, column), valueOf(column)) : named(old, column);
-    const mappings = table.columns.map((column) => mapping(column.name, latest(column.name), column.origin));
+    const mappings = table.columns.map((column) => mappingAs(column, latest(column.name)));
     const output = withColumns(mappings, new Map(mappings.map(({ column }) => [column, named(old, column.name)])));
-    if (!follower) return { output };
+    if (!follower) return { output, takes: table.columns };
 
     const logged = input.columns.flatMap((column) => {
       const declared = findNamed(table.columns, column.name)?.name;
@@ -131,6 +145,6 @@ export const tableComparison = stepType({
       compared: old.columns,
       versions: () => scan('all'),
     };
-    return { output: { ...output, history: { reader: follower.name, log } } };
+    return { output: { ...output, history: { reader: follower.name, log } }, takes: table.columns };
   },
 });

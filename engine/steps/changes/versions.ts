@@ -15,7 +15,7 @@ import {
   text,
 } from '../../algebra/build';
 import type { DeclaredColumn } from '../../algebra/column';
-import { extend, filter, mapping, type Site } from '../../algebra/relation';
+import { extend, filter, mappingAs, type Site } from '../../algebra/relation';
 import { literal, type Scalar } from '../../algebra/scalar';
 import { VARCHAR } from '../../algebra/types';
 import { arranged } from '../../idioms/ordering';
@@ -69,7 +69,7 @@ export function versionsOf(
     const given = [...events.keys, ...events.attributes].find(({ column }) => column.name === name);
     return given?.read ?? onlyIf(name === generatedKey ? isStored : isUnbroken, stored(name));
   };
-  const mappings = table.columns.map((column) => mapping(column.name, valueOf(column), column.origin));
+  const mappings = table.columns.map((column) => mappingAs(column, valueOf(column)));
   const changes = filter(extend(relation, [verdict], site), isGiven(verdict.read), site);
   const order = [...events.keys.map(({ read }) => read), not(isStored), start].map((value) => held(value, site));
   const operations = ['insert', 'update', ...(deletes === 'delete' ? (['delete'] as const) : [])] as const;

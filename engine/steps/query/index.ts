@@ -10,7 +10,7 @@ import type { Expression } from '../../syntax/ast';
 import { defaulted, listOf, optional, type Values } from '../../syntax/schema';
 import { expression, flag, name, ordering } from '../../syntax/values';
 import { onError, Rejects } from '../rejects';
-import { from, refuseKeys, rowScope, siteIn, stepType, type Step } from '../step';
+import { aliased, from, refuseKeys, rowScope, siteIn, stepType, type Step } from '../step';
 import { Grouping, hasAggregate } from './grouping';
 import { joinAll, joinOptions } from './joins';
 import { bindKey, bindOrder, type WrittenKey } from './order';
@@ -47,7 +47,7 @@ export const query = stepType({
     const input = step.input(options.from);
     const computation = new Computation(input.relation, step.site, options.on_error === 'reject');
     const rejects = new Rejects(input, step);
-    const first = { ...input, name: options.as?.value ?? input.name };
+    const first = aliased(input, options.as, step);
     const others = joinAll(first, options.join, computation, rejects, step);
     // A row that only a joined step has is a normal one.
     const isOuter = options.join.some(({ kind }) => kind === 'right' || kind === 'full');
@@ -63,7 +63,10 @@ export const query = stepType({
     if (where) computation.keep(bindCondition(where, scope), siteIn(step, 'where', where.span));
 
     // Row functions follow the query's own order, so with one they need no warning.
-    const rows = options.order_by.length > 0 ? withRows(joined, sort(computation.rows, [], step.site)) : joined;
+    const rows = withRows(
+      joined,
+      options.order_by.length > 0 ? sort(computation.rows, [], step.site) : computation.rows,
+    );
     const selected = bindSelection(options, first, { ...scope, rows, allowsAggregates: true }, step);
     const written = { rows: computation.rows, selected, order: bindOrder(options.order_by, selected, scope) };
     const groups = grouped(written, options, scope, step);

@@ -10,7 +10,7 @@ import { mapped, optional, record, type Schema } from '../../syntax/schema';
 import { expression, name } from '../../syntax/values';
 import { asPartner } from '../columns';
 import type { Rejects } from '../rejects';
-import { siteIn, type Input, type Step } from '../step';
+import { aliased, siteIn, type Input, type Step } from '../step';
 
 export interface JoinOptions {
   readonly from: Located<string>;
@@ -64,7 +64,7 @@ export function joinAll(
 ): Input[] {
   const inputs = [first];
   for (const options of joins) {
-    const input = { ...asPartner(options.from, step), ...(options.as && { name: options.as.value }) };
+    const input = aliased(asPartner(options.from, step), options.as, step);
     const { span } = options.as ?? options.from;
     if (findNamed(inputs, input.name))
       step.report('duplicate-name', span, `Two inputs are called '${input.name}'. Give one another name with 'as'.`);

@@ -1,11 +1,13 @@
-import { isUnknownColumns } from '../../algebra/column';
+import { unknownColumns } from '../../algebra/column';
 import { copied, mapping, type Mapping } from '../../algebra/relation';
+import { INVALID } from '../../algebra/scalar';
 import { bindExpression } from '../../expressions/bind';
+import { columnEntity, uses } from '../../expressions/notes';
 import type { Scope } from '../../expressions/scope';
 import type { Expression } from '../../syntax/ast';
 import { ignoreReports } from '../../syntax/diagnostics';
 import { parseExpression } from '../../syntax/expression-parser';
-import { findNamed, nameKey, namesOf, sameName, suggestion } from '../../syntax/names';
+import { findNamed, nameKey, sameName } from '../../syntax/names';
 import type { Located } from '../../syntax/place';
 import {
   listOf,
@@ -18,7 +20,8 @@ import {
   type Values,
 } from '../../syntax/schema';
 import { name, value } from '../../syntax/values';
-import { placeIn, refuseKeys, type Input, type Step } from '../step';
+import { columnOf, columnsOf, distinctly } from '../columns';
+import { namedMapping, refuseKeys, unobserved, type Input, type Step } from '../step';
 
 type Selected = Named<Expression> & { readonly listed?: boolean };
 
@@ -49,9 +52,13 @@ export const selectionKeys = {
   ),
   add: optional(mappings, 'Instead of `select`: columns to add to those of `from`, or to replace them with.'),
   drop: optional(listOf(name), 'Instead of `select`: columns of `from` to leave out.'),
+  rename: optional(
+    mapOf(name),
+    'Instead of `select`: new names, each with the column that gets it after `add` and `drop`. It keeps its place.',
+  ),
 };
 
-/** The output columns that `select`, or `add` and `drop`, describe. */
+/** The output columns that `select`, or `add`, `drop` and `rename`, describe. */
 export function bindSelection(
   options: Partial<Values<typeof selectionKeys>> & Pick<Values<typeof selectionKeys>, 'keySpans'>,
   from: Input,
@@ -60,20 +67,36 @@ export function bindSelection(
 ): Mapping[] {
   const bind = ({ name, span, value, listed }: Selected): Mapping => {
     const scalar = bindExpression(value, scope);
-    return mapping(listed && scalar.kind === 'column' ? scalar.column.name : name, scalar, placeIn(step, span));
+    const isImplied = listed === true || value.span === span;
+    const source = isImplied && scalar.kind === 'column' ? scalar.column : undefined;
+    const made = source
+      ? mapping(listed ? source.name : name, scalar, source.origin)
+      : namedMapping({ value: name, span }, scalar, isImplied ? unobserved(step) : step);
+    scope.observe?.({ kind: 'maps', span, value: isImplied ? undefined : value.span, column: made.column });
+    return made;
   };
-  const { select, add = [], drop = [] } = options;
+  const { select, add = [], drop = [], rename = [] } = options;
   let output: Mapping[];
   if (select) {
-    refuseKeys(options, ['add', 'drop'], "cannot stand beside 'select', which names all the output's columns", step);
+    refuseKeys(
+      options,
+      ['add', 'drop', 'rename'],
+      "cannot stand beside 'select', which names all the output's columns",
+      step,
+    );
     reportRepeats(select, step);
     output = select.map(bind);
   } else {
     const added = add.map(bind);
+    for (const { name, span } of add) {
+      // What replaces a column does so by its name.
+      const replaced = scope.observe && findNamed(from.columns, name);
+      if (replaced) scope.observe(uses(columnEntity(replaced, from.relation), span));
+    }
     const passed = from.columns.map(
       (column) => added.find((each) => sameName(each.column.name, column.name)) ?? copied(column),
     );
-    output = without(drop, [...new Set([...passed, ...added])], step);
+    output = renamed(rename, without(drop, [...new Set([...passed, ...added])], step), step);
   }
   if (output.length === 0)
     step.report(
@@ -95,9 +118,20 @@ function reportRepeats(select: readonly Selected[], step: Step): void {
 
 function without(drop: readonly Located<string>[], output: Mapping[], step: Step): Mapping[] {
   const columns = output.map(({ column }) => column);
-  for (const { value, span } of drop) {
-    if (findNamed(columns, value) ?? columns.some(isUnknownColumns)) continue;
-    step.report('unknown-column', span, `There is no column '${value}' to drop.${suggestion(value, namesOf(columns))}`);
-  }
+  columnsOf({ name: 'the output', columns }, drop, step);
   return output.filter(({ column }) => !drop.some(({ value }) => sameName(value, column.name)));
+}
+
+function renamed(names: readonly Named<Located<string>>[], output: Mapping[], step: Step): Mapping[] {
+  const columns = output.map(({ column }) => column);
+  const result = [...output];
+  for (const { name, span, value: old } of names) {
+    const at = columns.indexOf(columnOf({ name: 'the output', columns }, old, step) ?? unknownColumns(step.site));
+    if (result[at] !== output[at]) step.report('duplicate-name', old.span, `'${old.value}' is renamed twice.`);
+    const made = namedMapping({ value: name, span }, output[at]?.value ?? INVALID, step);
+    step.scope.observe?.({ kind: 'maps', span, value: old.span, column: made.column });
+    result[at < 0 ? result.length : at] = made;
+  }
+  const [first] = names;
+  return first ? [...distinctly(result, first.span, step)] : output;
 }

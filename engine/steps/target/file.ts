@@ -1,5 +1,5 @@
 import type { TargetOptions } from '.';
-import { isUnknownColumns } from '../../algebra/column';
+import { isUnknownColumns, nameInFile } from '../../algebra/column';
 import type { FileLoad } from '../../algebra/dataflow';
 import { mapping, project, type Mapping } from '../../algebra/relation';
 import { constant, literal, required } from '../../algebra/scalar';
@@ -39,9 +39,9 @@ export function fileLoad(input: Input, options: TargetOptions, step: Step): File
     if (!found && !column.nullable && !input.columns.some(isUnknownColumns)) {
       step.report('unknown-column', options.from.span, `${what} requires '${column.name}', which ${input.name} lacks.`);
     }
-    if (!found) return mapping(column.name, literal(null, column.type), column.origin);
+    if (!found) return mapping(nameInFile(column), literal(null, column.type), column.origin);
     return mapping(
-      column.name,
+      nameInFile(column),
       column.nullable ? found.value : required(found.value),
       placeIn(step, options.from.span),
     );

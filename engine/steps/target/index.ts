@@ -29,8 +29,10 @@ export const target = stepType({
   name: 'target',
   help: 'Loads a table or writes a file. Columns are matched by name.',
   keys,
+  forms: [['table'], ['file']],
   bind(options, step) {
     const input = step.input(options.from);
-    return { load: options.table ? tableLoad(options.table, input, options, step) : fileLoad(input, options, step) };
+    const load = options.table ? tableLoad(options.table, input, options, step) : fileLoad(input, options, step);
+    return { load, takes: (load?.kind === 'table' ? load.table : load?.format)?.columns };
   },
 });

@@ -2,9 +2,12 @@ import { isUnknownColumns, type Column, type DeclaredColumn } from '../../algebr
 import { columnValue, type Scalar } from '../../algebra/scalar';
 import { VARCHAR } from '../../algebra/types';
 import { stored } from '../../expressions/coercion';
+import { aboutColumn } from '../../syntax/diagnostics';
 import { findNamed, namesOf, suggestion } from '../../syntax/names';
 import type { Span } from '../../syntax/place';
+import { pairColumns } from '../columns';
 import type { Input, Step } from '../step';
+import { checkFit } from './fitting';
 
 export function declaredLike({ columns }: Input): DeclaredColumn[] {
   return columns.map(({ name, type, origin }) => ({
@@ -12,6 +15,7 @@ export function declaredLike({ columns }: Input): DeclaredColumn[] {
     type: type.kind === 'null' ? VARCHAR : type,
     origin,
     nullable: true,
+    isImplied: true,
   }));
 }
 
@@ -33,19 +37,18 @@ export function matched(
 ): Matched[] {
   return input.columns.flatMap((column) => {
     const declared = findNamed(columns, column.name);
-    if (declared)
-      return [
-        {
-          column,
-          declared,
-          value: stored(
-            { scalar: columnValue(column), span },
-            declared.type,
-            `The column '${declared.name}'`,
-            step.report,
-          ),
-        },
-      ];
+    if (declared) {
+      const report = aboutColumn(column.name, step.report);
+      pairColumns(span, [column], declared.isImplied ? [] : [declared], step);
+      checkFit(input, column, declared, span, report);
+      const value = stored(
+        { scalar: columnValue(column), span },
+        declared.type,
+        `The column '${declared.name}'`,
+        report,
+      );
+      return [{ column, declared, value }];
+    }
     if (
       isUnknownColumns(column) ||
       columns.some(isUnknownColumns) ||

@@ -9,7 +9,7 @@ import { defaulted, mapOf, optional, record, required } from '../../syntax/schem
 import { description, expression, flag } from '../../syntax/values';
 import { bindSelection, selectionKeys } from '../query/selection';
 import { onError, Rejects } from '../rejects';
-import { from, siteIn, stepType, type NamedOutput } from '../step';
+import { from, placeIn, siteIn, stepType, type NamedOutput } from '../step';
 import { StageVariables, stageVariables } from './stage-variables';
 
 const outputKeys = {
@@ -45,6 +45,7 @@ export const transformer = stepType({
       const site = siteIn(step, `where of ${name}`, output.where?.span ?? span);
       return {
         name,
+        place: placeIn(step, span),
         isOtherwise: output.otherwise,
         condition,
         site,
@@ -73,10 +74,11 @@ export const transformer = stepType({
     }));
     const rejects = new Rejects(input, step);
     rejects.takeFrom(computation);
-    const named = computed.map(({ name, isOtherwise, verdict, mappings, written }): NamedOutput => {
+    const named = computed.map(({ name, place, isOtherwise, verdict, mappings, written }): NamedOutput => {
       const rows = verdict === TRUE ? computation.rows : filter(computation.rows, verdict, step.site);
       return {
         name,
+        place,
         stream: mapRows(withRows(input, rows), mappings, step.site, written),
         turnedAway: isOtherwise ? 'other' : undefined,
       };

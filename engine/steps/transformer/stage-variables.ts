@@ -15,6 +15,7 @@ import {
 import { VARCHAR, type Type } from '../../algebra/types';
 import { bindStored } from '../../expressions/bind';
 import { prefixed, type as typeName } from '../../expressions/declarations';
+import { declares, uses, type Entity } from '../../expressions/notes';
 import type { Scope } from '../../expressions/scope';
 import { attempting, isVolatile } from '../../idioms/attempt';
 import { needsNodes, type Computation } from '../../idioms/computation';
@@ -79,11 +80,17 @@ export class StageVariables {
       const column = { name, type: value.type, origin: placeIn(step, span) };
       return { ...value, name, now: sourceColumn(column), last: sourceColumn(column) };
     });
+    const entities = declared.map(({ name, type, now }): Entity => {
+      return { kind: 'variable', role: 'stage variable', name, type, place: now.origin };
+    });
+    for (const entity of entities) step.scope.observe?.(declares(entity));
     const scopeAt = (position: number): Scope => ({
       ...rowScope(step, input),
+      variables: () => [...entities, ...step.scope.variables()],
       variable(name, span) {
         const at = declared.findIndex((each) => sameName(each.name, name));
-        const found = declared[at];
+        const [found, entity] = [declared[at], entities[at]];
+        if (entity) step.scope.observe?.(uses(entity, span));
         return found ? columnValue(at < position ? found.now : found.last, span) : step.scope.variable(name, span);
       },
     });

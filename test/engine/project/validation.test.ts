@@ -14,8 +14,10 @@ const AROUND = {
   'DWH.people.table.yaml': 'columns: { id: int, name: varchar(9), born: date, rate: "decimal(5,2)" }\n',
   'DWH.versions.table.yaml':
     'columns: { id: int, name: varchar(9), rate: "decimal(5,2)", since: datetime, until: datetime }\n',
+  'DWH.strict.table.yaml': 'columns: { code: varchar(4), since: { type: date, nullable: false } }\n',
   'Csv.format.yaml': 'delimiter: ;',
-  'Needy.dataflow.yaml': 'parameters: { $p_Day: date }\nsteps: { Row: { type: row_generation } }\n',
+  'Needy.dataflow.yaml':
+    'parameters: { $p_Day: date }\nsteps: { Row: { type: date_generation, start: $p_Day, end: $p_Day } }\n',
 };
 const covered = new Set<Code>();
 
@@ -147,6 +149,30 @@ C: { type: table_comparison, from: Q, table: DWH.versions, keys: id, compare: [$
 H: { type: history_preserving, from: C, valid_from: since, valid_to: until, ${keys} }`);
   check('gaps-in-history', history('name', '«compare»: [rate]'), /does not compare 'rate'/);
   check('gaps-in-history', history('name, rate', '«close»: day_before'), /24 hours/);
+
+  const load = (keys: string) => `${query(keys)}  T: { type: target, from: «Q», table: DWH.strict }`;
+  check('may-not-fit', load('select: { code: name }'), /varchar\(4\).*up to 9 characters/);
+  check('may-be-null', load('select: { since: born }'), /'since' is required/);
+  check(
+    'unused-step',
+    flow('«Q»: { type: query, from: People }\nT: { type: target, from: People, file: a.csv }'),
+    /Nothing reads Q/,
+  );
+  job('unused-variable', 'variables: { «$g_Id»: int }\nsteps: []', /Nothing uses \$g_Id/);
+  check(
+    'literal-password',
+    'version: 1\nsmtp: { host: h, from: a, password: «hunter2» }',
+    /^(?!.*hunter2).*env: NAME/,
+    'rowline.yaml',
+  );
+  check('duplicate-name', query('rename: { «id»: name }'), /'id' twice/);
+  check('duplicate-name', query('rename: { a: name, b: «name» }'), /renamed twice/);
+  check(
+    'duplicate-name',
+    'columns: { a: int, «b»: { type: int, header: A } }',
+    /would have 'A' twice/,
+    'F.format.yaml',
+  );
 
   it('lets a container read the earlier values of its input', () => {
     const text =

@@ -124,6 +124,6 @@ describe('the expression parser', () => {
 
   it('goes on with the next statement after an error in a script', () => {
     const { tree, diagnostics } = parseWith(parseScript, '$a = 1 +; if ($a = 1) begin print(1); end else $a = 2;');
-    assert.deepEqual([tree.map(({ kind }) => kind), diagnostics.map(({ span }) => span.start)], [['if'], [8]]);
+    assert.deepEqual([tree.map(({ kind }) => kind), diagnostics.map(({ span }) => span.start)], [['call', 'if'], [8]]);
   });
 });
