@@ -4,7 +4,9 @@ import typescript from 'typescript-eslint';
 
 /** Each imports only from those before it. */
 const ENGINE =
-  'syntax algebra idioms sql functions expressions steps project workspace planner connectors runtime'.split(' ');
+  'syntax algebra idioms sql functions expressions steps project editor workspace planner connectors runtime'.split(
+    ' ',
+  );
 const OUTSIDE = ['server', 'cli', 'client', 'webview'];
 const DUCKDB = ['connectors', 'runtime', '@duckdb'];
 const TOUCH_DISK = ['workspace', 'connectors', 'runtime'];

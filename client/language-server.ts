@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
-import type { Requests } from '../server/language/protocol';
+import type { Options, Requests } from '../server/language/protocol';
+import { shownProblems } from './problems';
 
 /** The language server's process, with Rowline's own requests typed. */
 export class LanguageServer {
@@ -17,6 +18,8 @@ export class LanguageServer {
           { scheme: 'file', pattern: '**/{rowline,*.*}.{yaml,yml}' },
           { scheme: 'file', language: 'rowline' },
         ],
+        initializationOptions: { isVsCode: true } satisfies Options,
+        middleware: { handleDiagnostics: (file, problems, next) => next(file, shownProblems(file, problems)) },
       },
     );
   }

@@ -1,5 +1,7 @@
 import { build, type BuildOptions, type Plugin } from 'esbuild';
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { jsonSchemas } from './json-schemas';
 import { DIST, ROOT } from './paths';
 
 /** Node parses the whole of a bundle at each start. So what few commands need is loaded from a bundle of its own. */
@@ -40,6 +42,8 @@ const node: BuildOptions = {
 };
 
 rmSync(DIST, { recursive: true, force: true });
+mkdirSync(join(DIST, 'schemas'), { recursive: true });
+for (const [file, schema] of jsonSchemas()) writeFileSync(join(DIST, 'schemas', file), JSON.stringify(schema));
 void Promise.all([
   build({ ...node, entryPoints: { cli: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }).then(() =>
     build({

@@ -1,3 +1,6 @@
-import { startLanguageServer } from './server';
+import { join } from 'node:path';
+import { createConnection } from 'vscode-languageserver/node';
+import { serve } from './server';
 
-startLanguageServer();
+// The manual is shipped beside the folder of the bundles.
+serve(createConnection(process.stdin, process.stdout), join(__dirname, '..', 'docs'));

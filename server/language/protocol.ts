@@ -9,6 +9,17 @@ export interface Requests {
   'rowline/runnables': [Record<string, never>, RunnableInfo[]];
 }
 
+/** The `initializationOptions`. */
+export interface Options {
+  readonly isVsCode?: boolean;
+}
+
+/** The `data` of a diagnostic. */
+export interface ProblemData {
+  /** Whether any YAML parser would report it too. */
+  readonly isYamlError?: boolean;
+}
+
 export interface Validation {
   /** How many files of a project were checked. */
   readonly files: number;

@@ -1,113 +1,136 @@
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
-  createConnection,
   DidChangeWatchedFilesNotification,
   FileChangeType,
   TextDocuments,
   TextDocumentSyncKind,
+  type ClientCapabilities,
+  type Connection,
+  type ServerCapabilities,
 } from 'vscode-languageserver/node';
-import { URI } from 'vscode-uri';
 import { isProjectFile } from '../../engine/project/object-files';
 import { DiagnosticsPublisher } from './diagnostics';
-import type { Requests } from './protocol';
+import { FEATURES } from './features';
+import { pathsOf } from './member';
+import type { Options, Requests } from './protocol';
 import { runnablesOf } from './runnables';
 import { Workspace } from './workspace';
 
-/** Keystrokes that follow each other more closely than this are checked once. */
-const PAUSE_MILLISECONDS = 120;
+/** A checkout comes as many events, which are taken together. */
+const DISK_PAUSE_MILLISECONDS = 100;
+/** What other files show of an edit can wait until the typing stops. */
+const REFRESH_PAUSE_MILLISECONDS = 500;
 
-export function startLanguageServer(): void {
-  const connection = createConnection(process.stdin, process.stdout);
+export function serve(connection: Connection, manual: string): void {
   const documents = new TextDocuments(TextDocument);
-  const workspace = new Workspace([]);
-  const publisher = new DiagnosticsPublisher(connection, workspace);
+  const workspace = new Workspace();
+  const publisher = new DiagnosticsPublisher(connection, workspace, manual);
+  let client: ClientCapabilities = {};
 
-  let timer: NodeJS.Timeout | undefined;
-  let isStale = true;
-  const check = async (): Promise<void> => {
-    if (isStale) workspace.reload();
-    isStale = false;
-    await publisher.publish();
-  };
-  const checkSoon = ({ reload = false } = {}): void => {
-    isStale ||= reload;
-    clearTimeout(timer);
-    timer = setTimeout(
-      () => void check().catch((error: unknown) => connection.console.error(String(error))),
-      PAUSE_MILLISECONDS,
-    );
+  const complain = (error: unknown): void =>
+    connection.console.error(error instanceof Error ? String(error.stack) : String(error));
+  const refreshSoon = debounced(() => {
+    const { codeLens, inlayHint, semanticTokens } = client.workspace ?? {};
+    for (const [method, support] of Object.entries({ codeLens, inlayHint, semanticTokens })) {
+      if (support?.refreshSupport) connection.sendRequest(`workspace/${method}/refresh`).catch(complain);
+    }
+  });
+  const checkSoon = debounced(() => {
+    publisher.publish().catch(complain);
+    refreshSoon(REFRESH_PAUSE_MILLISECONDS);
+  });
+  const reloadSoon = (): void => {
+    workspace.invalidate();
+    checkSoon(DISK_PAUSE_MILLISECONDS);
   };
   const edit = (uri: string, text: string | undefined): void => {
     for (const path of pathsOf([uri])) workspace.edit(path, text);
-    checkSoon();
+    checkSoon(0);
   };
+
+  connection.onInitialize(({ workspaceFolders, capabilities, initializationOptions, ...older }) => {
+    client = capabilities;
+    workspace.roots = pathsOf(
+      workspaceFolders?.map(({ uri }) => uri) ?? [(older as { rootUri?: string }).rootUri ?? ''],
+    );
+    const { isVsCode = false } = (initializationOptions ?? {}) as Options;
+    const offered = FEATURES.map((feature) => feature({ connection, workspace, client, publisher, isVsCode }));
+    const own: ServerCapabilities = {
+      textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+      workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+    };
+    return {
+      serverInfo: { name: 'rowline' },
+      capabilities: offered.reduce(
+        (all, each) => ({ ...all, ...each, workspace: { ...all.workspace, ...each.workspace } }),
+        own,
+      ),
+    };
+  });
+  connection.onInitialized(() => {
+    if (client.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
+      // A folder that is moved or deleted is one event, which does not name its files.
+      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
+    }
+    if (client.workspace?.workspaceFolders) {
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+        const gone = pathsOf(removed.map(({ uri }) => uri));
+        workspace.roots = [
+          ...workspace.roots.filter((root) => !gone.includes(root)),
+          ...pathsOf(added.map(({ uri }) => uri)),
+        ];
+        reloadSoon();
+      });
+    }
+    checkSoon(0);
+  });
+
+  documents.onDidOpen(({ document }) => publisher.repeat(document.uri));
+  documents.onDidChangeContent(({ document }) => edit(document.uri, document.getText()));
+  documents.onDidClose(({ document }) => {
+    publisher.repeat(document.uri);
+    edit(document.uri, undefined);
+  });
+  documents.onDidSave(() => {
+    if (!client.workspace?.didChangeWatchedFiles?.dynamicRegistration) reloadSoon();
+  });
+  connection.workspace.onDidRenameFiles(reloadSoon);
+  connection.onDidChangeWatchedFiles(({ changes }) => {
+    for (const { uri, type } of changes) {
+      if (type !== FileChangeType.Changed) {
+        if (isProjectFile(uri) || !/\/\.(git|rowline)\b/.test(uri)) reloadSoon();
+      } else if (isProjectFile(uri)) {
+        for (const path of pathsOf([uri])) workspace.read(path);
+        checkSoon(DISK_PAUSE_MILLISECONDS);
+      }
+    }
+  });
+
   const onRequest = <M extends keyof Requests>(
     method: M,
     handle: (params: Requests[M][0]) => Promise<Requests[M][1]>,
   ): void => {
     connection.onRequest(method, handle);
   };
-
-  connection.onInitialize(({ workspaceFolders, capabilities, ...older }) => {
-    workspace.roots = pathsOf(
-      workspaceFolders?.map(({ uri }) => uri) ?? [(older as { rootUri?: string }).rootUri ?? ''],
-    );
-    connection.onInitialized(() => {
-      if (capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
-        // A folder that is moved or deleted is one event, which does not name its files.
-        void connection.client.register(DidChangeWatchedFilesNotification.type, {
-          watchers: [{ globPattern: '**/*' }],
-        });
-      }
-      if (capabilities.workspace?.workspaceFolders) {
-        connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-          const gone = pathsOf(removed.map(({ uri }) => uri));
-          workspace.roots = [
-            ...workspace.roots.filter((root) => !gone.includes(root)),
-            ...pathsOf(added.map(({ uri }) => uri)),
-          ];
-          checkSoon({ reload: true });
-        });
-      }
-      checkSoon();
-    });
-    return {
-      serverInfo: { name: 'rowline' },
-      capabilities: {
-        textDocumentSync: TextDocumentSyncKind.Incremental,
-        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
-      },
-    };
-  });
-  documents.onDidChangeContent(({ document }) => edit(document.uri, document.getText()));
-  documents.onDidClose(({ document }) => edit(document.uri, undefined));
-  connection.onDidChangeWatchedFiles(({ changes }) => {
-    const matters = changes.some(
-      ({ uri, type }) => isProjectFile(uri) || (type !== FileChangeType.Changed && !/\/\.(git|rowline)\b/.test(uri)),
-    );
-    if (matters) checkSoon({ reload: true });
-  });
-
   onRequest('rowline/validate', async ({ uri }) => {
-    isStale = true;
-    await check();
-    const members =
-      uri === undefined ? workspace.members() : pathsOf([uri]).flatMap((path) => workspace.memberAt(path) ?? []);
-    const problems = members.flatMap(({ project, file }) =>
-      project.diagnosticsOf(file).map(({ severity }) => ({ severity })),
+    workspace.invalidate();
+    await publisher.publish();
+    const members = uri === undefined ? workspace.members() : [workspace.memberAt(uri) ?? []].flat();
+    const problems = members.flatMap(({ drafts, file }) =>
+      drafts.project.diagnosticsOf(file).map(({ severity }) => ({ severity })),
     );
     return { files: members.length, problems };
   });
-  onRequest('rowline/runnables', async () => {
-    await check();
-    return runnablesOf(workspace);
-  });
+  onRequest('rowline/runnables', () => Promise.resolve(runnablesOf(workspace)));
 
   documents.listen(connection);
   connection.listen();
 }
 
-/** Documents that are not files, such as the old side of a diff, belong to no project. */
-function pathsOf(uris: readonly string[]): string[] {
-  return uris.filter((uri) => uri.startsWith('file:')).map((uri) => URI.parse(uri).fsPath);
+function debounced(work: () => void): (milliseconds: number) => void {
+  let timer: NodeJS.Timeout | undefined;
+  return (milliseconds) => {
+    clearTimeout(timer);
+    timer = setTimeout(work, milliseconds).unref();
+  };
 }

@@ -1,82 +1,90 @@
 import { readFileSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import { failureOf } from '../../engine/algebra/failure';
+import { Drafts } from '../../engine/editor/drafts';
 import { isProjectFile } from '../../engine/project/object-files';
-import { Project } from '../../engine/project/project';
 import {
   findProjectFolder,
   isIgnoredFolder,
   projectFiles,
   projectFoldersIn,
 } from '../../engine/workspace/project-folder';
-
-/** A file of a project. */
-export interface Member {
-  readonly folder: string;
-  readonly project: Project;
-  /** Relative to the project's folder, with `/`. */
-  readonly file: string;
-}
+import { Member, pathsOf } from './member';
 
 /** The projects that an editor has open. An open document's text counts instead of the file on disk. */
 export class Workspace {
-  readonly projects = new Map<string, Project>();
+  roots: readonly string[] = [];
+  private readonly byFolder = new Map<string, Drafts>();
   private readonly openTexts = new Map<string, string>();
+  private isStale = true;
 
-  constructor(public roots: readonly string[]) {}
+  /** Has the projects found and read again before they are next asked for. What has not changed is not compiled again. */
+  invalidate(): void {
+    this.isStale = true;
+  }
 
-  /** Finds the projects and reads their files again. What has not changed is not compiled again. */
-  reload(): void {
-    const around = [...this.roots, ...[...this.openTexts.keys()].map((path) => join(path, '..'))].flatMap(
-      (folder) => findProjectFolder(folder) ?? [],
-    );
-    const folders = new Set([...around, ...this.roots.flatMap((root) => readable(() => projectFoldersIn(root)) ?? [])]);
-    for (const folder of this.projects.keys()) if (!folders.has(folder)) this.projects.delete(folder);
-    for (const folder of folders) {
-      const project = this.projects.get(folder) ?? new Project();
-      this.projects.set(folder, project);
-      const files = new Set([...project.sources.files, ...(readable(() => projectFiles(folder)) ?? [])]);
-      for (const file of files) {
-        const path = join(folder, file);
-        if (this.memberAt(path)?.project === project) this.refresh(path);
-        else project.sources.set(file, undefined);
-      }
-    }
-    for (const path of this.openTexts.keys()) this.refresh(path);
+  get projects(): ReadonlyMap<string, Drafts> {
+    if (this.isStale) this.reload();
+    return this.byFolder;
   }
 
   /** Sets the text of an open document. Without a text it has been closed. */
   edit(path: string, text: string | undefined): void {
+    const folder = this.openTexts.has(path) ? undefined : findProjectFolder(dirname(path));
+    if (folder !== undefined && !this.byFolder.has(folder)) this.invalidate();
     if (text === undefined) this.openTexts.delete(path);
     else this.openTexts.set(path, text);
-    const folder = findProjectFolder(join(path, '..'));
-    if (folder !== undefined && !this.projects.has(folder)) this.reload();
-    else this.refresh(path);
+    this.read(path);
   }
 
-  memberAt(path: string): Member | undefined {
-    const folder = findProjectFolder(join(path, '..'));
-    const project = folder === undefined ? undefined : this.projects.get(folder);
-    if (folder === undefined || !project) return undefined;
+  read(path: string): void {
+    const member = this.memberOf(path);
+    member?.drafts.set(member.file, this.openTexts.get(path) ?? readable(() => readFileSync(path, 'utf8')));
+  }
+
+  /** The file need not be there yet. */
+  memberAt(uri: string): Member | undefined {
+    const [path] = pathsOf([uri]);
+    return path !== undefined && this.projects.size > 0 ? this.memberOf(path) : undefined;
+  }
+
+  /** Those that are open come first. */
+  members(): Member[] {
+    const all = [...this.projects].flatMap(([folder, drafts]) =>
+      drafts.sources.files.map((file) => new Member(folder, drafts, file)),
+    );
+    const open = new Set([...this.openTexts.keys()].flatMap((path) => this.memberOf(path)?.uri ?? []));
+    return [...all.filter(({ uri }) => open.has(uri)), ...all.filter(({ uri }) => !open.has(uri))];
+  }
+
+  private memberOf(path: string, folder = dirname(path)): Member | undefined {
+    const drafts = this.byFolder.get(folder);
+    if (!drafts) return dirname(folder) === folder ? undefined : this.memberOf(path, dirname(folder));
     const segments = relative(folder, path).split(sep);
     const file = segments.join('/');
-    return isProjectFile(file) && !segments.some(isIgnoredFolder) ? { folder, project, file } : undefined;
+    return isProjectFile(file) && !segments.some(isIgnoredFolder) ? new Member(folder, drafts, file) : undefined;
   }
 
-  members(): Member[] {
-    return [...this.projects].flatMap(([folder, project]) =>
-      project.sources.files.map((file) => ({ folder, project, file })),
-    );
-  }
-
-  private refresh(path: string): void {
-    const member = this.memberAt(path);
-    member?.project.sources.set(member.file, this.openTexts.get(path) ?? readable(() => readFileSync(path, 'utf8')));
+  private reload(): void {
+    this.isStale = false;
+    const open = [...this.openTexts.keys()];
+    const around = [...this.roots, ...open.map(dirname)].flatMap((folder) => findProjectFolder(folder) ?? []);
+    const folders = new Set([...around, ...this.roots.flatMap((root) => readable(() => projectFoldersIn(root)) ?? [])]);
+    for (const folder of this.byFolder.keys()) if (!folders.has(folder)) this.byFolder.delete(folder);
+    for (const folder of folders) if (!this.byFolder.has(folder)) this.byFolder.set(folder, new Drafts());
+    for (const [folder, drafts] of this.byFolder) {
+      const onDisk = new Set(readable(() => projectFiles(folder)));
+      const isOpen = (path: string): boolean => this.openTexts.has(path) && this.memberOf(path)?.drafts === drafts;
+      for (const file of drafts.sources.files)
+        if (!onDisk.has(file) && !isOpen(join(folder, file))) drafts.set(file, undefined);
+      for (const file of onDisk) this.read(join(folder, file));
+    }
+    for (const path of open) this.read(path);
   }
 }
 
 /** Files come and go under an editor. One that cannot be read counts as gone. */
-function readable<T>(read: () => T): T | undefined {
+export function readable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {

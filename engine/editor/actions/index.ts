@@ -1,0 +1,37 @@
+import type { Code, Diagnostic } from '../../syntax/diagnostics';
+import type { Drafts } from '../drafts';
+import type { Action, Fix } from './action';
+import { addCast } from './add-cast';
+import { createObject } from './create-object';
+import { declareVariable, giveArguments } from './declare-variable';
+import { mapByName } from './map-by-name';
+import { nearestFileName, nearestName } from './nearest-name';
+import { proposeJoin } from './propose-join';
+import { mendQuoting } from './quoting';
+
+const FIXES: Partial<Record<Code, readonly Fix[]>> = {
+  'yaml-syntax': [mendQuoting],
+  'yaml-quoting': [mendQuoting],
+  'lost-quotes': [mendQuoting],
+  syntax: [mendQuoting],
+  'bad-value': [nearestName, mendQuoting],
+  'unknown-key': [nearestName],
+  'unknown-step': [nearestName],
+  'unknown-column': [nearestName, mapByName],
+  'unknown-variable': [nearestName, declareVariable],
+  'unknown-object': [nearestName, createObject],
+  'unknown-function': [nearestName, createObject],
+  'ambiguous-column': [nearestName],
+  'file-name': [nearestFileName],
+  arguments: [giveArguments],
+  'missing-key': [proposeJoin],
+  'no-condition': [proposeJoin],
+  'implicit-conversion': [addCast],
+  'loses-digits': [addCast],
+  'may-not-fit': [addCast],
+  'type-mismatch': [addCast],
+};
+
+export function fixesFor(drafts: Drafts, problem: Diagnostic): Action[] {
+  return (FIXES[problem.code] ?? []).flatMap((fix) => fix(drafts, problem));
+}

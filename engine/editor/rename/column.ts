@@ -1,0 +1,112 @@
+import type { Entity, Pairing } from '../../expressions/notes';
+import { sameName } from '../../syntax/names';
+import { entryOfKey } from '../../syntax/yaml-tree';
+import { followedBy, Refusal, textsAfter, type Change } from '../changes';
+import type { Drafts } from '../drafts';
+import { shifted, type Edit } from '../edits';
+import { Link } from '../links';
+import { keyOf, keyOfColumn, mentionsAt, namesIn, type Mention } from '../mentions';
+import { filesAround, mentionsOf } from '../references';
+import { spotAt } from '../spots';
+import { addEntry, setValue } from '../yaml-edits';
+import { keys } from '../yaml-text';
+import { renamed } from './mentions';
+import { checked } from './safety';
+
+const MAX_PINS_IN_A_FILE = 200;
+
+/**
+ * Wherever the column is matched by name with one that is not renamed, it is first mapped to its present name. That
+ * changes nothing, and makes two columns of it. Then each mention of the first gets the new name.
+ */
+export function renameColumn(drafts: Drafts, cursor: Mention, name: string): Change {
+  const declaration =
+    mentionsOf(drafts, [cursor.entity]).find(
+      (each) => each.isDeclaration && keyOf(each.entity) === keyOf(cursor.entity),
+    ) ?? cursor;
+  let pinned: Change = {};
+  const now = ({ file, span }: Mention): Entity[] =>
+    mentionsAt(drafts, file, shifted(span.start, pinned.edits?.get(file) ?? [])).map(({ entity }) => entity);
+
+  for (let round = 0; round < MAX_PINS_IN_A_FILE; round++) {
+    const next = drafts.trying(textsAfter(drafts, pinned), (): { change: Change; isLast: boolean } => {
+      const group = groupOf(drafts, now(declaration), name);
+      if (group.loose.size > 0) return { change: { edits: pinsFor(drafts, group.loose) }, isLast: false };
+      if (!now(cursor).every((entity) => group.keys.has(keyOf(entity)))) {
+        const where = drafts.project.positionOf(declaration);
+        throw new Refusal(
+          `Here the column keeps its name, which a table or an earlier step goes by. Rename it at ${where.file}:${where.line}.`,
+        );
+      }
+      const declarations = group.mentions.filter(({ isDeclaration }) => isDeclaration);
+      const change = declarations.reduce(
+        (soFar, each) => withStoredName(drafts, soFar, each, name),
+        renamed(drafts, group.mentions, name),
+      );
+      return { change, isLast: true };
+    });
+    if (next.isLast) return followedBy(drafts, pinned, checked(drafts, next.change, cursor.entity, name, pinned));
+    pinned = followedBy(drafts, pinned, next.change);
+  }
+  throw new Refusal(`One dataflow would need over ${MAX_PINS_IN_A_FILE} mappings to keep its meaning.`);
+}
+
+interface Group {
+  readonly keys: ReadonlySet<string>;
+  readonly mentions: readonly Mention[];
+  /** For each file, the first pairing of which just one side is in the group. */
+  readonly loose: ReadonlyMap<string, Pairing>;
+}
+
+/** The columns that are renamed together. A mapping that only makes a column for one of them is among them. */
+function groupOf(drafts: Drafts, first: readonly Entity[], name: string): Group {
+  const mentions = mentionsOf(drafts, first);
+  const entities = new Map(mentions.map(({ entity }) => [keyOf(entity), entity]));
+  const loose = new Map<string, Pairing>();
+  const makers: Entity[] = [];
+  for (const file of new Set([...entities.values()].flatMap((entity) => filesAround(drafts, entity)))) {
+    for (const pairing of namesIn(drafts, file).pairings) {
+      const { column, partner, link } = pairing;
+      const [isOwn, isPartner] = [column, partner].map((each) => each !== undefined && entities.has(keyOfColumn(each)));
+      if (isOwn === isPartner || (partner && sameName(column.name, name))) continue;
+      const mapped = isPartner ? Link.at(drafts, file, link)?.mappingOf(column.name) : undefined;
+      const [maker, tied] = mapped?.value ? mentionsAt(drafts, file, mapped.span.end) : [];
+      if (maker && !tied) makers.push(maker.entity);
+      else if (!loose.has(file)) loose.set(file, pairing);
+    }
+  }
+  return makers.length > 0
+    ? groupOf(drafts, [...entities.values(), ...makers], name)
+    : { keys: new Set(entities.keys()), mentions, loose };
+}
+
+function pinsFor(drafts: Drafts, loose: Group['loose']): Map<string, Edit[]> {
+  return new Map(
+    [...loose].map(([file, { link, column }]) => [file, Link.at(drafts, file, link)?.pin(column.name) ?? []]),
+  );
+}
+
+/** What a file or a database calls the column does not change with its declaration. */
+function withStoredName(drafts: Drafts, change: Change, { file, span, entity }: Mention, name: string): Change {
+  const object = drafts.sources.objectIn(file);
+  const spot = spotAt(drafts, file, span.start);
+  const entry = spot?.around.at(-1)?.entry;
+  if (!object || !spot || !entry) return change;
+  if (object.kind === 'table' && !sameName(name, entity.name)) {
+    return {
+      ...change,
+      notice: `${object.name} in the database still has '${entity.name}'. Rename the column there too, and in any SQL.`,
+    };
+  }
+  if (spot.around.at(-2)?.types && spot.around.at(-2)?.entry?.key.value === 'columns' && spot.isKey) {
+    throw new Refusal(`The SQL gives the column this name. Give it another in a query, with 'rename'.`);
+  }
+  const format = object.kind === 'format' ? drafts.sources.definition('format', object).value : undefined;
+  if (!format?.header || entryOfKey(entry.value, 'header') || name === entity.name) return change;
+  const [text, { value }] = [drafts.text(file), entry];
+  const header =
+    value.kind === 'map'
+      ? addEntry(text, value, 'header', entity.name)
+      : setValue(text, entry, keys({ type: value.kind === 'text' ? value.value : '', header: entity.name }), true);
+  return { ...change, edits: new Map(change.edits).set(file, [...(change.edits?.get(file) ?? []), header]) };
+}

@@ -1,0 +1,80 @@
+import type { Entity } from '../../expressions/notes';
+import { namespaceOf, type ObjectFile } from '../../project/object-files';
+import { writtenName } from '../../syntax/expression-parser';
+import { sameName } from '../../syntax/names';
+import { VARIABLE_NAME } from '../../syntax/tokens';
+import { Refusal, type Change } from '../changes';
+import type { Drafts } from '../drafts';
+import { mentionsAt, type Mention } from '../mentions';
+import { isTable, mentionsOf } from '../references';
+import { renameColumn } from './column';
+import { renamed } from './mentions';
+import { renameObject } from './object';
+import { checked } from './safety';
+
+/** The name at the cursor. It throws a refusal if that cannot be renamed. */
+export function renamable(drafts: Drafts, file: string, offset: number): Mention {
+  const [mention] = mentionsAt(drafts, file, offset);
+  if (!mention) throw new Refusal('There is no name here to rename. To rename this object, rename its file.');
+  const { entity } = mention;
+  if (entity.kind === 'object') return mention;
+  if (entity.kind === 'configuration') {
+    throw new Refusal('A configuration is also chosen by its name, on the command line. Rename it by hand.');
+  }
+  if (!mentionsOf(drafts, [entity]).some(({ isDeclaration }) => isDeclaration)) {
+    const advice = entity.kind === 'column' ? " Give it another in a query, with 'rename'." : '';
+    throw new Refusal(`The name '${entity.name}' is given by Rowline.${advice}`);
+  }
+  return mention;
+}
+
+/** It throws a refusal where the project would no longer mean what it does. */
+export function rename(drafts: Drafts, file: string, offset: number, typed: string): Change {
+  const mention = renamable(drafts, file, offset);
+  const { entity } = mention;
+  const name = newName(entity, typed.trim());
+  const object = entity.kind === 'object' ? drafts.sources.objectIn(entity.place.file) : undefined;
+  if (entity.kind === 'column') return renameColumn(drafts, mention, name);
+  if (object) refuseTaken(drafts, object, name);
+  const change = object ? renameObject(drafts, object, name) : renamed(drafts, mentionsOf(drafts, [entity]), name);
+  const notice = isTable(entity)
+    ? `The database still has ${entity.name}. Rename the table there too, and in any SQL.`
+    : undefined;
+  return { ...checked(drafts, change, entity, name), notice };
+}
+
+function newName(entity: Entity, typed: string): string {
+  const refuseIf = (isBad: boolean, rule: string): void => {
+    if (isBad) throw new Refusal(`'${typed}' will not do. ${rule}`);
+  };
+  refuseIf(typed === '' || /\p{Cc}/u.test(typed), 'A name is one line, and not empty.');
+  if (entity.kind === 'variable') {
+    const name = typed.replace(/^\$*/, () => (entity.name.startsWith('$$') ? '$$' : '$'));
+    refuseIf(
+      VARIABLE_NAME.exec(name)?.[0] !== name,
+      'After its $ a variable has a letter, and then letters, digits and _.',
+    );
+    return name;
+  }
+  if (entity.kind === 'column') {
+    refuseIf(typed.startsWith('$'), 'Only a variable starts with $.');
+    return typed;
+  }
+  if (entity.kind === 'object') refuseIf(/[\\/:*?"<>|]|^\./.test(typed), 'It is the name of a file.');
+  if (isTable(entity)) {
+    const datastore = entity.name.slice(0, entity.name.indexOf('.') + 1);
+    const own = sameName(typed.slice(0, datastore.length), datastore) ? typed.slice(datastore.length) : typed;
+    refuseIf(!/^[^.]+(\.[^.]+)?$/.test(own), "Write the table's name, or its schema's and its own with a dot between.");
+    return datastore + own;
+  }
+  if (entity.kind === 'object' && entity.of === 'function')
+    refuseIf(writtenName(typed) !== typed, 'A function is named with letters, digits and _.');
+  else if (entity.kind !== 'object' || entity.of === 'datastore')
+    refuseIf(/[./]/.test(typed), 'A dot or a slash stands between names.');
+  return typed;
+}
+
+function refuseTaken({ sources }: Drafts, object: ObjectFile, name: string): void {
+  const other = sources.find(namespaceOf(object.kind), name);
+  if (other && other.file !== object.file) throw new Refusal(`'${name}' is already the name of ${other.file}.`);
+}
