@@ -135,7 +135,7 @@ function assuming(knowledge: Knowledge, condition: Scalar, truth: boolean): Know
 /** The columns that cannot be NULL where the condition has this value. */
 function provenBy(condition: Scalar, truth: boolean): Column[] {
   if (condition.kind === 'column') {
-    const value = condition.column.name === '' ? definitions.get(condition.column) : undefined;
+    const value = heldIn(condition);
     return [condition.column, ...(value ? provenBy(value, truth) : [])];
   }
   if (condition.kind === 'choice') return truth ? provenByResult(condition, isPossiblyTrue) : [];
@@ -158,13 +158,18 @@ function provenBy(condition: Scalar, truth: boolean): Column[] {
       return strictColumns(first);
     default: {
       // A case step holds the number of a row's output, and each output asks for its own.
-      const held = first.kind === 'column' && first.column.name === '' ? definitions.get(first.column) : undefined;
+      const held = heldIn(first);
       const isRouting = truth && condition.name === '=' && held?.kind === 'choice' && second.kind === 'literal';
       return isRouting
         ? provenByResult(held, (result) => result.kind !== 'literal' || result.value === second.value)
         : condition.args.flatMap(strictColumns);
     }
   }
+}
+
+/** What a hidden column stands for. */
+function heldIn(value: Scalar): Scalar | undefined {
+  return value.kind === 'column' && value.column.name === '' ? definitions.get(value.column) : undefined;
 }
 
 /** What all the branches prove whose result passes the test. */
@@ -192,6 +197,8 @@ function isPossiblyTrue(result: Scalar): boolean {
 
 /** Whether a condition is false wherever it is not true. */
 function isTwoValued(condition: Scalar): boolean {
+  const held = heldIn(condition);
+  if (held) return isTwoValued(held);
   if (condition.kind !== 'operation') return false;
   const { name, args } = condition;
   return name === 'is null' || name === 'same' || (['not', 'and', 'or'].includes(name) && args.every(isTwoValued));

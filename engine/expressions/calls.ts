@@ -5,20 +5,22 @@ import { outside, signatureOf, type Arguments, type BuiltIn, type Parameter } fr
 import { needsNodes } from '../idioms/computation';
 import type { Expression } from '../syntax/ast';
 import { counted } from '../syntax/counted';
-import { namesOf, nearest } from '../syntax/names';
+import { findNamed, namesOf, nearest } from '../syntax/names';
 import { operandOf } from './bind';
 import { callSite } from './call-site';
 import { accepted, alike, type Operand } from './coercion';
 import { bindCustomCall } from './custom-calls';
+import { offers, uses, type Observer } from './notes';
 import { refusing } from './refusal';
-import type { Scope } from './scope';
+import type { Objects, Scope } from './scope';
 
 export type Call = Extract<Expression, { kind: 'call' }>;
 
 /** A custom function goes before a built-in of its name, so that a new built-in never changes a project's meaning. */
 export function bindCall(call: Call, scope: Scope): Scalar {
   const { name, args } = call;
-  const signature = scope.objects.signature(name);
+  const signature = scope.objects.signature(name.value);
+  if (scope.observe) noteFunction(name, scope.objects, scope.observe);
   const entry = findFunction(name.value);
   if (signature && signature !== 'faulty') return placed(bindCustomCall(signature, call, scope), call, scope);
   if (!signature && entry) return placed(bindBuiltIn(entry, call, scope), call, scope);
@@ -29,6 +31,12 @@ export function bindCall(call: Call, scope: Scope): Scalar {
   const advice = near ? ` Did you mean '${near}'?` : '';
   scope.report('unknown-function', name.span, `There is no function '${name.value}'.${advice}`);
   return INVALID;
+}
+
+function noteFunction(name: Call['name'], objects: Objects, observe: Observer): void {
+  const entity = findNamed(objects.functions(), name.value);
+  observe(offers(name.span, () => objects.functions()));
+  observe(entity ? uses(entity, name.span) : { kind: 'misses', name, of: 'function' });
 }
 
 function placed(bound: Scalar, { name }: Call, { inputs, rows, report }: Scope): Scalar {

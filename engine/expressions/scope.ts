@@ -37,11 +37,11 @@ export interface Objects {
   checkDatastore(reference: Located<string>): void;
   dataflow(reference: Located<string>): Flow | undefined;
   /** The project's own, and then the built-in ones that those do not hide. */
-  functions(): Entity[];
+  functions(): readonly Entity[];
   /** Tells the observer of a link, target or audit label of a dataflow that an expression names. */
   notePart(dataflow: string, part: Located<string>): void;
   /** `faulty` where its file does not tell. */
-  signature(name: Located<string>): Signature | 'faulty' | undefined;
+  signature(name: string): Signature | 'faulty' | undefined;
   customFunction(name: string): CustomFunction | undefined;
 }
 

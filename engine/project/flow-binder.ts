@@ -195,6 +195,7 @@ export class FlowBinder {
     const step: Step = {
       name,
       link: prefix + name,
+      node,
       site,
       report,
       scope: { ...scope, onNumbering: (column, at) => this.numberings.set(at.start, { column, span: at }) },

@@ -1,4 +1,4 @@
-import { NOWHERE, offers, uses, type Entity } from '../expressions/notes';
+import { NOWHERE, type Entity } from '../expressions/notes';
 import type { Objects, Signature } from '../expressions/scope';
 import { FUNCTIONS } from '../functions';
 import { findNamed } from '../syntax/names';
@@ -16,10 +16,11 @@ const BUILT_INS = FUNCTIONS.map(({ name }): Entity => ({ kind: 'built-in', name,
 /** The project as a unit's expressions see it. */
 export function objectsFor(unit: Unit): Objects {
   const { sources } = unit;
-  const functions = (): Entity[] => [
-    ...sources.all('function').map(objectEntity),
-    ...BUILT_INS.filter(({ name }) => !findNamed(sources.all('function'), name)),
-  ];
+  const functions = (): readonly Entity[] =>
+    sources.memo.get('functions', () => [
+      ...sources.all('function').map(objectEntity),
+      ...BUILT_INS.filter(({ name }) => !findNamed(sources.all('function'), name)),
+    ]);
   return {
     table: (reference) => tables.find(reference, unit),
     checkDatastore: (reference) => void unit.find('datastore', reference),
@@ -37,14 +38,9 @@ export function objectsFor(unit: Unit): Objects {
       if (object) notePart(sources, object, part, unit.observe);
     },
     functions,
-    signature({ value: name, span }) {
+    signature(name) {
       const object = sources.find('function', name);
       if (object) unit.use(object.file);
-      if (unit.observe) {
-        const entity = object ? objectEntity(object) : findNamed(BUILT_INS, name);
-        unit.observe(offers(span, functions));
-        unit.observe(entity ? uses(entity, span) : { kind: 'misses', name: { value: name, span }, of: 'function' });
-      }
       return object && (signatureOf(sources, object) ?? 'faulty');
     },
     customFunction(name) {

@@ -1,6 +1,6 @@
 import type { Report } from '../syntax/diagnostics';
 import { nameKey } from '../syntax/names';
-import { variablesNamedIn } from '../syntax/variable-names';
+import { reportUnusedVariable, variablesNamedIn } from '../syntax/variable-names';
 import { isCallingUnknown, reachedFrom } from './call-graph';
 import { sameJson } from './memo';
 import { PROJECT_FILE, type ObjectFile } from './object-files';
@@ -16,8 +16,7 @@ export function reportUnusedVariables(sources: Sources, object: ObjectFile, repo
   if (isGlobal && isCallingUnknown(sources, object)) return;
   const files = isGlobal ? [PROJECT_FILE, ...others.map(({ file }) => file)] : [];
   for (const { name, span } of unused) {
-    if (!files.some((file) => isNamedIn(file, name)))
-      report('unused-variable', span, `Nothing uses ${name}. Use it where it is meant, or remove it.`);
+    if (!files.some((file) => isNamedIn(file, name))) reportUnusedVariable(name, span, report);
   }
 }
 

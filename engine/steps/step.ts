@@ -66,6 +66,8 @@ export interface Step {
   readonly name: string;
   /** Its name in logs: `Outer/Inner` inside a container. */
   readonly link: string;
+  /** As it is written. */
+  readonly node: YamlNode;
   readonly site: Site;
   readonly report: Report;
   /** Sees variables, and no columns. */

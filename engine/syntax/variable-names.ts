@@ -1,4 +1,6 @@
+import type { Report } from './diagnostics';
 import { nameKey } from './names';
+import type { Span } from './place';
 import { VARIABLE_NAME } from './tokens';
 import type { YamlNode } from './yaml-tree';
 
@@ -10,4 +12,8 @@ export function variablesNamedIn(node: YamlNode, names = new Set<string>()): Set
   else if (node.kind === 'map') for (const { value } of node.entries) variablesNamedIn(value, names);
   else if (node.value.includes('$')) for (const [name] of node.value.matchAll(VARIABLES)) names.add(nameKey(name));
   return names;
+}
+
+export function reportUnusedVariable(name: string, span: Span, report: Report): void {
+  report('unused-variable', span, `Nothing uses ${name}. Use it where it is meant, or remove it.`);
 }

@@ -4,12 +4,13 @@ import * as fs from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { CACHE, CLI } from '../../scripts/paths';
+import { benchEditing } from './editing';
+import { median, report } from './report';
 import { PREPARE, WAREHOUSE, WORKLOADS } from './warehouse';
 import { BY_HAND, GENERATE, PROJECT, ROWS } from './workloads';
 
 const folder = join(CACHE, 'bench');
 const wanted = process.argv.slice(2);
-let missed = 0;
 
 function measure(...args: string[]) {
   const started = performance.now();
@@ -23,14 +24,6 @@ function measure(...args: string[]) {
 }
 
 const byHand = (sql: string) => measure(join(__dirname, 'by-hand.cjs'), sql);
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-function report(name: string, figures: string, value: number, goal: number | undefined, unit: string) {
-  const isMissed = goal !== undefined && value > goal;
-  if (isMissed) missed++;
-  const verdict = `${value.toFixed(unit === '×' ? 2 : 0)}${unit} (${goal ? `goal ${goal}${unit}` : 'no goal'})${isMissed ? ' MISSED' : ''}`;
-  console.log(`${name.padEnd(20)}${figures.padEnd(38)}${verdict}`);
-}
 
 /** The two take turns, so that a busy spell of the machine slows both. Each gives its seconds. */
 function race(label: string, sides: (() => number)[], rounds: number, goal: number | undefined, rival = 'by hand') {
@@ -76,39 +69,42 @@ function checkSameOutput(name: string) {
 
 const isWanted = (name: string) => wanted.length === 0 || wanted.includes(name);
 
-fs.mkdirSync(folder, { recursive: true });
-for (const [file, text] of Object.entries({ ...PROJECT, ...WAREHOUSE })) fs.writeFileSync(join(folder, file), text);
-byHand(GENERATE);
-const size = Math.round(fs.statSync(join(folder, 'orders.csv')).size / 1e6);
-console.log(
-  `${ROWS.toLocaleString('en')} rows, ${size} MB. ${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}.`,
-);
+function benchRuns() {
+  fs.mkdirSync(folder, { recursive: true });
+  for (const [file, text] of Object.entries({ ...PROJECT, ...WAREHOUSE })) fs.writeFileSync(join(folder, file), text);
+  byHand(GENERATE);
+  const size = Math.round(fs.statSync(join(folder, 'orders.csv')).size / 1e6);
+  console.log(`${ROWS.toLocaleString('en')} rows, ${size} MB.`);
 
-for (const [name, sql] of Object.entries(BY_HAND).filter(([each]) => isWanted(each))) {
-  compare(name, sql, 9, 1.5);
-  checkSameOutput(name);
+  for (const [name, sql] of Object.entries(BY_HAND).filter(([each]) => isWanted(each))) {
+    compare(name, sql, 9, 1.5);
+    checkSameOutput(name);
+  }
+  if (isWanted('Sort')) {
+    const { seconds, megabytes } = measure(CLI, 'run', 'Sort', '--memory', '256MB');
+    checkSameOutput('Sort');
+    report('Sort in 256MB', `${seconds.toFixed(2)} s, peak resident`, megabytes, 600, ' MB');
+  }
+  if (isWanted('Windows_1252')) {
+    // The file is ASCII, so the SQL can read it as it is.
+    fs.appendFileSync(join(folder, 'Order.format.yaml'), '\nencoding: windows-1252');
+    compare('Filter_And_Map', BY_HAND.Filter_And_Map, 3, undefined, 'Windows_1252');
+    checkSameOutput('Filter_And_Map');
+  }
+  if (isWanted('Careful')) {
+    fs.writeFileSync(join(folder, 'Order.format.yaml'), PROJECT['Order.format.yaml']);
+    // DuckDB would take this line for a row of NULLs, so the careful reader has to do the whole file.
+    fs.appendFileSync(join(folder, 'orders.csv'), ',,,,,,,\n');
+    compare('Filter_And_Map', BY_HAND.Filter_And_Map, 1, undefined, 'Careful');
+    checkSameOutput('Filter_And_Map');
+  }
+  for (const file of ['start.duckdb', 'dwh.duckdb']) fs.rmSync(join(folder, file), { force: true });
+  byHand(PREPARE);
+  Object.keys(WORKLOADS).filter(isWanted).forEach(compareLoads);
+  fs.rmSync(join(folder, 'dwh.duckdb'), { force: true });
+  if (isWanted('Hello')) compare('Hello', 'SELECT 1', 15, 3);
 }
-if (isWanted('Sort')) {
-  const { seconds, megabytes } = measure(CLI, 'run', 'Sort', '--memory', '256MB');
-  checkSameOutput('Sort');
-  report('Sort in 256MB', `${seconds.toFixed(2)} s, peak resident`, megabytes, 600, ' MB');
-}
-if (isWanted('Windows_1252')) {
-  // The file is ASCII, so the SQL can read it as it is.
-  fs.appendFileSync(join(folder, 'Order.format.yaml'), '\nencoding: windows-1252');
-  compare('Filter_And_Map', BY_HAND.Filter_And_Map, 3, undefined, 'Windows_1252');
-  checkSameOutput('Filter_And_Map');
-}
-if (isWanted('Careful')) {
-  fs.writeFileSync(join(folder, 'Order.format.yaml'), PROJECT['Order.format.yaml']);
-  // DuckDB would take this line for a row of NULLs, so the careful reader has to do the whole file.
-  fs.appendFileSync(join(folder, 'orders.csv'), ',,,,,,,\n');
-  compare('Filter_And_Map', BY_HAND.Filter_And_Map, 1, undefined, 'Careful');
-  checkSameOutput('Filter_And_Map');
-}
-for (const file of ['start.duckdb', 'dwh.duckdb']) fs.rmSync(join(folder, file), { force: true });
-byHand(PREPARE);
-Object.keys(WORKLOADS).filter(isWanted).forEach(compareLoads);
-fs.rmSync(join(folder, 'dwh.duckdb'), { force: true });
-if (isWanted('Hello')) compare('Hello', 'SELECT 1', 15, 3);
-process.exitCode = missed > 0 ? 1 : 0;
+
+console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}.`);
+if (wanted.join() !== 'Editing') benchRuns();
+if (isWanted('Editing')) void benchEditing();

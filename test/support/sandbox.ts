@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Nulls } from '../../engine/algebra/column';
 import { failureOf } from '../../engine/algebra/failure';
+import { nullsIn } from '../../engine/algebra/nulls';
 import type { Value } from '../../engine/algebra/scalar';
 import { typeName } from '../../engine/algebra/types';
 import type { Launch } from '../../engine/runtime/launch';
@@ -10,6 +12,7 @@ import { query } from '../../engine/runtime/query';
 import type { Rows } from '../../engine/runtime/rows';
 import { run } from '../../engine/runtime/run';
 import { isError } from '../../engine/syntax/diagnostics';
+import { findNamed, namesOf } from '../../engine/syntax/names';
 import { problemsIn, problemText } from '../../engine/workspace/problems';
 import { loadProject } from '../../engine/workspace/project-folder';
 import { describeEvent, type RunEvent } from '../../engine/workspace/run-events';
@@ -79,12 +82,18 @@ export class Sandbox {
     return error;
   }
 
-  /** The rows of a link of the dataflow Flow. */
-  preview(link: string, options: Options = {}) {
+  /** The rows of a link of the dataflow Flow. Each call also tests the compiler's word on which columns are never NULL. */
+  async preview(link: string, options: Options = {}) {
     const launch = this.launch(options);
-    return collect((consume) =>
-      preview(launch, { dataflow: launch.project.runnable('Flow'), link, limit: 1e8 }, consume),
+    const dataflow = launch.project.runnable('Flow');
+    const result = await collect((consume) => preview(launch, { dataflow, link, limit: 1e8 }, consume));
+    const { runnable } = launch.project.compile(dataflow);
+    const rows = runnable?.kind === 'dataflow' ? findNamed(runnable.flow.links, link)?.relation : undefined;
+    const belied = rows?.columns.filter(
+      (column, at) => nullsIn(rows, column) === Nulls.Never && result.rows.some((row) => row[at] === null),
     );
+    assert.deepEqual(namesOf(belied ?? []), [], 'These are said never to be NULL.');
+    return result;
   }
 
   async rows(link: string, options: Options = {}) {

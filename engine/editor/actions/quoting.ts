@@ -46,7 +46,10 @@ function attempts(drafts: Drafts, { file, span, code }: Diagnostic, line: Span):
     title: `Write ${shortened(JSON.stringify(value))}`,
     edit: { span: at, text: JSON.stringify(value) },
   });
-  if (code === 'lost-quotes') return scalar ? [quoted(scalar.span, `'${scalar.value}'`)] : [];
+  const isWellFormed = drafts.sources.tree(file).wellFormed;
+  if (scalar && (code === 'lost-quotes' || (isWellFormed && scalar.style === 'single'))) {
+    return [quoted(scalar.span, `'${scalar.value.replaceAll("'", "''")}'`)];
+  }
   if (source.includes('\u00a0'))
     return [{ title: 'Replace the no-break spaces', edit: { span: line, text: source.replaceAll('\u00a0', ' ') } }];
   if (scalar?.source.startsWith('>')) {

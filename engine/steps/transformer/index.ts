@@ -4,12 +4,13 @@ import type { Scalar } from '../../algebra/scalar';
 import { bindCondition } from '../../expressions/bind';
 import { Computation } from '../../idioms/computation';
 import { mapRows, withRows } from '../../idioms/stream';
-import { sameName } from '../../syntax/names';
-import { defaulted, mapOf, optional, record, required } from '../../syntax/schema';
+import { nameKey, sameName } from '../../syntax/names';
+import { defaulted, mapOf, optional, record, required, type Named } from '../../syntax/schema';
 import { description, expression, flag } from '../../syntax/values';
+import { reportUnusedVariable, variablesNamedIn } from '../../syntax/variable-names';
 import { bindSelection, selectionKeys } from '../query/selection';
 import { onError, Rejects } from '../rejects';
-import { from, placeIn, siteIn, stepType, type NamedOutput } from '../step';
+import { from, placeIn, siteIn, stepType, type NamedOutput, type Step } from '../step';
 import { StageVariables, stageVariables } from './stage-variables';
 
 const outputKeys = {
@@ -37,6 +38,7 @@ export const transformer = stepType({
     const rejecting = options.on_error === 'reject';
     if (options.outputs.length === 0)
       step.report('bad-value', options.keySpans.outputs ?? step.site.span, 'A transformer needs at least one output.');
+    reportUnused(options.variables, step);
     const variables = new StageVariables(options.variables, input, step);
     const outputs = options.outputs.map(({ name, span, value: output }) => {
       if (rejecting && sameName(name, 'rejects'))
@@ -86,6 +88,11 @@ export const transformer = stepType({
     return { named: [...named, ...rejects.outputs()] };
   },
 });
+
+function reportUnused(variables: readonly Named<unknown>[], { node, report }: Step): void {
+  const used = variablesNamedIn(node);
+  for (const { name, span } of variables) if (!used.has(nameKey(name))) reportUnusedVariable(name, span, report);
+}
 
 interface Routed {
   readonly isOtherwise: boolean;

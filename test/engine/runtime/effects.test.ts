@@ -178,6 +178,11 @@ describe('smtp_to', () => {
     assert.match(text, /All is well.\s+Trace:\s+\S+ two\s+Errors:\s+\S+ Caught: .*Oops\s*$/);
   });
 
+  it('logs in with a password that is written out', async () => {
+    await scripted("smtp_to('a@example.com', 'Hi', '');", settings({ user: 'etl', password: 'open sesame' })).printed();
+    assert.equal(mails[0].user, 'etl');
+  });
+
   it('lets no subject add a header or a recipient', async () => {
     await scripted("smtp_to('a@example.com', $g_Text, '');", settings()).printed('Hi\r\nBcc: c@example.com');
     assert.deepEqual(mails[0].to, ['a@example.com']);
