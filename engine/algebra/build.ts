@@ -20,8 +20,8 @@ export const FALSE: Scalar = literal('false', BOOLEAN);
 export type Held = Mapping & { readonly read: Scalar };
 
 export function held(value: Scalar, origin: Place, name = ''): Held {
-  const made = mapping(name, value, origin);
-  return { ...made, read: columnValue(made.column) };
+  const { column } = mapping(name, value, origin);
+  return { column, value, read: columnValue(column) };
 }
 
 export function text(value: string): Scalar {

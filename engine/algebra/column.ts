@@ -1,4 +1,5 @@
 import type { Place } from '../syntax/place';
+import type { Scalar } from './scalar';
 import { UNKNOWN, type Type } from './types';
 
 /** A column of a relation. The object is its identity: two columns may share a name, and a filter keeps its input's. */
@@ -11,6 +12,8 @@ export interface Column {
   readonly derivedFrom: readonly Column[];
   /** Set where it does not follow from its value. */
   readonly nulls?: Nulls;
+  /** For a column that no user sees: the value that it stands for. */
+  readonly holds?: Scalar;
   /** The most characters that it is known to be able to have. */
   readonly longest?: number;
 }

@@ -1,7 +1,8 @@
 import { TRUE } from './build';
 import { Nulls, type Column } from './column';
+import { branchesOf, isTwoValued, provenBy } from './proofs';
 import type { Join, Mapping, Relation } from './relation';
-import { operandsOf, type Composite, type Scalar } from './scalar';
+import { operandsOf, type Composite, type Local, type Scalar } from './scalar';
 
 /** Whether a column of these rows can be NULL. Conditions that the rows have passed count. */
 export function nullsIn(rows: Relation, column: Column): Nulls {
@@ -13,202 +14,136 @@ export function nullsOfValue(rows: Relation, value: Scalar): Nulls {
   return nullsOf(value, knowledgeOf(rows));
 }
 
-interface Knowledge {
-  of(column: Column | Scalar): Nulls;
-  /** The sides of outer joins, each as it is where it has a row. */
-  readonly sides: readonly ReadonlyMap<Column | Scalar, Nulls>[];
+export function most(...all: Nulls[]): Nulls {
+  return all.reduce((a, b) => (b > a ? b : a), Nulls.Never);
 }
 
-const known = new WeakMap<Relation, Knowledge>();
-/** The values of the columns that a condition may stand in. */
-const definitions = new WeakMap<Column, Scalar>();
+function least(...all: Nulls[]): Nulls {
+  return all.reduce((a, b) => (b < a ? b : a), Nulls.Made);
+}
+
+interface Knowledge {
+  readonly of: (column: Column | Local) => Nulls;
+  /** The sides of outer joins, each as it is where it has a row. */
+  readonly sides: readonly Side[];
+}
+
+interface Side extends Pick<Knowledge, 'of'> {
+  readonly columns: readonly (Column | Local)[];
+}
+
+/** A column is worked out when it is asked for. Every so many nodes all are, or a long dataflow would fill the stack. */
+const MOST_DEFERRED = 50;
+const NOTHING: Knowledge = { of: () => Nulls.Unproven, sides: [] };
+const known = new WeakMap<Relation, Knowledge & { readonly deferred: number }>();
 
 function knowledgeOf(relation: Relation): Knowledge {
-  // A long dataflow has more nodes than the stack has room for.
-  const pending = [relation];
-  for (let next = pending.at(-1); next; next = pending.at(-1)) {
-    const missing = next.inputs.filter((input) => !known.has(input));
-    if (missing.length > 0) pending.push(...missing);
-    else if (known.has(next)) pending.pop();
-    else known.set(next, derived(next));
+  const pending = known.has(relation) ? [] : [relation];
+  for (let node = pending.at(-1); node; node = pending.at(-1)) {
+    const inputs = node.inputs.map((input) => known.get(input));
+    const missing = node.inputs[inputs.indexOf(undefined)];
+    if (missing) pending.push(missing);
+    else {
+      const { of, sides } = derived(node, inputs as Knowledge[]);
+      const deferred = 1 + Math.max(0, ...inputs.map((input) => input?.deferred ?? 0));
+      const own = { of: remembering(of), sides, deferred: deferred % MOST_DEFERRED };
+      if (own.deferred === 0) node.columns.forEach(own.of);
+      known.set(node, own);
+      pending.pop();
+    }
   }
-  return known.get(relation) ?? listing([], []);
+  return known.get(relation) ?? NOTHING;
 }
 
-function derived(node: Relation): Knowledge {
-  const inputs = node.inputs.map((input) => known.get(input) ?? listing([], []));
-  const [input = listing([], [])] = inputs;
-  const passed = (from: Knowledge): Knowledge =>
-    listing(
-      node.columns.map((column) => [column, from.of(column)]),
-      from.sides,
-    );
-  const computed = (mappings: readonly Mapping[], least: Nulls = Nulls.Never): [Column, Nulls][] =>
-    mappings.map(({ column, value }) => [column, column.nulls ?? most(least, nullsOf(value, input))]);
+function remembering(of: Knowledge['of']): Knowledge['of'] {
+  let answers: Map<Column | Local, Nulls> | undefined;
+  return (column) => {
+    const nulls = answers?.get(column) ?? of(column);
+    (answers ??= new Map()).set(column, nulls);
+    return nulls;
+  };
+}
+
+function derived(node: Relation, inputs: readonly Knowledge[]): Knowledge {
+  const [input = NOTHING] = inputs;
+  const mapped =
+    (mappings: readonly Mapping[], made: (mapping: Mapping) => Nulls): Knowledge['of'] =>
+    (column) => {
+      const found = mappings.find((mapping) => mapping.column === column);
+      return found ? made(found) : input.of(column);
+    };
   switch (node.kind) {
     case 'table':
     case 'file':
     case 'sql':
     case 'series':
-      return listing(
-        node.columns.map((column) => [column, column.nulls ?? Nulls.Never]),
-        [],
-      );
+      return { of: (column) => ('nulls' in column ? column.nulls : undefined) ?? Nulls.Never, sides: [] };
     case 'filter':
-      return passed(assuming(input, node.condition, true));
-    case 'projection': {
-      const all = node.mappings.map(({ column, value }): [Column, Nulls] => {
-        if (value.kind === 'column' && value.column === column) return [column, input.of(column)];
-        definitions.set(column, value);
-        const nulls = column.nulls ?? nullsOf(value, input);
-        // A hidden column is NULL in the rows that do not read it.
-        return [column, column.name === '' ? least(nulls, Nulls.Unproven) : nulls];
-      });
-      return listing(all, input.sides);
-    }
+      return assuming(input, node.condition, true);
+    case 'projection':
+      return { of: mapped(node.mappings, (mapping) => projected(mapping, input)), sides: input.sides };
     case 'join':
-      return passed(joined(node, inputs));
+      return joined(node, inputs);
     case 'aggregation': {
-      const ofNoRows = node.keys.length === 0 ? Nulls.Unproven : Nulls.Never;
-      const totals = node.aggregates.flatMap((each) => computed([each], isCount(each.value) ? Nulls.Never : ofNoRows));
-      return listing([...computed(node.keys), ...totals], []);
+      const ofNoRows = (value: Scalar): Nulls =>
+        node.keys.length > 0 || isCount(value) ? Nulls.Never : Nulls.Unproven;
+      return {
+        of: mapped([...node.keys, ...node.aggregates], ({ value }) => most(ofNoRows(value), nullsOf(value, input))),
+        sides: [],
+      };
     }
-    case 'window': {
-      const added = new Map<Column | Scalar, Nulls>(computed(node.functions));
-      return passed({ ...input, of: (column) => added.get(column) ?? input.of(column) });
-    }
+    case 'window':
+      return { of: mapped(node.functions, ({ value }) => nullsOf(value, input)), sides: input.sides };
     case 'union': {
-      const at = (position: number): Nulls[] =>
-        node.inputs.flatMap(({ columns }, side) => {
-          const column = columns[position];
-          return (column && inputs[side]?.of(column)) ?? [];
-        });
-      return listing(
-        node.columns.map((column, position) => [column, most(...at(position))]),
-        [],
-      );
+      const of: Knowledge['of'] = (column) => {
+        const at = node.columns.findIndex((each) => each === column);
+        return most(
+          ...node.inputs.map(({ columns }, side) => (columns[at] && inputs[side]?.of(columns[at])) ?? Nulls.Unproven),
+        );
+      };
+      return { of, sides: [] };
     }
     case 'recursion':
-      return listing([], []);
-    default:
-      return input;
+      return NOTHING;
+    default: {
+      const given: readonly (Column | Local)[] = node.inputs[0].columns;
+      return { of: (column) => (given.includes(column) ? input.of(column) : Nulls.Unproven), sides: input.sides };
+    }
   }
 }
 
-function listing(columns: readonly (readonly [Column, Nulls])[], sides: Knowledge['sides']): Knowledge {
-  const byColumn = new Map<Column | Scalar, Nulls>(columns);
-  return { of: (column) => byColumn.get(column) ?? Nulls.Unproven, sides };
+function projected({ column, value }: Mapping, input: Knowledge): Nulls {
+  if (value.kind === 'column' && value.column === column) return input.of(column);
+  const nulls = column.nulls ?? nullsOf(value, input);
+  // A hidden column is NULL in the rows that do not read it.
+  return column.name === '' ? least(nulls, Nulls.Unproven) : nulls;
 }
 
 function joined({ join: kind, inputs: relations, on }: Join, inputs: readonly Knowledge[]): Knowledge {
-  const both = listing(
-    relations.flatMap(({ columns }, at) =>
-      columns.map((each) => [each, inputs[at]?.of(each) ?? Nulls.Unproven] as const),
-    ),
-    inputs.flatMap(({ sides }) => sides),
-  );
-  if (kind === 'inner' || kind === 'cross') return on ? assuming(both, on, true) : both;
-  const optional = relations.filter((_, at) => kind === 'full' || at === (kind === 'left' ? 1 : 0));
-  const sides = optional.map(
-    ({ columns }) => new Map<Column | Scalar, Nulls>(columns.map((each) => [each, both.of(each)])),
-  );
-  return {
-    of: (column) => (sides.some((side) => side.has(column)) ? Nulls.Made : both.of(column)),
-    sides: [...sides, ...both.sides],
+  const both = relations.map(({ columns }, at): Side => ({ columns, of: (inputs[at] ?? NOTHING).of }));
+  const optional = both.filter((_, at) => kind === 'full' || kind === (at === 0 ? 'right' : 'left'));
+  const of: Knowledge['of'] = (column) => {
+    const side = both.find(({ columns }) => columns.includes(column));
+    return side && optional.includes(side) ? Nulls.Made : (side ?? NOTHING).of(column);
   };
+  const pairs = { of, sides: optional.concat(...inputs.map(({ sides }) => sides)) };
+  return kind === 'inner' && on ? assuming(pairs, on, true) : pairs;
 }
 
 /** What is known of the rows for which the condition is true, or false. A side of a join that has a value has a row. */
 function assuming(knowledge: Knowledge, condition: Scalar, truth: boolean): Knowledge {
-  const given = new Set<Column | Scalar>(provenBy(condition, truth));
-  if (given.size === 0) return knowledge;
-  const present = knowledge.sides.filter((side) => [...given].some((column) => side.has(column)));
-  return {
-    of: (column) =>
-      given.has(column)
-        ? Nulls.Never
-        : least(knowledge.of(column), ...present.flatMap((side) => side.get(column) ?? [])),
-    sides: knowledge.sides,
+  let proven: readonly (Column | Local)[] | undefined;
+  const of: Knowledge['of'] = (column) => {
+    const nulls = knowledge.of(column);
+    if (nulls === Nulls.Never) return nulls;
+    const given = (proven ??= provenBy(condition, truth));
+    if (given.includes(column)) return Nulls.Never;
+    const present = knowledge.sides.filter(
+      ({ columns }) => columns.includes(column) && given.some((each) => columns.includes(each)),
+    );
+    return least(nulls, ...present.map((side) => side.of(column)));
   };
-}
-
-/** The columns that cannot be NULL where the condition has this value. */
-function provenBy(condition: Scalar, truth: boolean): Column[] {
-  if (condition.kind === 'column') {
-    const value = heldIn(condition);
-    return [condition.column, ...(value ? provenBy(value, truth) : [])];
-  }
-  if (condition.kind === 'choice') return truth ? provenByResult(condition, isPossiblyTrue) : [];
-  if (condition.kind !== 'operation') return [];
-  const [first = TRUE, second = TRUE] = condition.args;
-  switch (condition.name) {
-    case 'not':
-      return provenBy(first, !truth);
-    case 'is null':
-      return truth ? [] : strictColumns(first);
-    case 'and':
-    case 'or': {
-      const each = condition.args.map((arg) => provenBy(arg, truth));
-      return truth === (condition.name === 'and') ? each.flat() : common(each);
-    }
-    case 'same':
-      return second === TRUE && (truth || isTwoValued(first)) ? provenBy(first, truth) : [];
-    case 'in':
-    case 'between':
-      return strictColumns(first);
-    default: {
-      // A case step holds the number of a row's output, and each output asks for its own.
-      const held = heldIn(first);
-      const isRouting = truth && condition.name === '=' && held?.kind === 'choice' && second.kind === 'literal';
-      return isRouting
-        ? provenByResult(held, (result) => result.kind !== 'literal' || result.value === second.value)
-        : condition.args.flatMap(strictColumns);
-    }
-  }
-}
-
-/** What a hidden column stands for. */
-function heldIn(value: Scalar): Scalar | undefined {
-  return value.kind === 'column' && value.column.name === '' ? definitions.get(value.column) : undefined;
-}
-
-/** What all the branches prove whose result passes the test. */
-function provenByResult({ args }: Composite, test: (result: Scalar) => boolean): Column[] {
-  const before: Column[] = [];
-  const proven: Column[][] = [];
-  for (const [condition, result] of branchesOf(args)) {
-    if (test(result)) proven.push([...before, ...provenBy(condition, true)]);
-    if (isTwoValued(condition)) before.push(...provenBy(condition, false));
-  }
-  return common(proven);
-}
-
-function branchesOf(args: readonly Scalar[]): (readonly [condition: Scalar, result: Scalar])[] {
-  const all = args.flatMap((arg, at) => {
-    const next = args[at + 1];
-    return at % 2 === 1 ? [] : [next ? ([arg, next] as const) : ([TRUE, arg] as const)];
-  });
-  return all.slice(0, all.findIndex(([condition]) => condition === TRUE) + 1);
-}
-
-function isPossiblyTrue(result: Scalar): boolean {
-  return result.kind !== 'raise' && (result.kind !== 'literal' || result.value === 'true');
-}
-
-/** Whether a condition is false wherever it is not true. */
-function isTwoValued(condition: Scalar): boolean {
-  const held = heldIn(condition);
-  if (held) return isTwoValued(held);
-  if (condition.kind !== 'operation') return false;
-  const { name, args } = condition;
-  return name === 'is null' || name === 'same' || (['not', 'and', 'or'].includes(name) && args.every(isTwoValued));
-}
-
-/** The columns whose NULL would make the value NULL. */
-function strictColumns(value: Scalar): Column[] {
-  if (value.kind === 'column') return [value.column];
-  const isStrict = value.kind === 'conversion' || (value.kind === 'call' && value.nulls === 'passes');
-  return isStrict ? operandsOf(value).slice(0, 1).flatMap(strictColumns) : [];
+  return { of, sides: knowledge.sides };
 }
 
 function nullsOf(value: Scalar, knowledge: Knowledge): Nulls {
@@ -236,7 +171,10 @@ function nullsOf(value: Scalar, knowledge: Knowledge): Nulls {
     case 'let': {
       const [bound = TRUE, body = TRUE] = value.args;
       const nulls = nullsOf(bound, knowledge);
-      return nullsOf(body, { ...knowledge, of: (each) => (each === value.local ? nulls : knowledge.of(each)) });
+      return nullsOf(body, {
+        of: (each) => (each === value.local ? nulls : knowledge.of(each)),
+        sides: knowledge.sides,
+      });
     }
     case 'call':
     case 'aggregate': {
@@ -265,16 +203,4 @@ function nullsOfChoice({ args }: Composite, knowledge: Knowledge): Nulls {
 
 function isCount(value: Scalar): boolean {
   return value.kind === 'aggregate' && value.name.startsWith('count');
-}
-
-function common([first = [], ...others]: readonly Column[][]): Column[] {
-  return first.filter((column) => others.every((each) => each.includes(column)));
-}
-
-export function most(...all: Nulls[]): Nulls {
-  return all.reduce((a, b) => (b > a ? b : a), Nulls.Never);
-}
-
-function least(...all: Nulls[]): Nulls {
-  return all.reduce((a, b) => (b < a ? b : a), Nulls.Made);
 }

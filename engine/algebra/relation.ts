@@ -171,14 +171,22 @@ export interface Outside extends Unary {
 
 export function mapping(name: string, value: Scalar, origin: Place): Mapping {
   return {
-    column: { name, type: value.type, origin, derivedFrom: columnsIn(value), longest: longestOf(value) },
+    column: {
+      name,
+      type: value.type,
+      origin,
+      derivedFrom: columnsIn(value),
+      holds: name === '' ? value : undefined,
+      longest: longestOf(value),
+    },
     value,
   };
 }
 
 /** A mapping whose values are as a table or a format declares them, however they are computed. */
 export function mappingAs(declared: DeclaredColumn, value: Scalar): Mapping {
-  return { column: { ...sourceColumn(declared), type: value.type, derivedFrom: columnsIn(value) }, value };
+  const { name, origin, nulls, longest } = sourceColumn(declared);
+  return { column: { name, type: value.type, origin, derivedFrom: columnsIn(value), nulls, longest }, value };
 }
 
 /** The site of one column of a node. */
@@ -215,7 +223,7 @@ export function project(input: Relation, mappings: readonly Mapping[], site: Sit
 }
 
 export function join(kind: JoinKind, inputs: [Relation, Relation], on: Scalar | undefined, site: Site): Join {
-  const columns = inputs.flatMap((input) => input.columns);
+  const columns = inputs[0].columns.concat(inputs[1].columns);
   return { kind: 'join', join: kind, on, columns, inputs, ordered: false, site };
 }
 
@@ -232,7 +240,16 @@ export function window(
 ): Window {
   const columns = [...input.columns, ...functions.map(({ column }) => column)];
   const ordered = input.ordered && over.partition.length + over.order.length === 0;
-  return { kind: 'window', ...over, functions, columns, inputs: [input], ordered, site };
+  return {
+    kind: 'window',
+    partition: over.partition,
+    order: over.order,
+    functions,
+    columns,
+    inputs: [input],
+    ordered,
+    site,
+  };
 }
 
 export function recursion(start: Relation, links: Relation, on: Scalar, next: Scalar[], site: Site): Recursion {

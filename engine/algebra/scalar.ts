@@ -157,7 +157,10 @@ export function someOf(scalar: Scalar, test: (part: Scalar) => boolean): boolean
 }
 
 export function columnsIn(scalar: Scalar): Column[] {
-  return [...new Set(partsOf(scalar).flatMap((part) => (part.kind === 'column' ? [part.column] : [])))];
+  if (!('args' in scalar)) return scalar.kind === 'column' ? [scalar.column] : [];
+  const columns = new Set<Column>();
+  for (const part of partsOf(scalar)) if (part.kind === 'column') columns.add(part.column);
+  return [...columns];
 }
 
 /** Replaces the outermost parts for which `replacement` gives a scalar. */

@@ -41,7 +41,7 @@ const UNMARKED: Marks = {
 };
 
 export function streamOf(relation: Relation, columns: readonly Column[] = relation.columns): Stream {
-  return { ...UNMARKED, relation, columns };
+  return { relation, columns, ...UNMARKED };
 }
 
 /** The stream's marks with other rows, which have to have all of its relation's columns. */
@@ -74,11 +74,16 @@ export function mapRows(
     const role = value.kind === 'column' ? stream.roles.get(value.column) : undefined;
     if (role) roles.set(column, role);
   }
-  const { versionedBy, unchanged } = stream;
+  const { operation, operations, versionedBy, unchanged } = stream;
+  const { relation, columns } = changedRows(stream, mappings, before, site);
   const isCopy = ({ column, value }: Mapping): boolean =>
     value.kind === 'column' && value.column.name === column.name && unchanged?.columns.includes(value.column) === true;
   return {
-    ...changedRows(stream, mappings, before, site),
+    relation,
+    columns,
+    operation,
+    operations,
+    before,
     roles,
     versionedBy,
     unchanged: unchanged && { ...unchanged, columns: mappings.filter(isCopy).map(({ column }) => column) },
@@ -96,12 +101,8 @@ export function changedRows(
   const marking = new Set(
     [operation, ...before.values()].flatMap(columnsIn).filter((column) => !columns.includes(column)),
   );
-  return {
-    ...streamOf(project(relation, [...mappings, ...[...marking].map(kept)], site), columns),
-    operation,
-    operations,
-    before,
-  };
+  const rows = project(relation, [...mappings, ...[...marking].map(kept)], site);
+  return { relation: rows, columns, operation, operations, before, roles: UNMARKED.roles };
 }
 
 /** Just the columns that users see. */

@@ -62,6 +62,9 @@ function callersByFile(sources: Sources, onlyRunners: boolean): ReadonlyMap<stri
   });
 }
 
+/** By the tree, which the editor's drafts share with the files. */
+const calledNames = new WeakMap<YamlNode, readonly string[]>();
+
 function calleesOf(sources: Sources, object: ObjectFile): ObjectFile[] | undefined {
   const compute = (): ObjectFile[] | undefined => {
     const { kind } = object;
@@ -70,11 +73,12 @@ function calleesOf(sources: Sources, object: ObjectFile): ObjectFile[] | undefin
     const runs =
       kind === 'job' || kind === 'workflow' ? writtenStepsIn(sources.definition(kind, object).value?.steps) : [];
     const held = sources.steps(object).map((step) => valueOfKey(step.value, 'use'));
-    const called = sources.all('function').length > 0 ? namesCalledIn(root) : [];
+    const called = sources.all('function').length > 0 ? (calledNames.get(root) ?? [...new Set(namesCalledIn(root))]) : undefined;
+    if (called) calledNames.set(root, called);
     const found = [
       ...runs.map(({ run }) => run && sources.find('runnable', run.value)),
       ...held.map((use) => (use?.kind === 'text' ? sources.find('container', use.value) : undefined)),
-      ...called.map((name) => sources.find('function', name)),
+      ...(called ?? []).map((name) => sources.find('function', name)),
     ];
     return [...new Set(found.filter((callee) => callee !== undefined))];
   };
@@ -84,14 +88,16 @@ function calleesOf(sources: Sources, object: ObjectFile): ObjectFile[] | undefin
 const NO_EXPRESSIONS = ['description', 'sql', 'before', 'after', 'file'];
 
 /** Found without binding, because binding a function needs to know the jobs that call it. */
-function namesCalledIn(node: YamlNode): string[] {
-  if (node.kind === 'list') return node.items.flatMap(namesCalledIn);
-  if (node.kind === 'map') {
+function namesCalledIn(node: YamlNode, names: string[] = []): string[] {
+  if (node.kind === 'list') for (const item of node.items) namesCalledIn(item, names);
+  else if (node.kind === 'map') {
     const isStep = valueOfKey(node, 'type') !== undefined;
-    return node.entries.flatMap(({ key, value }) =>
-      isStep && NO_EXPRESSIONS.includes(key.value) ? [] : namesCalledIn(value),
-    );
+    for (const { key, value } of node.entries)
+      if (!isStep || !NO_EXPRESSIONS.includes(key.value)) namesCalledIn(value, names);
+  } else if (node.value.includes('(')) {
+    const tokens = tokenize(node.value, () => START);
+    for (const [at, { kind, text }] of tokens.entries())
+      if (kind === 'word' && tokens[at + 1]?.text === '(') names.push(text);
   }
-  const tokens = node.value.includes('(') ? tokenize(node.value, () => START) : [];
-  return tokens.flatMap(({ kind, text }, at) => (kind === 'word' && tokens[at + 1]?.text === '(' ? [text] : []));
+  return names;
 }

@@ -35,6 +35,19 @@ export function compile(
   });
 }
 
+/** The same without what it compiles to, which for a whole project would be most of the memory. */
+export function check(
+  sources: Sources,
+  object: ObjectFile,
+  job: ObjectFile | undefined = jobsRunning(sources, object)[0],
+): Unit {
+  return sources.memo.get(`check ${object.file} ${job?.file}`, () => {
+    const unit = new Unit(sources, object, job);
+    bind(unit);
+    return unit;
+  });
+}
+
 /** Binds it once more, and tells the observer what its names stand for. */
 export function observeObject(sources: Sources, object: ObjectFile, observe: Observer): void {
   noteDeclarations(sources, object, observe);

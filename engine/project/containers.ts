@@ -16,7 +16,7 @@ import { findNamed, nameKey, namesOf, suggestion } from '../syntax/names';
 import { positionOf, type Located } from '../syntax/place';
 import type { Named } from '../syntax/schema';
 import { reaches } from './call-graph';
-import { compile } from './compile';
+import { check } from './compile';
 import { noteOneOf } from './declaration-notes';
 import type { ContainerOptions } from './definitions/reusables';
 import { FlowBinder, type Budget } from './flow-binder';
@@ -77,7 +77,7 @@ export function useContainer(use: Use, step: Step, outer: Unit): Result | undefi
   for (const global of unit.usedGlobals) outer.usedGlobals.add(global);
   const own = new Set(
     unit.diagnostics.length > 0
-      ? compile(sources, object, outer.job).unit.diagnostics.map(({ code, span }) => `${code} ${span.start}`)
+      ? check(sources, object, outer.job).diagnostics.map(({ code, span }) => `${code} ${span.start}`)
       : [],
   );
   for (const problem of unit.diagnostics.filter(({ code, span }) => !own.has(`${code} ${span.start}`))) {

@@ -51,15 +51,17 @@ export class FlowBinder {
   private readonly readSteps = new Set<Named<YamlNode>>();
   /** By where they start, since an expression may be bound twice. */
   private readonly numberings = new Map<number, { column: string; span: Span }>();
+  private readonly scope: Scope;
   private readonly prefix: string;
   private readonly budget: Budget;
 
   constructor(
     private readonly steps: readonly Named<YamlNode>[],
-    private readonly scope: Scope,
+    scope: Scope,
     private readonly unit: Unit,
     private readonly around: Surroundings = {},
   ) {
+    this.scope = { ...scope, onNumbering: (column, span) => this.numberings.set(span.start, { column, span }) };
     this.prefix = around.prefix ?? '';
     this.budget = around.budget ?? { steps: MAX_STEPS };
     const surplus = steps[Math.max(0, this.budget.steps)];
@@ -198,7 +200,7 @@ export class FlowBinder {
       node,
       site,
       report,
-      scope: { ...scope, onNumbering: (column, at) => this.numberings.set(at.start, { column, span: at }) },
+      scope,
       input: (reference) => this.input(reference, name, site),
       follower: (wanted) => this.steps.find(({ value }) => says(value, 'type', wanted) && says(value, 'from', name)),
       table: (reference) => tables.find(reference, unit),
@@ -224,7 +226,7 @@ export class FlowBinder {
     const [stepName = '', outputName] = reference.value.split(/\.(.*)/s);
     const rows = this.output(reference, reader, site);
     const entity = this.unit.observe && this.names.entitiesIn(reference.value)[outputName === undefined ? 0 : 1];
-    return { ...rows, name: outputName ?? stepName, entity };
+    return { name: outputName ?? stepName, entity, ...rows };
   }
 
   private output(link: Located<string>, reader: string, site: Site): Output {

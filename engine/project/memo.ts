@@ -1,12 +1,12 @@
-interface Cell {
+class Cell {
   value?: unknown;
   /** Left out for an input. */
   compute?: () => unknown;
   equal?: (a: never, b: never) => boolean;
-  reads: Set<Cell>;
-  changedAt: number;
-  checkedAt: number;
-  running?: boolean;
+  reads = new Set<Cell>();
+  changedAt = 0;
+  checkedAt = 0;
+  running = false;
 }
 
 /**
@@ -32,7 +32,9 @@ export class Memo {
   }
 
   get<T>(key: string, compute: () => T, equal?: (a: T, b: T) => boolean): T {
-    const cell = Object.assign(this.cell(key), { compute, equal });
+    const cell = this.cell(key);
+    cell.compute = compute;
+    cell.equal = equal;
     this.active.at(-1)?.reads.add(cell);
     this.refresh(cell);
     return cell.value as T;
@@ -47,7 +49,7 @@ export class Memo {
 
   private cell(key: string): Cell {
     let cell = this.cells.get(key);
-    if (!cell) this.cells.set(key, (cell = { reads: new Set(), changedAt: 0, checkedAt: 0 }));
+    if (!cell) this.cells.set(key, (cell = new Cell()));
     return cell;
   }
 
@@ -56,10 +58,10 @@ export class Memo {
     cell.running = true;
     try {
       const first = cell.checkedAt === 0;
-      if (first || [...cell.reads].some((read) => this.changedSince(read, cell.checkedAt))) {
+      if (first || this.isOutdated(cell)) {
         const value = this.recompute(cell, cell.compute);
         if (first || !cell.equal?.(cell.value as never, value as never))
-          Object.assign(cell, { value, changedAt: this.revision });
+          [cell.value, cell.changedAt] = [value, this.revision];
       }
       cell.checkedAt = this.revision;
     } finally {
@@ -67,10 +69,13 @@ export class Memo {
     }
   }
 
-  private changedSince(cell: Cell, revision: number): boolean {
-    if (cell.running) return true;
-    this.refresh(cell);
-    return cell.changedAt > revision;
+  private isOutdated({ reads, checkedAt }: Cell): boolean {
+    for (const read of reads) {
+      if (read.running) return true;
+      this.refresh(read);
+      if (read.changedAt > checkedAt) return true;
+    }
+    return false;
   }
 
   private recompute(cell: Cell, compute: () => unknown): unknown {

@@ -4,7 +4,7 @@ import { reportInto, type Diagnostic } from '../syntax/diagnostics';
 import { findNamed, namesOf, suggestion } from '../syntax/names';
 import { positionOf, type Place, type Position } from '../syntax/place';
 import { jobsRunning } from './call-graph';
-import { compile, type Compiled } from './compile';
+import { check, compile, type Compiled } from './compile';
 import { checkSettings } from './environment';
 import { sameJson } from './memo';
 import { PROJECT_FILE, type ObjectFile } from './object-files';
@@ -48,7 +48,7 @@ export class Project {
   diagnosticsOf(file: string): readonly Diagnostic[] {
     return this.sources.memo.get(`diagnostics ${file}`, () => {
       const ofName = (): Diagnostic[] => this.sources.index.diagnostics.filter((each) => each.file === file);
-      const all = [...this.sources.memo.get(`name ${file}`, ofName, sameJson), ...this.check(file)];
+      const all = [...this.sources.memo.get(`name ${file}`, ofName, sameJson), ...this.problemsIn(file)];
       const distinct = new Map(all.map((each) => [`${each.span.start} ${each.message}`, each]));
       return [...distinct.values()].sort((a, b) => a.span.start - b.span.start);
     });
@@ -64,7 +64,7 @@ export class Project {
     const files = new Set(first);
     for (const file of files) {
       const named = this.sources.index.byFile.get(file);
-      for (const used of named ? this.compile(named).unit.uses : []) files.add(used);
+      for (const used of named ? check(this.sources, named).uses : []) files.add(used);
     }
     return [...files].sort();
   }
@@ -73,7 +73,7 @@ export class Project {
     return positionOf(place, this.sources.text(place.file));
   }
 
-  private check(file: string): Diagnostic[] {
+  private problemsIn(file: string): Diagnostic[] {
     const { sources } = this;
     if (file === PROJECT_FILE) {
       const diagnostics = [...sources.settings.diagnostics];
@@ -82,10 +82,10 @@ export class Project {
     }
     const object = sources.objectIn(file);
     if (!object) return [];
-    const { unit } = this.compile(object);
+    const unit = check(sources, object);
     const [first, ...others] = jobsRunning(sources, object);
     const again = first ? others.filter((job) => !agree(sources, first, job, unit.usedGlobals)) : [];
-    const units = [unit, ...again.map((job) => this.compile(object, job).unit)];
+    const units = [unit, ...again.map((job) => check(sources, object, job))];
     const all = [
       ...sources.definition(object.kind, object).diagnostics,
       ...units.flatMap(({ diagnostics }) => diagnostics),

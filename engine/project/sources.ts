@@ -121,6 +121,8 @@ export class Sources {
   ): Read<T> {
     return this.memo.get(`read ${file}`, () => {
       const { root, wellFormed, diagnostics: ofYaml } = this.tree(file);
+      const strict = this.original?.text(file) === this.text(file) ? this.original.read(file, schema, read) : undefined;
+      if (strict?.diagnostics.length === 0) return strict;
       const diagnostics = [...ofYaml];
       const isRead = wellFormed || this.original !== undefined;
       return {

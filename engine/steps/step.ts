@@ -124,7 +124,7 @@ export const from: Field<Located<string>> = required(
 
 /** The scope of expressions that a `Computation` evaluates for each row of the first input. */
 export function rowScope(step: Step, first: Input, ...others: Input[]): Scope {
-  return { ...step.scope, inputs: [first, ...others], rows: first };
+  return { inputs: [first, ...others], rows: first, ...step.scope };
 }
 
 export function placeIn(step: Step, span: Span): Place {
@@ -153,7 +153,8 @@ export function unobserved(step: Step): Step {
 
 /** The step's site, narrowed to one of its keys. */
 export function siteIn(step: Step, key: string, span: Span): Site {
-  return { ...step.site, span, label: `${step.site.label}, ${key}` };
+  const { file, label, step: name } = step.site;
+  return { file, span, label: `${label}, ${key}`, step: name };
 }
 
 /** Stands for the rows of something faulty. It claims an order, so that no warning follows from the fault. */
@@ -168,11 +169,8 @@ export function refuseKeys<K extends string>(
   why: string,
   step: Step,
 ): boolean {
-  const given = keys.flatMap((key) => {
-    const span = options.keySpans[key];
-    return span ? [{ key, span }] : [];
-  });
-  for (const { key, span } of given) step.report('conflicting-keys', span, `'${key}' ${why}.`);
+  const given = keys.filter((key) => options.keySpans[key]);
+  for (const key of given) step.report('conflicting-keys', options.keySpans[key] ?? step.site.span, `'${key}' ${why}.`);
   return given.length > 0;
 }
 

@@ -55,7 +55,7 @@ export const validation = stepType({
         rule.ignore_null ? same(check, FALSE) : not(holds(check)),
         siteIn(step, `rule ${name}`, rule.check.span),
       );
-      return { ...rule, name, isBroken, reads: columnsIn(check).filter((column) => input.columns.includes(column)) };
+      return { name, isBroken, reads: columnsIn(check).filter((column) => input.columns.includes(column)), ...rule };
     });
     const judged = { ...withRows(input, computation.rows), name: input.name, entity: input.entity };
     return {

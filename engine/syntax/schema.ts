@@ -69,21 +69,27 @@ export function defaulted<T>(schema: Schema<NonNullable<T>>, fallback: NoInfer<T
 
 /** A mapping with fixed keys. */
 export function record<F extends Fields>(fields: F): Schema<Values<F>> {
+  const [all, keys] = [Object.entries(fields), Object.keys(fields)];
+  // Values that start as copies of one object are all built alike, which makes them several times faster to fill.
+  const fallbacks: Record<string, unknown> = Object.fromEntries(all.map(([key, { fallback }]) => [key, fallback]));
   return {
     shape: { kind: 'record', fields },
     read(node, report) {
       const entries = entriesOf(node, report);
       if (!entries) return undefined;
-      const given = matchKeys(entries, Object.keys(fields), report);
+      const given = matchKeys(entries, keys, report);
       const keySpans: Record<string, Span | undefined> = {};
-      const values: Record<string, unknown> = { span: node.span, keySpans };
+      const values: Record<string, unknown> = { span: node.span, keySpans, ...fallbacks };
       let whole = true;
-      for (const [key, field] of Object.entries(fields)) {
+      for (const [key, field] of all) {
         const entry = given.get(key);
-        if (entry) keySpans[key] = entry.key.span;
-        else if (field.required) report('missing-key', headOf(node), `'${key}' is missing. ${field.help}`);
-        values[key] = entry ? field.schema.read(entry.value, report) : field.fallback;
-        if (values[key] === undefined && (entry ?? field.required)) whole = false;
+        if (entry) {
+          keySpans[key] = entry.key.span;
+          whole = (values[key] = field.schema.read(entry.value, report)) !== undefined && whole;
+        } else if (field.required) {
+          report('missing-key', headOf(node), `'${key}' is missing. ${field.help}`);
+          whole = false;
+        }
       }
       return whole ? (values as Values<F>) : undefined;
     },

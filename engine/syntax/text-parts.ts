@@ -24,6 +24,7 @@ export function sqlParts(text: string, spanOf: SpanFinder): TextPart[] {
 }
 
 function split(text: string, special: RegExp, spanOf: SpanFinder): TextPart[] {
+  if (!/[$'\\]/.test(text)) return text === '' ? [] : [text];
   const parts: TextPart[] = [];
   let plain = '';
   let at = 0;

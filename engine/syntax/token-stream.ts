@@ -19,6 +19,8 @@ class ParseFailure extends Error {}
 export class TokenStream {
   readonly spanOf: SpanFinder;
   private readonly tokens: Token[];
+  /** Each token as `sees` compares it. */
+  private readonly words: string[];
   private readonly end: Token;
   private at = 0;
   private depth = 0;
@@ -30,6 +32,7 @@ export class TokenStream {
     this.spanOf = spanFinder(node);
     const all = tokenize(node.value, this.spanOf);
     this.tokens = all.filter(({ kind }) => kind !== 'comment');
+    this.words = this.tokens.map(({ text }, at) => (this.tokens[at + 1]?.text === '.' ? '' : text.toLowerCase()));
     for (const { span } of all.filter(({ kind }) => kind === 'comment')) {
       if (!/\n\s*[^\s#]/.test(node.source.slice(span.start - node.span.start, span.end - node.span.start))) continue;
       report(
@@ -70,7 +73,7 @@ export class TokenStream {
 
   /** Whether this keyword or symbol comes next. A word before a dot is a step's name, even `In` or `End`. */
   sees(text: string): boolean {
-    return this.next.text.toLowerCase() === text && this.tokens[this.at + 1]?.text !== '.';
+    return this.words[this.at] === text;
   }
 
   accept(text: string): boolean {

@@ -30,10 +30,10 @@ export function tokenize(text: string, spanOf: SpanFinder): Token[] {
   while (offset < text.length) {
     for (const [kind, pattern] of PATTERNS) {
       pattern.lastIndex = offset;
-      const match = pattern.exec(text)?.[0];
-      if (match === undefined) continue;
-      if (kind !== 'skip') tokens.push({ kind, text: match, offset, span: spanOf(offset, offset + match.length) });
-      offset += match.length;
+      if (!pattern.test(text)) continue;
+      const end = pattern.lastIndex;
+      if (kind !== 'skip') tokens.push({ kind, text: text.slice(offset, end), offset, span: spanOf(offset, end) });
+      offset = end;
       break;
     }
   }

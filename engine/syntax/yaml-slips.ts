@@ -64,9 +64,14 @@ export function mendFlowList(items: readonly YamlNode[], text: string, report: R
 }
 
 /** A key that has no colon yet runs on into the next line's. This makes each line a key again. */
-export function mendJoinedKeys(entry: YamlEntry, isFlow = false): YamlEntry[] {
-  const { key, value } = entry;
-  if (isFlow || key.style !== 'plain' || !key.source.includes('\n')) return [entry];
+export function mendJoinedKeys(entries: YamlEntry[]): YamlEntry[] {
+  const isJoined = ({ key }: YamlEntry): boolean => key.style === 'plain' && key.source.includes('\n');
+  return entries.some(isJoined)
+    ? entries.flatMap((entry) => (isJoined(entry) ? keysOnLines(entry) : [entry]))
+    : entries;
+}
+
+function keysOnLines({ key, value }: YamlEntry): YamlEntry[] {
   return [...key.source.matchAll(/\S(.*\S)?/g)].map(({ 0: line, index }, at, lines) => {
     const span = { start: key.span.start + index, end: key.span.start + index + line.length };
     return { key: plainText(line, span), value: at === lines.length - 1 ? value : plainText('', span) };

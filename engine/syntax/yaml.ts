@@ -76,8 +76,12 @@ class TreeBuilder {
       return expanded;
     }
     if (isMap(node)) {
-      const entries = node.items.flatMap((pair) => mendJoinedKeys(this.entry(pair, span, depth), node.flow));
-      return { kind: 'map', span, entries: node.flow ? mendFlowMap(entries, this.text, this.report) : entries };
+      const entries = node.items.map((pair) => this.entry(pair, span, depth));
+      return {
+        kind: 'map',
+        span,
+        entries: node.flow ? mendFlowMap(entries, this.text, this.report) : mendJoinedKeys(entries),
+      };
     }
     if (isSeq(node)) {
       const items = node.items.map((item) => this.build(item, span, depth + 1));

@@ -67,7 +67,7 @@ export const query = stepType({
       joined,
       options.order_by.length > 0 ? sort(computation.rows, [], step.site) : computation.rows,
     );
-    const selected = bindSelection(options, first, { ...scope, rows, allowsAggregates: true }, step);
+    const selected = bindSelection(options, first, { allowsAggregates: true, ...scope, rows }, step);
     const written = { rows: computation.rows, selected, order: bindOrder(options.order_by, selected, scope) };
     const groups = grouped(written, options, scope, step);
     if (groups && computation.rejecting)

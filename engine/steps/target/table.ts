@@ -63,9 +63,9 @@ export function tableLoad(
         ? unless(checked, 'delete', 'update')
         : unless(checked, 'delete');
     return {
-      ...mapping(declared.name, needed, placeIn(step, span)),
       isKey,
       isWritten: !isGenerated && !unchanged.includes(column),
+      ...mapping(declared.name, needed, placeIn(step, span)),
     };
   });
   const marking = held(input.operation, step.site);
