@@ -1,8 +1,13 @@
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { textsAfter } from '../engine/editor/changes';
+import { Drafts } from '../engine/editor/drafts';
+import { shifted } from '../engine/editor/edits';
+import { mentionsAt, namesIn } from '../engine/editor/mentions';
+import { rename } from '../engine/editor/rename';
 import { problemsIn } from '../engine/workspace/problems';
-import { loadProject } from '../engine/workspace/project-folder';
+import { loadProject, projectFiles } from '../engine/workspace/project-folder';
 import { ROOT } from '../scripts/paths';
 import { Sandbox, table } from './support/sandbox';
 
@@ -37,6 +42,29 @@ const EXPECTED_SALES = table(
 
 describe('examples/warehouse', () => {
   it('has no problem, not even a warning', () => assert.deepEqual(problemsIn(loadProject(EXAMPLE)), []));
+
+  it('loads the same after all that its dataflows, formats and functions declare has been renamed', async () => {
+    const sandbox = warehouse();
+    const drafts = new Drafts(projectFiles(sandbox.folder).map((file) => [file, sandbox.read(file)]));
+    const declared = drafts.sources.files
+      .filter((file) => !file.endsWith('.table.yaml'))
+      .flatMap((file) => namesIn(drafts, file).mentions)
+      .filter(({ isDeclaration, entity }) => isDeclaration && entity.kind !== 'template table')
+      .map(({ file, span, entity }) => ({ file, offset: span.start, name: entity.name }));
+    assert.ok(declared.length > 100);
+    for (const { file, offset, name } of declared) {
+      const current = mentionsAt(drafts, file, offset)[0].entity.name;
+      if (current !== name || name === '$g_Until') continue;
+      const change = rename(drafts, file, offset, `${name}_${offset}`);
+      for (const each of declared) each.offset = shifted(each.offset, change.edits?.get(each.file) ?? []);
+      for (const [changed, text] of textsAfter(drafts, change)) drafts.set(changed, text);
+    }
+    sandbox.write(Object.fromEntries(drafts.sources.files.map((file) => [file, drafts.text(file)])));
+    assert.deepEqual(problemsIn(loadProject(sandbox.folder)), []);
+    await sandbox.run('Initial_Load', until('2025-02-28'));
+    for (const day of ['2025-03-11', '2025-04-01']) await sandbox.run('Delta_Load', until(day));
+    assert.deepEqual(await sandbox.query(SALES), EXPECTED_SALES);
+  });
 
   it('loads in full and then by periods, and keeps history and rejects', async () => {
     const sandbox = warehouse();

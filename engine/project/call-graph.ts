@@ -73,7 +73,8 @@ function calleesOf(sources: Sources, object: ObjectFile): ObjectFile[] | undefin
     const runs =
       kind === 'job' || kind === 'workflow' ? writtenStepsIn(sources.definition(kind, object).value?.steps) : [];
     const held = sources.steps(object).map((step) => valueOfKey(step.value, 'use'));
-    const called = sources.all('function').length > 0 ? (calledNames.get(root) ?? [...new Set(namesCalledIn(root))]) : undefined;
+    const called =
+      sources.all('function').length > 0 ? (calledNames.get(root) ?? [...new Set(namesCalledIn(root))]) : undefined;
     if (called) calledNames.set(root, called);
     const found = [
       ...runs.map(({ run }) => run && sources.find('runnable', run.value)),

@@ -1,4 +1,16 @@
-import { isAlias, isMap, isNode, isPair, isScalar, isSeq, parseDocument, type Document, type Pair } from 'yaml';
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  parseDocument,
+  visit,
+  type Alias,
+  type Document,
+  type Pair,
+} from 'yaml';
 import type { Report } from './diagnostics';
 import type { Span } from './place';
 import { explainYamlError, mendFlowList, mendFlowMap, mendJoinedKeys } from './yaml-slips';
@@ -51,9 +63,20 @@ class Unreadable extends Error {
 
 const STYLES: Record<string, YamlText['style']> = { PLAIN: 'plain', QUOTE_SINGLE: 'single', QUOTE_DOUBLE: 'double' };
 
+/** The library would go over the whole document for each alias. */
+function targetsOfAliases(document: Document): Map<Alias, unknown> {
+  const [anchors, targets] = [new Map<string, unknown>(), new Map<Alias, unknown>()];
+  visit(document, {
+    Alias: (_, alias) => void targets.set(alias, anchors.get(alias.source)),
+    Value: (_, node) => void (node.anchor && anchors.set(node.anchor, node)),
+  });
+  return targets;
+}
+
 class TreeBuilder {
   private nodesFromAliases = 0;
   private aliasDepth = 0;
+  private targets?: ReadonlyMap<Alias, unknown>;
 
   constructor(
     private readonly document: Document,
@@ -68,7 +91,7 @@ class TreeBuilder {
       throw new Unreadable('too-large', span, 'The YAML nests too deeply, or its aliases expand too far.');
     }
     if (isAlias(node)) {
-      const target = node.resolve(this.document);
+      const target = (this.targets ??= targetsOfAliases(this.document)).get(node);
       if (!target) throw new Unreadable('yaml-quoting', span, "YAML reads '*' as an alias. Use double quotes.");
       this.aliasDepth++;
       const expanded = this.build(target, span, depth + 1);

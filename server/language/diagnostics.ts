@@ -20,8 +20,6 @@ const SLICE_MILLISECONDS = 25;
 /** Keeps the editor's problems equal to the compiler's, and sends only those of files where they may have changed. */
 export class DiagnosticsPublisher {
   private readonly published = new Map<string, readonly Diagnostic[] | undefined>();
-  /** The files that have been open. */
-  private readonly awaited = new Set<string>();
   private running?: Promise<void>;
   private isOutdated = false;
 
@@ -40,9 +38,7 @@ export class DiagnosticsPublisher {
   /** Has the file's problems sent again next time, even if they are the same. */
   repeat(uri: string): void {
     const member = this.workspace.memberAt(uri);
-    if (!member) return;
-    this.awaited.add(member.uri);
-    this.published.set(member.uri, undefined);
+    if (member) this.published.set(member.uri, undefined);
   }
 
   forEditor(problem: Diagnostic, member: Member): LspDiagnostic {
@@ -82,10 +78,8 @@ export class DiagnosticsPublisher {
     for (const member of members) {
       const { uri, drafts, file } = member;
       const diagnostics = drafts.project.diagnosticsOf(file);
-      const shown = this.published.get(uri);
-      this.published.set(uri, diagnostics);
-      // An editor need not be told that a file which it has not opened still has no problem.
-      if (diagnostics !== shown && (diagnostics.length > 0 || shown?.length || this.awaited.has(uri))) {
+      if (diagnostics !== this.published.get(uri)) {
+        this.published.set(uri, diagnostics);
         sent.push(
           this.connection.sendDiagnostics({
             uri,

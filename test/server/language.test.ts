@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { createProtocolConnection, type Diagnostic } from 'vscode-languageserver/node';
+import { createProtocolConnection, FileChangeType, type Diagnostic } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { CLI } from '../../scripts/paths';
 import { eventually } from '../support/command-line';
@@ -71,6 +71,72 @@ describe('rowline lsp', () => {
     await editor.connection.sendNotification('textDocument/didClose', { textDocument: { uri } });
     await editor.shows('Flow.dataflow.yaml', 'unknown-column');
   });
+
+  const changed = (type: FileChangeType, ...files: string[]) =>
+    editor.connection.sendNotification('workspace/didChangeWatchedFiles', {
+      changes: files.map((file) => ({ uri: editor.uriOf(file), type })),
+    });
+
+  it('links a code to its place in the manual', async () => {
+    const [{ codeDescription }] = await editor.shows('Flow.dataflow.yaml', 'unknown-column');
+    const { fsPath, fragment } = URI.parse(codeDescription?.href ?? '');
+    assert.match(readFileSync(fsPath, 'utf8'), new RegExp(`^## ${fragment}\\s+Error. No input`, 'm'));
+  });
+
+  it('marks the callers of a function that changes on disk', async () => {
+    const takes = (parameters: string) => ({
+      'f.function.yaml': `parameters: { ${parameters} }\nreturns: int\nscript: return 1;`,
+    });
+    sandbox.write({ ...takes(''), 'Job.job.yaml': 'steps: [{ script: print(f(1)); }]' });
+    await changed(FileChangeType.Created, 'f.function.yaml', 'Job.job.yaml');
+    await editor.shows('Job.job.yaml', 'arguments');
+    sandbox.write(takes('$p: int'));
+    await changed(FileChangeType.Changed, 'f.function.yaml');
+    await editor.shows('Job.job.yaml');
+  });
+
+  it('follows a checkout, and a folder that moves', async () => {
+    await editor.shows('Flow.dataflow.yaml', 'unknown-column');
+    rmSync(join(sandbox.folder, 'DWH.t.table.yaml'));
+    sandbox.write({ 'a/DWH.t.table.yaml': 'columns: { nmae: varchar }', 'a/Job.job.yaml': 'steps: [{ run: Flwo }]' });
+    await changed(FileChangeType.Deleted, 'DWH.t.table.yaml');
+    await changed(FileChangeType.Created, 'a');
+    await editor.shows('Flow.dataflow.yaml');
+    await editor.shows('a/Job.job.yaml', 'unknown-object');
+    renameSync(join(sandbox.folder, 'a'), join(sandbox.folder, 'b'));
+    await changed(FileChangeType.Deleted, 'a');
+    await editor.shows('b/Job.job.yaml', 'unknown-object');
+    await editor.shows('a/Job.job.yaml');
+  });
+
+  it('keeps several projects apart, also one inside another', async () => {
+    sandbox.write({ 'inner/Job.job.yaml': 'steps: [{ run: Flow }, { run: Flwo }]' });
+    await changed(FileChangeType.Created, 'inner');
+    await editor.shows('inner/Job.job.yaml', 'unknown-object');
+    sandbox.write({ 'inner/rowline.yaml': 'version: 1' });
+    await changed(FileChangeType.Created, 'inner/rowline.yaml');
+    await editor.shows('inner/Job.job.yaml', 'unknown-object', 'unknown-object');
+  });
+
+  const doubling = Array.from({ length: 40 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`);
+  for (const [what, text] of Object.entries({
+    'an alias bomb': `a0: &a0 x\n${doubling.join('\n')}`,
+    'very many aliases': `a: &a x\nb: [${'*a,'.repeat(110_000)}]`,
+    'a file past the limit': `description: ${'x'.repeat(2_000_000)}`,
+  })) {
+    it(`gives one message for ${what}, and still answers`, async () => {
+      const textDocument = { uri: editor.uriOf('Big.job.yaml'), languageId: 'rowline', version: 1, text };
+      await editor.connection.sendNotification('textDocument/didOpen', { textDocument });
+      await editor.shows('Big.job.yaml', 'too-large');
+      assert.deepEqual(
+        await editor.connection.sendRequest('textDocument/completion', {
+          textDocument,
+          position: { line: 0, character: 9 },
+        }),
+        [],
+      );
+    });
+  }
 
   it('takes back the problems of a file that is deleted', async () => {
     await editor.shows('Flow.dataflow.yaml', 'unknown-column');

@@ -1,13 +1,12 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { CACHE } from '../../scripts/paths';
 import { eventually } from '../support/command-line';
 import { inputFiles, tableFile } from '../support/flows';
 import { needsSharedData, SHARED_DATA } from '../support/needs';
 import { Sandbox, table } from '../support/sandbox';
 import { SLOW_LOAD } from '../support/slow-load';
-import { startCodeServer, type CodeServer } from './code-server';
+import { useWindow } from './window';
 
 const GERMAN = 'delimiter: ";"\ndecimal: ","\n';
 const WILLIBALD = {
@@ -36,40 +35,8 @@ const WILLIBALD = {
 
 describe('the packaged extension, by keyboard and mouse', function () {
   this.timeout(600_000);
-  let editor: CodeServer;
+  const { open, palette, pick, screenshot, toast } = useWindow((made) => (page = made));
   let page: Page;
-
-  before(async function () {
-    editor = await startCodeServer(this);
-    page = editor.page;
-  });
-  after(() => editor?.stop());
-  afterEach(async function () {
-    await page?.screenshot({ path: join(CACHE, 'screenshots', `${this.currentTest?.title}.png`) });
-  });
-
-  const choice = (label: string) =>
-    page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first();
-  const pick = (label: string) => choice(label).click();
-  const palette = async (command: string) => {
-    // A palette that opens before the window has found its extensions never lists their commands.
-    await eventually(async () => {
-      await page.keyboard.press('F1');
-      await page.keyboard.type(command);
-      return choice(command)
-        .waitFor({ timeout: 2000 })
-        .then(
-          () => true,
-          () => page.keyboard.press('Escape'),
-        );
-    });
-    await pick(command);
-  };
-  const open = async (sandbox: Sandbox) => {
-    await editor.open(sandbox.folder);
-    await page.getByRole('treeitem', { name: 'rowline.yaml' }).waitFor();
-  };
-  const toast = (text: string) => page.locator('.notification-toast', { hasText: text });
 
   describe('on the Willibald data', () => {
     before(needsSharedData);
@@ -82,7 +49,7 @@ describe('the packaged extension, by keyboard and mouse', function () {
       assert.match(await problem.innerText(), /\[Ln 12, Col 26\]/);
       await problem.dblclick();
       await page.locator('.squiggly-error').waitFor();
-      await page.screenshot({ path: join(CACHE, 'screenshots', 'a misspelt column.png') });
+      await screenshot('a misspelt column');
       await page.keyboard.insertText('Preis');
       await problem.waitFor({ state: 'detached' });
 
@@ -129,7 +96,7 @@ describe('the packaged extension, by keyboard and mouse', function () {
     await palette('Rowline: Show Row Counts');
     const counts = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
     await counts.locator('table', { hasText: 'Second' }).getByText('Stopped, and changed nothing').waitFor();
-    await page.screenshot({ path: join(CACHE, 'screenshots', 'a failed job.png') });
+    await screenshot('a failed job');
 
     sandbox.write({ 'late.csv': 'n\n3' });
     for (const outcome of ['Job succeeded after', 'nothing to recover']) {

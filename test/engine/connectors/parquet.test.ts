@@ -10,6 +10,22 @@ async function parquet(columns: object, sql: string, keys: object = {}) {
   return sandbox;
 }
 
+for (const type of ['delimited', 'parquet']) {
+  it(`a ${type} format reads and writes a column under its header`, async () => {
+    const file = type === 'parquet' ? 'out.parquet' : 'out.csv';
+    const reading = (format: string) => `  ${format}: { type: source, file: ${file}, format: ${format} }\n`;
+    const sandbox = new Sandbox({
+      'Named.format.yaml': `type: ${type}\ncolumns: { DI_ROW_ID: { type: int, header: Row no. } }`,
+      'Plain.format.yaml': `type: ${type}\ncolumns: { Row no.: int }`,
+      'Write.dataflow.yaml': `steps:\n  R: { type: row_generation, start: 7 }\n  T: { type: target, from: R, file: ${file}, format: Named, mode: append }`,
+      'Flow.dataflow.yaml': `steps:\n${reading('Named')}${reading('Plain')}`,
+    });
+    await sandbox.run('Write');
+    await sandbox.run('Write');
+    assert.deepEqual([await sandbox.rows('Named'), await sandbox.rows('Plain')], [table('7', '7'), table('7', '7')]);
+  });
+}
+
 describe('a Parquet file', () => {
   it('gives its columns by name, as the declared types', async () => {
     const sandbox = await parquet(

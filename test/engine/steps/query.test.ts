@@ -25,6 +25,17 @@ function gives(title: string, keys: object, header: string, ...rows: string[]) {
 
 describe('query', () => {
   gives(
+    'renames columns in their places, all at once',
+    {
+      where: 'id = 3',
+      add: { half: 'amount / 2' },
+      drop: ['amount'],
+      rename: { person: 'id', id: 'person', share: 'half' },
+    },
+    'person,id,share',
+    '3,2,1.25000000',
+  );
+  gives(
     "keeps the file's order, and no row whose condition is NULL",
     { where: 'amount < 20', select: ['ID'] },
     'id',

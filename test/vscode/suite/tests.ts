@@ -60,7 +60,7 @@ export const TESTS: Record<string, (api: Api) => Promise<void>> = {
     const path = pathOf(api, 'shop/Other.job.yaml');
     const problems = () => api.languages.getDiagnostics(api.Uri.file(path));
     writeFileSync(path, 'steps: [{ run: Nothing }]');
-    await eventually(() => problems()[0]?.code === 'unknown-object');
+    await eventually(() => (problems()[0]?.code as { value?: string })?.value === 'unknown-object');
     rmSync(path);
     await eventually(() => problems().length === 0);
   },
