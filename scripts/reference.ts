@@ -3,8 +3,9 @@ import { signatureOf, type BuiltIn } from '../engine/functions/built-in';
 import { READERS } from '../engine/project/definitions';
 import { settingsKeys } from '../engine/project/definitions/settings';
 import { STEP_TYPES } from '../engine/steps';
-import { DIAGNOSTICS } from '../engine/syntax/diagnostics';
+import { DIAGNOSTICS, type Code } from '../engine/syntax/diagnostics';
 import type { Field, Fields, Shape } from '../engine/syntax/schema';
+import { EXPLANATIONS } from './explanations';
 
 export function objectsPage(): string {
   return page(
@@ -40,8 +41,8 @@ export function messagesPage(): string {
   return page(
     'Validation messages',
     'An error stops a run before it starts. A warning does not.',
-    ...Object.entries(DIAGNOSTICS).map(([name, [severity, help]]) =>
-      section(name, `${severity === 'error' ? 'Error' : 'Warning'}. ${help}`),
+    ...Object.entries(DIAGNOSTICS).map(([name, severity]) =>
+      section(name, `${severity === 'error' ? 'Error' : 'Warning'}. ${EXPLANATIONS[name as Code].join('\n')}`),
     ),
   );
 }

@@ -3,6 +3,7 @@ import { columnEntities, type ColumnEntity, type Note } from '../expressions/not
 import type { Stream } from '../idioms/stream';
 import { tables } from '../project/tables';
 import { Unit } from '../project/unit';
+import { qualifierOf } from '../syntax/links';
 import { findNamed, sameName } from '../syntax/names';
 import { encloses } from '../syntax/place';
 import { notesOfKind, type Drafts } from './drafts';
@@ -47,7 +48,7 @@ export function columnsOf(drafts: Drafts, { entity, file, span }: Mention): Colu
   const spot = spotAt(drafts, file, span.start);
   const step = spot && stepAround(spot)?.key;
   const isNamed = ({ link, reader }: (typeof readings)[number]): boolean =>
-    sameName(link.value.replace(/^[^.]*\./, ''), entity.name) && (reader === step?.value || entity.kind === 'input');
+    sameName(qualifierOf(link.value), entity.name) && (reader === step?.value || entity.kind === 'input');
   const own = notesOfKind(notes, 'binds')
     .find((each) => each.step.span === step?.span)
     ?.outputs.find(({ name }) => name === entity.name);

@@ -1,5 +1,6 @@
 import type { Mapped, Note, Reading } from '../expressions/notes';
 import { writtenName } from '../syntax/expression-parser';
+import { linkParts } from '../syntax/links';
 import { findNamed, sameName } from '../syntax/names';
 import { encloses, type Span } from '../syntax/place';
 import {
@@ -117,7 +118,7 @@ export class Link {
       )
     )
       return undefined;
-    const [stepName = '', output] = link.value.split(/\.(.*)/s);
+    const { step: stepName, output } = linkParts(link.value);
     const named = (map: YamlNode | undefined, name: string): YamlNode | undefined =>
       entriesIn(map).find(({ key }) => sameName(key.value, name))?.value;
     const step = named(this.steps(), stepName);

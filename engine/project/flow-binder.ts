@@ -14,11 +14,13 @@ import {
   type Step,
 } from '../steps/step';
 import { isError } from '../syntax/diagnostics';
+import { linkParts } from '../syntax/links';
 import { findNamed, nameKey, namesOf, sameName, suggestion } from '../syntax/names';
-import type { Located, Span } from '../syntax/place';
+import type { Located } from '../syntax/place';
 import type { Named } from '../syntax/schema';
 import { valueOfKey, type YamlNode } from '../syntax/yaml-tree';
 import { useContainer } from './containers';
+import { hasLoads, reportSharedKeys, reportUnusedSteps, type Numbering } from './flow-warnings';
 import { LinkNames } from './link-names';
 import { tables } from './tables';
 import type { Unit } from './unit';
@@ -50,7 +52,7 @@ export class FlowBinder {
   private readonly read = new Set<Stream>();
   private readonly readSteps = new Set<Named<YamlNode>>();
   /** By where they start, since an expression may be bound twice. */
-  private readonly numberings = new Map<number, { column: string; span: Span }>();
+  private readonly numberings = new Map<number, Numbering>();
   private readonly scope: Scope;
   private readonly prefix: string;
   private readonly budget: Budget;
@@ -83,26 +85,25 @@ export class FlowBinder {
     // A step that could not be read may be the one that reads an output.
     const isWhole = bound.every(({ result }) => result);
     const results = bound.flatMap(({ result }) => result ?? []);
-    if (isWhole) this.reportUnused(results);
-    if (this.unit.observe) this.names.declare(this.unit.observe);
+    const { report, diagnostics, observe } = this.unit;
+    // Steps that lead to no target at all are there to be previewed.
+    if (isWhole && (results.some(hasLoads) || this.around.outputs?.length) && !diagnostics.some(isError)) {
+      const unread = bound.flatMap(({ step, result }) =>
+        result && !this.readSteps.has(step) ? [{ ...step, value: result }] : [],
+      );
+      reportUnusedSteps(unread, this.around.audited ?? [], report);
+    }
     const inner = bound.flatMap(({ step, result }) =>
       (result?.inner?.numbered ?? []).map((column) => ({ column, span: step.span })),
     );
-    const numbered: string[] = [];
-    for (const { column, span } of [...this.numberings.values(), ...inner]) {
-      if (numbered.includes(column))
-        this.unit.report(
-          'shared-keys',
-          span,
-          `Rows are numbered for ${column} elsewhere too, with the same keys. Merge the rows, and number them once.`,
-        );
-      numbered.push(column);
-    }
+    const numberings = [...this.numberings.values(), ...inner];
+    reportSharedKeys(numberings, report);
+    if (observe) this.names.declare(observe);
     return {
       links: bound.flatMap(({ step, result }) => (result ? this.linksOf(step, result, isWhole) : [])),
       loads: results.flatMap(({ load, inner }) => load ?? inner?.loads ?? []),
       samples: results.flatMap(({ sample, inner }) => sample ?? inner?.samples ?? []),
-      numbered,
+      numbered: numberings.map(({ column }) => column),
     };
   }
 
@@ -122,23 +123,6 @@ export class FlowBinder {
       const kind = inside.find(({ stream }) => stream === found)?.turnedAway;
       return { name, place, stream: withRows(found, found.relation), turnedAway: kind === 'bad' ? 'other' : kind };
     });
-  }
-
-  /** Steps that lead to no target are there to be previewed. Beside a target, they are a slip. */
-  private reportUnused(results: readonly Result[]): void {
-    const hasEffect = ({ load, sample, inner }: Result): boolean =>
-      (load ?? sample ?? inner?.loads[0] ?? inner?.samples[0]) !== undefined;
-    const hasEnd = results.some(({ load, inner }) => load ?? inner?.loads[0]) || this.around.outputs?.length;
-    if (!hasEnd || this.unit.diagnostics.some(isError)) return;
-    const audited = (this.around.audited ?? []).map((link) => nameKey(link.split(/[./]/)[0] ?? ''));
-    for (const [step, result] of this.results) {
-      if (!result || hasEffect(result) || this.readSteps.has(step) || audited.includes(nameKey(step.name))) continue;
-      this.unit.report(
-        'unused-step',
-        step.span,
-        `Nothing reads ${step.name}, so its rows end there. Read it, or remove it.`,
-      );
-    }
   }
 
   private linksOf(
@@ -223,7 +207,7 @@ export class FlowBinder {
   }
 
   private input(reference: Located<string>, reader: string, site: Site): Input {
-    const [stepName = '', outputName] = reference.value.split(/\.(.*)/s);
+    const { step: stepName, output: outputName } = linkParts(reference.value);
     const rows = this.output(reference, reader, site);
     const entity = this.unit.observe && this.names.entitiesIn(reference.value)[outputName === undefined ? 0 : 1];
     return { name: outputName ?? stepName, entity, ...rows };
@@ -252,7 +236,7 @@ export class FlowBinder {
 
   private outputOfStep({ value, span }: Located<string>): Output | undefined {
     const { report } = this.unit;
-    const [stepName = '', outputName] = value.split(/\.(.*)/s);
+    const { step: stepName, output: outputName } = linkParts(value);
     const step = this.byName.get(nameKey(stepName));
     if (!step) {
       const others = [...(this.around.inputs ?? []), ...this.steps.filter((each) => each !== this.waiting.at(-1))];

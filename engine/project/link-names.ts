@@ -1,5 +1,6 @@
 import { declares, offers, uses, type Choice, type Entity, type Observer } from '../expressions/notes';
 import type { Result } from '../steps/step';
+import { linkParts } from '../syntax/links';
 import { findNamed, sameName } from '../syntax/names';
 import type { Located, Span } from '../syntax/place';
 import type { Named } from '../syntax/schema';
@@ -25,7 +26,7 @@ export class LinkNames {
 
   /** The step or input that the link starts with, and then its output if it names one. */
   entitiesIn(link: string): Entity[] {
-    const [stepName = '', outputName] = link.split(/\.(.*)/s);
+    const { step: stepName, output: outputName } = linkParts(link);
     const [input, step] = [findNamed(this.inputs, link), findNamed(this.steps, stepName)];
     if (input) return [this.entity('input', input)];
     if (!step) return [];

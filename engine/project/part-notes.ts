@@ -1,4 +1,5 @@
 import { offers, uses, type Entity, type Observer } from '../expressions/notes';
+import { linkParts } from '../syntax/links';
 import { findNamed } from '../syntax/names';
 import { encloses, type Located } from '../syntax/place';
 import { textOfKey } from '../syntax/yaml-tree';
@@ -23,7 +24,7 @@ export function notePart(
     const named = declared.filter(
       (each) => each.kind === 'step' || (each.kind === 'variable' && each.role === 'audit label'),
     );
-    const [stepName = '', outputName] = segment.split(/\.(.*)/s);
+    const { step: stepName, output: outputName } = linkParts(segment);
     const first = findNamed(named, stepName);
     if (skip === 0) observe(offers(span, () => named));
     if (!first) return;

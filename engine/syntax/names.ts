@@ -5,6 +5,11 @@ export function nameKey(name: string): string {
   return name.toLowerCase();
 }
 
+/** The same for `customer_id`, `CustomerID` and `Customer id`. */
+export function looseKey(name: string): string {
+  return nameKey(name).replace(/[^\p{L}\p{N}]/gu, '');
+}
+
 export function sameName(a: string, b: string): boolean {
   return nameKey(a) === nameKey(b);
 }

@@ -54,7 +54,7 @@ function entriesOf(node: YamlNode): readonly YamlEntry[] {
 
 function isSound(node: YamlNode, schema: Schema<unknown>): boolean {
   let hasError = false;
-  const value = schema.read(node, (code) => void (hasError ||= DIAGNOSTICS[code][0] === 'error'));
+  const value = schema.read(node, (code) => void (hasError ||= DIAGNOSTICS[code] === 'error'));
   return value !== undefined && !hasError;
 }
 

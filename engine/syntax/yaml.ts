@@ -118,7 +118,7 @@ class TreeBuilder {
       span,
       style: STYLES[node.type ?? 'PLAIN'] ?? 'block',
       source: this.text.slice(span.start, span.end),
-      commented: /^[ \t]+#/.test(this.text.slice(span.end, span.end + 8)),
+      commented: this.text[span.end] !== ':' && /^[ \t]+#/.test(this.text.slice(span.end, span.end + 8)),
     };
   }
 

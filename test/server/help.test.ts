@@ -13,8 +13,11 @@ function shows(title: string, texts: Texts, ...expected: RegExp[]) {
 }
 
 const INITIALS = {
-  'initials.function.yaml':
-    'description: First letters.\nparameters: { $p_Name: varchar, $p_Most: { type: int, default: 2 } }\nreturns: varchar(5)\nscript: return substr($p_Name, 1, $p_Most);',
+  'initials.function.yaml': `
+          description: First letters.
+          parameters: { $p_Name: varchar, $p_Most: { type: int, default: 2 } }
+          returns: varchar(5)
+          script: return substr($p_Name, 1, $p_Most);`,
 };
 
 describe('hover', () => {

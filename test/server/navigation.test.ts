@@ -84,7 +84,10 @@ describe('find references', () => {
   finds('of a column, with the links that load it', {
     ...format('id: int, «na‸me»: varchar'),
     ...flow(
-      'Q: { type: query, from: Customers, where: "«NAME» > \'name\'", select: [id, «name»] }\nT: { type: target, from: «Q», table: DWH.customer }\nP: { type: query, from: Countries, select: [name] }',
+      `
+          Q: { type: query, from: Customers, where: "«NAME» > 'name'", select: [id, «name»] }
+          T: { type: target, from: «Q», table: DWH.customer }
+          P: { type: query, from: Countries, select: [name] }`,
     ),
     'Other.dataflow.yaml':
       'steps:\n  S: { type: source, file: a, format: Customer }\n  Q:\n    type: query\n    from: S\n    add: { a: \'"«name»"\' }',

@@ -57,7 +57,10 @@ describe('rename', () => {
   );
   renames('an alias', query('as: «c»\nwhere: «‸c».id > 0'), 'cu');
   const container = (input: string, output: string, step: string) => ({
-    'C.container.yaml': `inputs: { ${input}: {} }\noutputs: { ${output}: ${step} }\nsteps: { ${step}: { type: query, from: ${input}, where: ${input}.id > 0 } }`,
+    'C.container.yaml': `
+          inputs: { ${input}: {} }
+          outputs: { ${output}: ${step} }
+          steps: { ${step}: { type: query, from: ${input}, where: ${input}.id > 0 } }`,
     ...flow(
       `U: { type: container, use: C, inputs: { ${input}: Customers } }\nQ: { type: query, from: U.${output}, where: ${output}.id > 0 }`,
       `audit: { labels: { $N: { count: U/${step} } } }\n`,
@@ -232,7 +235,12 @@ describe('rename', () => {
     renames(
       'carries on downstream, and stops at a mapping',
       flow(
-        'A: { type: query, from: Customers, add: { «‸n»: id } }\nB: { type: query, from: A, select: [«n»], order_by: [«n» desc] }\nC: { type: query, from: B, add: { «n»: «n» + 1 } }\nD: { type: query, from: C, select: { n: C.«n» } }\nE: { type: sort, from: D, order_by: n }',
+        `
+          A: { type: query, from: Customers, add: { «‸n»: id } }
+          B: { type: query, from: A, select: [«n»], order_by: [«n» desc] }
+          C: { type: query, from: B, add: { «n»: «n» + 1 } }
+          D: { type: query, from: C, select: { n: C.«n» } }
+          E: { type: sort, from: D, order_by: n }`,
       ),
       'rank',
     );
@@ -309,7 +317,14 @@ describe('rename', () => {
       ),
       'Row no',
       flow(
-        'A: { type: query, from: Customers, add: { Row no: id } }\nB:\n  type: query\n  from: A\n  where: "\\"Row no\\" > 0"\n  order_by: [1 + "Row no"]\n  select: [Row no]',
+        `
+          A: { type: query, from: Customers, add: { Row no: id } }
+          B:
+            type: query
+            from: A
+            where: "\\"Row no\\" > 0"
+            order_by: [1 + "Row no"]
+            select: [Row no]`,
       ),
     );
 

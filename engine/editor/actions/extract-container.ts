@@ -2,6 +2,7 @@ import { typeName } from '../../algebra/types';
 import { columnEntities, type Note, type Reading } from '../../expressions/notes';
 import type { ObjectFile } from '../../project/object-files';
 import { counted } from '../../syntax/counted';
+import { linkParts, qualifierOf } from '../../syntax/links';
 import { findNamed, nameKey, sameName } from '../../syntax/names';
 import { encloses, type Place, type Span } from '../../syntax/place';
 import { entriesIn, valueOfKey, type YamlEntry, type YamlMap } from '../../syntax/yaml-tree';
@@ -72,7 +73,7 @@ class Extraction {
     const { drafts, name, object } = this;
     const readings = notesOfKind(this.notes, 'reads');
     const isChosen = ({ link }: Reading): boolean =>
-      this.chosen.some(({ key }) => sameName(key.value, link.value.split('.')[0] ?? ''));
+      this.chosen.some(({ key }) => sameName(key.value, linkParts(link.value).step));
     const incoming = readings.filter((each) => this.holds(each.link.span) && !isChosen(each));
     const outgoing = readings.filter((each) => !this.holds(each.link.span) && isChosen(each));
     const [inputs, outputs] = [ends(incoming), ends(outgoing)];
@@ -98,7 +99,7 @@ class Extraction {
     });
     const relinked = outgoing.map(({ link }) => ({
       span: link.span,
-      text: scalarText(`${name}.${endName(link.value)}`, true),
+      text: scalarText(`${name}.${qualifierOf(link.value)}`, true),
     }));
     const edits = this.prefixes(outgoing);
     edits.set(object.file, [...(edits.get(object.file) ?? []), ...relinked, this.replacement(step)]);
@@ -131,7 +132,7 @@ class Extraction {
           .filter(({ link }) => encloses({ start, end }, link.span))
           .map(({ link }) => ({
             span: { start: link.span.start - start, end: link.span.end - start },
-            text: scalarText(endName(link.value), true),
+            text: scalarText(qualifierOf(link.value), true),
           })),
       );
     const lines = (source: string): string[] => source.split(/\r\n?|\n/);
@@ -184,20 +185,18 @@ class Extraction {
   }
 }
 
-/** What expressions qualify the link's columns with. An input or output of that name leaves them as they are. */
-function endName(link: string): string {
-  return link.replace(/^[^.]*\./, '');
-}
-
+/** An input or an output is named as its link's columns are qualified, which leaves expressions as they are. */
 function ends(readings: readonly Reading[]): Map<string, Reading> {
   const byName = new Map<string, Reading>();
   for (const reading of readings) {
     const { value } = reading.link;
-    const other = byName.get(nameKey(endName(value)))?.link.value;
+    const other = byName.get(nameKey(qualifierOf(value)))?.link.value;
     if (other !== undefined && !sameName(other, value)) {
-      throw new Refusal(`${other} and ${value} would both be called '${endName(value)}'. Select more steps, or fewer.`);
+      throw new Refusal(
+        `${other} and ${value} would both be called '${qualifierOf(value)}'. Select more steps, or fewer.`,
+      );
     }
-    byName.set(nameKey(endName(value)), reading);
+    byName.set(nameKey(qualifierOf(value)), reading);
   }
-  return new Map([...byName.values()].map((reading) => [endName(reading.link.value), reading]));
+  return new Map([...byName.values()].map((reading) => [qualifierOf(reading.link.value), reading]));
 }

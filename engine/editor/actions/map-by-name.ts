@@ -1,5 +1,5 @@
 import { writtenName } from '../../syntax/expression-parser';
-import { findNamed, nameKey, namesOf, nearest } from '../../syntax/names';
+import { findNamed, looseKey, namesOf, nearest } from '../../syntax/names';
 import { editing } from '../changes';
 import { notesOfKind } from '../drafts';
 import { Link } from '../links';
@@ -27,7 +27,7 @@ export const mapByName: Fix = (drafts, { file, span }) => {
       if (found !== undefined && partner(found, lacking) === name) pairs.set(name, found);
     }
   };
-  pairBy((name, among) => among.find((each) => letters(each) === letters(name)));
+  pairBy((name, among) => among.find((each) => looseKey(each) === looseKey(name)));
   pairBy((name, among) =>
     nearest(
       name,
@@ -44,10 +44,6 @@ export const mapByName: Fix = (drafts, { file, span }) => {
   const title = `Map the columns by name${left.length > 0 ? `, leaving out ${left.join(', ')}` : ''}`;
   return [{ title, change: editing(file, ...link.throughQuery({ select: new Map(select) }, 2)) }];
 };
-
-function letters(name: string): string {
-  return nameKey(name).replace(/[^\p{L}\p{N}]/gu, '');
-}
 
 function digits(name: string): string {
   return name.replace(/\D/g, '');

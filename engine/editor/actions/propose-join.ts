@@ -1,7 +1,8 @@
 import type { Column } from '../../algebra/column';
 import { commonType } from '../../algebra/type-rules';
 import { writtenName } from '../../syntax/expression-parser';
-import { findNamed, nameKey } from '../../syntax/names';
+import { qualifierOf } from '../../syntax/links';
+import { findNamed, looseKey, nameKey } from '../../syntax/names';
 import { encloses } from '../../syntax/place';
 import { entryOfKey, itemsIn, textOfKey, valueOfKey, type YamlNode } from '../../syntax/yaml-tree';
 import { editing } from '../changes';
@@ -57,7 +58,7 @@ export const proposeJoin: Fix = (drafts, { file, span }) => {
 };
 
 function side({ sources }: Drafts, alias: string | undefined, link: string, columns: readonly Column[]): Side {
-  const name = link.replace(/^[^.]*\./, '');
+  const name = qualifierOf(link);
   const object = sources.objectIn(columns[0]?.origin.file ?? '');
   const table = object?.kind === 'table' ? sources.definition('table', object).value : undefined;
   const keys = (table?.keys ?? []).map((key) => findNamed(columns, key));
@@ -111,17 +112,13 @@ function referrer(side: Side, owner: Side, key: Column): Column | undefined {
 /** As `customer_id` does to the `id` of customers, and `country` to the `code` of countries. */
 function refersTo(column: Column, owner: Side, key: Column): boolean {
   const isKey = owner.keys.includes(key) || /^(id|key|code)$/i.test(key.name);
-  const names = owner.nouns.flatMap((noun) => [noun + letters(key.name), noun]);
-  return isKey && commonType(column.type, key.type) !== undefined && names.includes(letters(column.name));
+  const names = owner.nouns.flatMap((noun) => [noun + looseKey(key.name), noun]);
+  return isKey && commonType(column.type, key.type) !== undefined && names.includes(looseKey(column.name));
 }
 
 function singulars(name: string): string[] {
-  const noun = letters(name.replace(/^(dim|stg|tbl)_/i, ''));
+  const noun = looseKey(name.replace(/^(dim|stg|tbl)_/i, ''));
   return [noun, noun.replace(/s$/, ''), noun.replace(/es$/, ''), noun.replace(/ies$/, 'y')];
-}
-
-function letters(name: string): string {
-  return nameKey(name).replace(/[^\p{L}\p{N}]/gu, '');
 }
 
 function qualified({ name }: Side, column: Column): string {

@@ -1,6 +1,7 @@
 import { columnEntities, type Choice, type Note } from '../../expressions/notes';
 import { findFunction } from '../../functions';
 import { writtenName } from '../../syntax/expression-parser';
+import { linkParts } from '../../syntax/links';
 import { sameName } from '../../syntax/names';
 import { touches, type Span } from '../../syntax/place';
 import { entriesIn } from '../../syntax/yaml-tree';
@@ -35,7 +36,7 @@ export function namesAt(probed: Probed): Suggestion[] {
 /** The columns of the tables and formats that the step feeds. */
 function takenDownstream(notes: readonly Note[], { spot }: Probed): Choice[] {
   const own = stepAround(spot)?.key.value ?? '';
-  const readers = notesOfKind(notes, 'reads').filter(({ link }) => sameName(link.value.split('.')[0] ?? '', own));
+  const readers = notesOfKind(notes, 'reads').filter(({ link }) => sameName(linkParts(link.value).step, own));
   return notesOfKind(notes, 'binds')
     .filter(({ step }) => readers.some(({ reader }) => reader === step.value))
     .flatMap(({ step, takes = [] }) =>
