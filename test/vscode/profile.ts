@@ -1,3 +1,4 @@
+import { createVSIX } from '@vscode/vsce';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageExtension } from '../../scripts/vsix';
@@ -16,7 +17,22 @@ const QUIET = {
   'telemetry.telemetryLevel': 'off',
 };
 
-let vsix: Promise<string> | undefined;
+let packages: Promise<string[]> | undefined;
+
+/** An extension that does nothing, under the name of Red Hat's for YAML. */
+async function packageStandIn(cwd: string) {
+  const manifest = {
+    publisher: 'redhat',
+    name: 'vscode-yaml',
+    version: '0.0.1',
+    engines: { vscode: '^1.100.0' },
+    files: ['package.json'],
+  };
+  writeFiles(cwd, { 'package.json': JSON.stringify(manifest) });
+  const packagePath = `${cwd}.vsix`;
+  await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
+  return packagePath;
+}
 
 /** The settings and extensions of one VS Code, apart from those of whoever runs the tests. */
 export class Profile {
@@ -31,7 +47,11 @@ export class Profile {
   }
 
   async installFlags() {
-    return [...this.flags, '--install-extension', await (vsix ??= packageExtension(this.folder))];
+    packages ??= packageExtension(this.folder).then(async (own) => [
+      own,
+      await packageStandIn(join(this.folder, 'stand-in')),
+    ]);
+    return [...this.flags, ...(await packages).flatMap((path) => ['--install-extension', path])];
   }
 
   /** Where the package has been unpacked. */

@@ -76,6 +76,23 @@ export const TESTS: Record<string, (api: Api) => Promise<void>> = {
     assert.equal(readFileSync(pathOf(api, 'plain/out.csv'), 'utf8'), 'DI_ROW_ID\n0\n1\n2\n');
   },
 
+  async "leaves YAML's own errors to Red Hat's extension, in a file that is given to it"(api) {
+    const file = 'plain/Twice.job.yaml';
+    writeFileSync(pathOf(api, file), 'steps: [{ run: Nothing }]\nsteps: []');
+    const { document } = await open(api, file);
+    await marks(api, file, 'Nothing', 'steps');
+    await api.languages.setTextDocumentLanguage(document, 'yaml');
+    await marks(api, file, 'Nothing');
+  },
+
+  async 'ships the JSON Schemas'({ extensions }) {
+    const folder = extensions.getExtension('rowline.rowline')?.extensionPath ?? '';
+    assert.equal(
+      JSON.parse(readFileSync(join(folder, 'dist', 'schemas', 'job.schema.json'), 'utf8')).title,
+      'Rowline job',
+    );
+  },
+
   async "keeps DuckDB out of the editor's process"() {
     const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };
     assert.ok(sharedObjects.length > 0 && !sharedObjects.some((path) => path.includes('duckdb')));
