@@ -16,7 +16,7 @@ export interface Names {
 }
 
 export function namesIn(drafts: Drafts, file: string): Names {
-  return drafts.sources.memo.get(`names ${file}`, () => {
+  return drafts.sources.memo.get('names', file, () => {
     const [notes, text] = [drafts.notes(file), drafts.text(file)];
     const all = [...notesOfKind(notes, 'declares'), ...notesOfKind(notes, 'uses')].flatMap(({ kind, name, entity }) =>
       name.span.end > name.span.start

@@ -38,7 +38,7 @@ export function outlineOf(drafts: Drafts, file: string): readonly Part[] {
     const schema = drafts.schemaOf(file);
     return schema ? partsIn(drafts.root(file), schema, '', drafts.text(file)) : [];
   };
-  return drafts.sources.memo.get(`outline ${file}`, compute);
+  return drafts.sources.memo.get('outline', file, compute);
 }
 
 function partsIn(node: YamlNode, schema: Schema<unknown>, holder: string, text: string): Part[] {

@@ -67,7 +67,7 @@ export function filesWith(drafts: Drafts, name: string): string[] {
   const words = wordsOf(name);
   const compute = (): string[] =>
     sources.files.filter((file) => words.every((word) => wordsIn(drafts, file).has(word)));
-  return sources.memo.get(`files with ${words.join()}`, compute);
+  return sources.memo.get('files with', words.join(), compute);
 }
 
 function isSeenEverywhere(entity: Entity): boolean {
@@ -92,7 +92,7 @@ function hasWords(drafts: Drafts, file: string, name: string): boolean {
 }
 
 function wordsIn(drafts: Drafts, file: string): ReadonlySet<string> {
-  return drafts.sources.memo.get(`words ${file}`, () => new Set(wordsOf(textsIn(drafts.root(file)).join(' '))));
+  return drafts.sources.memo.get('words', file, () => new Set(wordsOf(textsIn(drafts.root(file)).join(' '))));
 }
 
 function textsIn(node: YamlNode): string[] {

@@ -16,13 +16,13 @@ export function jobsRunning(sources: Sources, object: ObjectFile): ObjectFile[] 
     }
     return [...reached.values()].filter(({ kind }) => kind === 'job');
   };
-  return object.kind === 'job' ? [] : sources.memo.get(`jobs ${object.file}`, compute, sameJson);
+  return object.kind === 'job' ? [] : sources.memo.get('jobs', object.file, compute, sameJson);
 }
 
 /** Whether some object is too faulty to tell what it runs. */
 export function hasUnknownCalls(sources: Sources): boolean {
   const compute = (): boolean => callers(sources).some((object) => calleesOf(sources, object) === undefined);
-  return sources.memo.get('unknown calls', compute, sameJson);
+  return sources.memo.get('unknown calls', '', compute, sameJson);
 }
 
 /** Whether the one runs, holds or calls the other, directly or through others. */
@@ -51,7 +51,7 @@ export function callers(sources: Sources): ObjectFile[] {
 }
 
 function callersByFile(sources: Sources, onlyRunners: boolean): ReadonlyMap<string, readonly ObjectFile[]> {
-  return sources.memo.get(`callers ${onlyRunners}`, () => {
+  return sources.memo.get('callers', String(onlyRunners), () => {
     const byFile = new Map<string, ObjectFile[]>();
     for (const caller of callers(sources).filter(({ kind }) => !onlyRunners || kind === 'job' || kind === 'workflow')) {
       for (const { file } of calleesOf(sources, caller) ?? []) {
@@ -83,7 +83,7 @@ function calleesOf(sources: Sources, object: ObjectFile): ObjectFile[] | undefin
     ];
     return [...new Set(found.filter((callee) => callee !== undefined))];
   };
-  return sources.memo.get(`callees ${object.file}`, compute, sameJson);
+  return sources.memo.get('callees', object.file, compute, sameJson);
 }
 
 const NO_EXPRESSIONS = ['description', 'sql', 'before', 'after', 'file'];

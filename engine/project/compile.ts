@@ -29,7 +29,7 @@ export function compile(
   object: ObjectFile,
   job: ObjectFile | undefined = jobsRunning(sources, object)[0],
 ): Compiled {
-  return sources.memo.get(`compile ${object.file} ${job?.file}`, () => {
+  return sources.memo.get('compile', `${object.file} ${job?.file}`, () => {
     const unit = new Unit(sources, object, job);
     return { unit, ...bind(unit) };
   });
@@ -41,7 +41,7 @@ export function check(
   object: ObjectFile,
   job: ObjectFile | undefined = jobsRunning(sources, object)[0],
 ): Unit {
-  return sources.memo.get(`check ${object.file} ${job?.file}`, () => {
+  return sources.memo.get('check', `${object.file} ${job?.file}`, () => {
     const unit = new Unit(sources, object, job);
     bind(unit);
     return unit;
@@ -56,13 +56,14 @@ export function observeObject(sources: Sources, object: ObjectFile, observe: Obs
 
 /** What it declares. While it is being asked for that, nothing. */
 export function declarationsIn(sources: Sources, object: ObjectFile): readonly Entity[] {
-  const key = `declarations ${object.file}`;
   const compute = (): Entity[] => {
     const declared: Entity[] = [];
     observeObject(sources, object, (note) => void (note.kind === 'declares' && declared.push(note.entity)));
     return declared;
   };
-  return sources.memo.isRunning(key) ? [] : sources.memo.get(key, compute);
+  return sources.memo.isRunning('declarations', object.file)
+    ? []
+    : sources.memo.get('declarations', object.file, compute);
 }
 
 function bind(unit: Unit): Omit<Compiled, 'unit'> {

@@ -14,25 +14,26 @@ class Cell {
  * that comes out `equal` to the last one counts as unchanged, so an edit's effect stops there.
  */
 export class Memo {
-  private readonly cells = new Map<string, Cell>();
+  /** By question, and then by what it is asked of. One text of both would have to be built and hashed each time. */
+  private readonly cells = new Map<string, Map<string, Cell>>();
   private readonly active: Cell[] = [];
   private revision = 1;
 
-  set(key: string, value: unknown): void {
-    const cell = this.cell(key);
+  set(question: string, key: string, value: unknown): void {
+    const cell = this.cell(question, key);
     if (cell.value === value) return;
     cell.value = value;
     cell.changedAt = ++this.revision;
   }
 
-  input(key: string): unknown {
-    const cell = this.cell(key);
+  input(question: string, key: string): unknown {
+    const cell = this.cell(question, key);
     this.active.at(-1)?.reads.add(cell);
     return cell.value;
   }
 
-  get<T>(key: string, compute: () => T, equal?: (a: T, b: T) => boolean): T {
-    const cell = this.cell(key);
+  get<T>(question: string, key: string, compute: () => T, equal?: (a: T, b: T) => boolean): T {
+    const cell = this.cell(question, key);
     cell.compute = compute;
     cell.equal = equal;
     this.active.at(-1)?.reads.add(cell);
@@ -41,15 +42,17 @@ export class Memo {
   }
 
   /** Whether asking for this key now would go round in a circle. */
-  isRunning(key: string): boolean {
-    const cell = this.cells.get(key);
+  isRunning(question: string, key: string): boolean {
+    const cell = this.cells.get(question)?.get(key);
     if (cell?.running) this.active.at(-1)?.reads.add(cell);
     return cell?.running ?? false;
   }
 
-  private cell(key: string): Cell {
-    let cell = this.cells.get(key);
-    if (!cell) this.cells.set(key, (cell = new Cell()));
+  private cell(question: string, key: string): Cell {
+    let cells = this.cells.get(question);
+    if (!cells) this.cells.set(question, (cells = new Map<string, Cell>()));
+    let cell = cells.get(key);
+    if (!cell) cells.set(key, (cell = new Cell()));
     return cell;
   }
 

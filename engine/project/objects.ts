@@ -17,7 +17,7 @@ const BUILT_INS = FUNCTIONS.map(({ name }): Entity => ({ kind: 'built-in', name,
 export function objectsFor(unit: Unit): Objects {
   const { sources } = unit;
   const functions = (): readonly Entity[] =>
-    sources.memo.get('functions', () => [
+    sources.memo.get('functions', '', () => [
       ...sources.all('function').map(objectEntity),
       ...BUILT_INS.filter(({ name }) => !findNamed(sources.all('function'), name)),
     ]);
@@ -62,5 +62,5 @@ export function signatureOf(sources: Sources, object: ObjectFile): Signature | u
     }));
     return options && parameters && { name: object.name, parameters, returns: options.returns };
   };
-  return sources.memo.get(`signature ${object.file}`, compute, sameJson);
+  return sources.memo.get('signature', object.file, compute, sameJson);
 }

@@ -46,9 +46,9 @@ export class Project {
 
   /** The same array for as long as nothing that the file depends on changes. */
   diagnosticsOf(file: string): readonly Diagnostic[] {
-    return this.sources.memo.get(`diagnostics ${file}`, () => {
+    return this.sources.memo.get('diagnostics', file, () => {
       const ofName = (): Diagnostic[] => this.sources.index.diagnostics.filter((each) => each.file === file);
-      const all = [...this.sources.memo.get(`name ${file}`, ofName, sameJson), ...this.problemsIn(file)];
+      const all = [...this.sources.memo.get('name', file, ofName, sameJson), ...this.problemsIn(file)];
       const distinct = new Map(all.map((each) => [`${each.span.start} ${each.message}`, each]));
       return [...distinct.values()].sort((a, b) => a.span.start - b.span.start);
     });

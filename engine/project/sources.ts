@@ -39,46 +39,48 @@ export class Sources {
 
   /** Adds or changes a file, or removes it if there is no text. */
   set(file: string, text: string | undefined): void {
-    this.memo.set(`text ${file}`, text?.replace(/^\uFEFF/, ''));
+    this.memo.set('text', file, text?.replace(/^\uFEFF/, ''));
     if (this.paths.has(file) === (text !== undefined)) return;
     if (text === undefined) this.paths.delete(file);
     else this.paths.add(file);
-    this.memo.set('paths', {});
+    this.memo.set('paths', '', {});
   }
 
-  get files(): string[] {
-    this.memo.input('paths');
-    return [...this.paths].sort();
+  get files(): readonly string[] {
+    return this.memo.get('files', '', () => {
+      this.memo.input('paths', '');
+      return [...this.paths].sort();
+    });
   }
 
   has(file: string): boolean {
-    return this.memo.input(`text ${file}`) !== undefined;
+    return this.memo.input('text', file) !== undefined;
   }
 
   text(file: string): string {
-    return (this.memo.input(`text ${file}`) as string | undefined) ?? '';
+    return (this.memo.input('text', file) as string | undefined) ?? '';
   }
 
   get index(): ObjectIndex {
-    return this.memo.get('index', () => indexObjects(this.files));
+    return this.memo.get('index', '', () => indexObjects(this.files));
   }
 
   /** It is remembered by itself, so that a new file leaves alone all that does not name it. */
   find(namespace: Namespace, name: string): ObjectFile | undefined {
     const key = nameKey(name);
-    return this.memo.get(`find ${namespace} ${key}`, () => this.index.byName[namespace].get(key), sameJson);
+    return this.memo.get(namespace, key, () => this.index.byName[namespace].get(key), sameJson);
   }
 
   all(namespace: Namespace): readonly ObjectFile[] {
-    return this.memo.get(`all ${namespace}`, () => [...this.index.byName[namespace].values()], sameJson);
+    return this.memo.get('all', namespace, () => [...this.index.byName[namespace].values()], sameJson);
   }
 
   objectIn(file: string): ObjectFile | undefined {
-    return this.memo.get(`object ${file}`, () => this.index.byFile.get(file), sameJson);
+    return this.memo.get('object', file, () => this.index.byFile.get(file), sameJson);
   }
 
   tree(file: string): ParsedYaml & Pick<Read<never>, 'diagnostics'> {
-    return this.memo.get(`tree ${file}`, () => {
+    return this.memo.get('tree', file, () => {
       const text = this.text(file);
       if (this.original?.text(file) === text) return this.original.tree(file);
       const diagnostics: Diagnostic[] = [];
@@ -119,7 +121,7 @@ export class Sources {
     schema: Schema<unknown>,
     read: (root: YamlNode, report: Report) => T | undefined,
   ): Read<T> {
-    return this.memo.get(`read ${file}`, () => {
+    return this.memo.get('read', file, () => {
       const { root, wellFormed, diagnostics: ofYaml } = this.tree(file);
       const strict = this.original?.text(file) === this.text(file) ? this.original.read(file, schema, read) : undefined;
       if (strict?.diagnostics.length === 0) return strict;

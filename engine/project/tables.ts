@@ -3,7 +3,7 @@ import { typeName } from '../algebra/types';
 import { offers, uses, type Entity, type Observer } from '../expressions/notes';
 import { findNamed, nameKey, namesOf, nearest } from '../syntax/names';
 import type { Located } from '../syntax/place';
-import { textOfKey, valueOfKey } from '../syntax/yaml-tree';
+import { textOfKey } from '../syntax/yaml-tree';
 import { jobsRunning } from './call-graph';
 import { bindAlone } from './containers';
 import { tableNameParts } from './definitions/table';
@@ -133,7 +133,7 @@ function template({ value: name, span }: Located<string>, unit: Unit): Table | u
     return undefined;
   }
   // A step that makes the table again from itself does not say what it is, if another does.
-  const independent = makers.filter((maker) => !sources.memo.isRunning(keyOf(maker)));
+  const independent = makers.filter((maker) => !sources.memo.isRunning('template', keyOf(maker)));
   const made = independent.flatMap((maker) => {
     const table = madeBy(sources, maker);
     return table ? [{ maker, table }] : [];
@@ -167,7 +167,7 @@ function shapeOf({ columns }: Table): string {
 }
 
 function keyOf({ dataflow, step }: Maker): string {
-  return `template ${dataflow.file} ${step}`;
+  return `${dataflow.file} ${step}`;
 }
 
 /** Binds just the steps that feed the target. Their problems are reported when their own dataflow is compiled. */
@@ -182,11 +182,11 @@ function madeBy(sources: Sources, maker: Maker): Table | undefined {
     const load = binder?.bindOne(step)?.load;
     return load?.kind === 'table' ? load.table : undefined;
   };
-  return sources.memo.get(keyOf(maker), compute, sameJson);
+  return sources.memo.get('template', keyOf(maker), compute, sameJson);
 }
 
 function makersByTable(sources: Sources): ReadonlyMap<string, readonly Maker[]> {
-  return sources.memo.get('makers', () => {
+  return sources.memo.get('makers', '', () => {
     const makers = new Map<string, Maker[]>();
     for (const maker of [...sources.all('runnable'), ...sources.all('container')].flatMap((object) =>
       makersIn(sources, object),
@@ -199,10 +199,9 @@ function makersByTable(sources: Sources): ReadonlyMap<string, readonly Maker[]> 
 
 function makersIn(sources: Sources, dataflow: ObjectFile): Maker[] {
   const compute = (): Maker[] =>
-    sources.steps(dataflow).flatMap(({ name, value }) => {
-      const [table, mode] = [valueOfKey(value, 'table'), valueOfKey(value, 'mode')];
-      const recreates = table?.kind === 'text' && mode?.kind === 'text' && nameKey(mode.value) === 'recreate';
-      return recreates ? [{ table: table.value, dataflow, step: name }] : [];
-    });
-  return sources.memo.get(`makers ${dataflow.file}`, compute, sameJson);
+    sources
+      .steps(dataflow)
+      .filter(({ value }) => nameKey(textOfKey(value, 'mode')?.value ?? '') === 'recreate' && textOfKey(value, 'table'))
+      .map(({ name, value }) => ({ table: textOfKey(value, 'table')?.value ?? '', dataflow, step: name }));
+  return sources.memo.get('makers in', dataflow.file, compute, sameJson);
 }

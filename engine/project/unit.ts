@@ -148,11 +148,11 @@ export class Unit {
 export function globalsOf(sources: Sources, job: ObjectFile): Typed[] | undefined {
   const compute = (): Typed[] | undefined =>
     sources.declarations(job)?.variables.map(({ name, value }) => ({ name, type: value.type }));
-  return sources.memo.get(`globals ${job.file}`, compute, sameJson);
+  return sources.memo.get('globals', job.file, compute, sameJson);
 }
 
 function substitutionNames(sources: Sources): { name: string }[] | undefined {
   const compute = (): { name: string }[] | undefined =>
     sources.settings.value && substitutionValues(sources).map(({ name }) => ({ name }));
-  return sources.memo.get('substitutions', compute, sameJson);
+  return sources.memo.get('substitutions', '', compute, sameJson);
 }

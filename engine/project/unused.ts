@@ -21,5 +21,5 @@ export function reportUnusedVariables(sources: Sources, object: ObjectFile, repo
 }
 
 function namedIn(sources: Sources, file: string): string[] {
-  return sources.memo.get(`named ${file}`, () => [...variablesNamedIn(sources.tree(file).root)], sameJson);
+  return sources.memo.get('named', file, () => [...variablesNamedIn(sources.tree(file).root)], sameJson);
 }

@@ -99,7 +99,8 @@ export class DiagnosticsPublisher {
 /** Malformed YAML, or a key that its mapping has twice in the very same spelling. */
 function isYamlError({ code, span }: Diagnostic, { drafts, file }: Member): boolean {
   const isSecondDocument = drafts.text(file).startsWith('---', span.start);
-  if (code !== 'duplicate-name') return code.startsWith('yaml-') && !drafts.sources.tree(file).wellFormed && !isSecondDocument;
+  if (code !== 'duplicate-name')
+    return code.startsWith('yaml-') && !drafts.sources.tree(file).wellFormed && !isSecondDocument;
   const spot = spotAt(drafts, file, span.start);
   const same = entriesIn(spot?.around.at(-1)?.node).filter(({ key }) => key.value === spot?.scalar.value);
   return spot?.isKey === true && same.length > 1;

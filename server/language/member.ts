@@ -19,7 +19,7 @@ export class Member {
   }
 
   get uri(): string {
-    return this.drafts.sources.memo.get(`uri ${this.file}`, () => URI.file(this.path).toString());
+    return this.drafts.sources.memo.get('uri', this.file, () => URI.file(this.path).toString());
   }
 
   /** Another file of the same project. */
@@ -47,9 +47,7 @@ export class Member {
 
   private get document(): TextDocument {
     const { drafts, file } = this;
-    return drafts.sources.memo.get(`document ${file}`, () =>
-      TextDocument.create(file, 'rowline', 0, drafts.text(file)),
-    );
+    return drafts.sources.memo.get('document', file, () => TextDocument.create(file, 'rowline', 0, drafts.text(file)));
   }
 }
 

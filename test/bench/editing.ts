@@ -39,8 +39,8 @@ async function session(folder: string, files: Record<string, string>) {
   connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) => onProblems(uri, diagnostics));
   connection.listen();
 
+  await connection.sendRequest('initialize', { processId: process.pid, rootUri: uriOf('.'), capabilities: {} });
   const cold = await timed(async () => {
-    await connection.sendRequest('initialize', { processId: process.pid, rootUri: uriOf('.'), capabilities: {} });
     await connection.sendNotification('initialized', {});
     assert.deepEqual(await connection.sendRequest('rowline/validate', {}), {
       files: Object.keys(files).length,

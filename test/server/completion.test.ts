@@ -257,6 +257,13 @@ describe('completion', () => {
       job('variables: { $g_A: int }\nsteps:\n  - script: |\n      if ($g_A > 0) begin\n        print($‸'),
       '$g_A',
     );
+    fixture("a function's help, once it is asked for", query('where: ‸'), async (editor) => {
+      const item = (await complete(editor)).find(({ label }) => label === 'substr');
+      assert.match(
+        JSON.stringify(await editor.connection.sendRequest('completionItem/resolve', item)),
+        /counts from 1/,
+      );
+    });
     writes('a function, with its brackets', query('where: up‸'), 'upper', 'where: upper($1)\n');
     writes(
       'a custom function',

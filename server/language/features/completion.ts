@@ -58,7 +58,8 @@ export const completion: Feature = (server) => {
       labelDetails: detail === undefined ? undefined : { description: detail },
       detail,
       kind: isFunction ? Kind.Function : KINDS[typeof kind === 'string' ? kind : kind.kind],
-      documentation: isFunction ? aboutFunction(member.drafts.sources, label) : help && markdown(help),
+      documentation: help && markdown(help),
+      data: isFunction ? member.uri : undefined,
       sortText: String(at).padStart(6, '0'),
       filterText: quotes + label,
       textEdit: textEdit(member, { ...edit, text: isSnippet ? asSnippet(edit.text) : withoutStops(edit.text) }),
@@ -78,5 +79,10 @@ export const completion: Feature = (server) => {
       return completionsAt(member.drafts, member.file, offset, list).map((each, at) => itemOf(member, each, at));
     }),
   );
-  return { completionProvider: { triggerCharacters: ['.', '$', '/', "'"] } };
+  // The help of all the functions would be most of each answer.
+  server.connection.onCompletionResolve((item) => {
+    const member = typeof item.data === 'string' ? server.workspace.memberAt(item.data) : undefined;
+    return member ? { ...item, documentation: aboutFunction(member.drafts.sources, item.label) } : item;
+  });
+  return { completionProvider: { resolveProvider: true, triggerCharacters: ['.', '$', '/', "'"] } };
 };
