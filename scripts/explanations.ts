@@ -92,7 +92,8 @@ export const EXPLANATIONS: Readonly<Record<Code, readonly [meaning: string, ...m
   ],
   'may-be-null': [
     'A value can be NULL, and would then fail the load because its column is required.',
-    'For a key, that counts only where an outer join, a lookup or an expression makes the NULL. Variables do not count.',
+    'For a key, that counts only where an outer join, a lookup or an expression makes the NULL. Variables do not count, and\n' +
+      'neither do functions such as `substr` that give NULL only now and then.',
     'Declare the column `nullable: false` where it is read, or use `nvl`. A `where`, a `case` or a validation rule that takes such',
     'rows out ends the warning too.',
   ],

@@ -103,7 +103,7 @@ function fieldsBelow(fields: Fields): [string, Shape][] {
 function isCode(shape: Shape): boolean {
   return shape.kind === 'list'
     ? isCode(shape.of.shape)
-    : shape.kind === 'value' && (shape.syntax === 'expression' || shape.syntax === 'script');
+    : shape.kind === 'value' && ['expression', 'ordering', 'script'].includes(shape.syntax ?? '');
 }
 
 function isMappingToCode(shape: Shape): boolean {

@@ -20,6 +20,8 @@ export function longestOf(value: Scalar): number {
     case 'conversion':
       if (value.cast) return type.length ?? Math.max(...value.args.map(longestOf));
       return Math.min(type.length ?? Infinity, ...value.args.map(longestOf));
+    case 'let':
+      return Math.max(...value.args.slice(1).map(longestOf));
     case 'constant':
     case 'required':
     case 'sited':

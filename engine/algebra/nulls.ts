@@ -126,7 +126,7 @@ function joined({ join: kind, inputs: relations, on }: Join, inputs: readonly Kn
     const side = both.find(({ columns }) => columns.includes(column));
     return side && optional.includes(side) ? Nulls.Made : (side ?? NOTHING).of(column);
   };
-  const pairs = { of, sides: optional.concat(...inputs.map(({ sides }) => sides)) };
+  const pairs = { of, sides: [...new Set(optional.concat(...inputs.map(({ sides }) => sides)))] };
   return kind === 'inner' && on ? assuming(pairs, on, true) : pairs;
 }
 
@@ -178,7 +178,8 @@ function nullsOf(value: Scalar, knowledge: Knowledge): Nulls {
     }
     case 'call':
     case 'aggregate': {
-      if (value.nulls === 'never' || isCount(value)) return Nulls.Never;
+      if (value.nulls === 'never' || value.nulls === 'tests' || isCount(value)) return Nulls.Never;
+      if (value.nulls === 'means') return Nulls.Made;
       if (value.name === 'coalesce' || value.name === 'some value') return least(...ofArgs());
       // A NULL that is written as a later argument asks for that argument's default.
       const args = ofArgs().map((nulls, at) =>

@@ -32,9 +32,22 @@ export function provenBy(condition: Scalar, truth: boolean): Column[] {
       const isRouting = truth && condition.name === '=' && held?.kind === 'choice' && second.kind === 'literal';
       return isRouting
         ? provenByResult(held, (result) => result.kind !== 'literal' || result.value === second.value)
-        : condition.args.flatMap(strictColumns);
+        : [...condition.args.flatMap(strictColumns), ...provenByStandIn(condition, truth)];
     }
   }
+}
+
+/** `nvl(x, '') != ''` and `is_valid_int(x) = 1` rule out the very value that a NULL would give. */
+function provenByStandIn({ name, args: [left, right] }: Composite & { kind: 'operation' }, truth: boolean): Column[] {
+  const [call, constant] = [left, right].map((side) => (side?.kind === 'conversion' ? side.args[0] : side));
+  if (call?.kind !== 'call' || constant?.kind !== 'literal' || (name !== '=' && name !== '!=')) return [];
+  const [value = TRUE, given] = call.args;
+  const standIn =
+    call.nulls === 'tests' ? '0' : call.name === 'coalesce' && given?.kind === 'literal' ? given.value : null;
+  // Other values may be equal although they are spelt differently.
+  const isComparable = [call, constant].every(({ type }) => type.kind === 'varchar' || type.kind === 'int');
+  const isRuledOut = (standIn === constant.value) !== (truth === (name === '='));
+  return standIn !== null && isComparable && isRuledOut ? strictColumns(value) : [];
 }
 
 /** What a hidden column stands for. */

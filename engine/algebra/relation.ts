@@ -183,9 +183,9 @@ export function mapping(name: string, value: Scalar, origin: Place): Mapping {
   };
 }
 
-/** A mapping whose values are as a table or a format declares them, however they are computed. */
-export function mappingAs(declared: DeclaredColumn, value: Scalar): Mapping {
-  const { name, origin, nulls, longest } = sourceColumn(declared);
+/** A mapping that stands for a declared column, however its value is computed. */
+export function mappingAs(declared: DeclaredColumn, value: Scalar, nulls = sourceColumn(declared).nulls): Mapping {
+  const { name, origin, longest } = sourceColumn(declared);
   return { column: { name, type: value.type, origin, derivedFrom: columnsIn(value), nulls, longest }, value };
 }
 

@@ -51,8 +51,11 @@ export interface Lifted {
   readonly value: Scalar;
 }
 
-/** When a function gives NULL: just where an argument is, also for some other arguments, or never. */
-export type NullRule = 'passes' | 'makes' | 'never';
+/**
+ * When a function gives NULL. One that `passes` it on does so just where an argument is, one that `makes` it also for
+ * some others, and one that `means` it is there for that. One that `tests` never does, and gives 0 for a NULL.
+ */
+export type NullRule = 'passes' | 'makes' | 'means' | 'tests' | 'never';
 
 export type Composite = { readonly type: Type; readonly args: readonly Scalar[] } & (
   | { readonly kind: 'operation'; readonly name: OperationName }

@@ -8,7 +8,7 @@ export interface Change {
   readonly created?: ReadonlyMap<string, string>;
   readonly moves?: ReadonlyMap<string, string>;
   /** What the user has to know afterwards. */
-  readonly notice?: string;
+  readonly notices?: readonly string[];
 }
 
 /** Says why a change is not made. */

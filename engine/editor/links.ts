@@ -63,7 +63,8 @@ export class Link {
 
   /** Puts the column's value between two pieces of an expression. */
   wrap(column: string, before: string, after: string): Edit[] {
-    const [selection, mapped] = [this.selection(), this.mappingOf(column)];
+    const selection = this.isMappingAlone() ? this.selection() : undefined;
+    const mapped = selection && this.mappingOf(column);
     if (mapped && !mapped.value) return this.spellOut(mapped, (read) => before + read + after);
     if (mapped?.value && !this.isRename(mapped)) {
       const spot = spotAt(this.drafts, this.file, mapped.value.start);
@@ -105,6 +106,17 @@ export class Link {
     ];
   }
 
+  /** Whether the step before only gives its columns, and neither it nor an audit goes by their values. */
+  private isMappingAlone(): boolean {
+    const { step } = linkParts(this.reading.link.value);
+    const feeder = entriesIn(this.steps()).find(({ key }) => sameName(key.value, step));
+    const audit = valueOfKey(this.drafts.root(this.file), 'audit');
+    const isAudited = namesIn(this.drafts, this.file).mentions.some(
+      ({ span, entity }) => audit && encloses(audit.span, span) && entity.place.span === feeder?.key.span,
+    );
+    return !isAudited && !['distinct', 'order_by', 'on_error'].some((key) => entryOfKey(feeder?.value, key));
+  }
+
   private steps(): YamlNode | undefined {
     return valueOfKey(this.drafts.root(this.file), 'steps');
   }
@@ -127,7 +139,23 @@ export class Link {
       output === undefined
         ? type === 'query' && step
         : type === 'transformer' && named(valueOfKey(step, 'outputs'), output);
-    return found && found.kind === 'map' ? found : undefined;
+    // A list in brackets would be written anew, without its comments.
+    const select = found ? valueOfKey(found, 'select') : undefined;
+    const isCommented =
+      select?.kind === 'list' &&
+      isFlow(select, this.text) &&
+      /\s#/.test(this.text.slice(select.span.start, select.span.end));
+    return found && found.kind === 'map' && !isCommented && !this.isRepeated(found) ? found : undefined;
+  }
+
+  /** Whether a YAML alias repeats a part of it, or it a part of something else. */
+  private isRepeated(selection: YamlMap): boolean {
+    return (
+      this.drafts.sources
+        .tree(this.file)
+        .aliased.some((span) => encloses(span, selection.span) || encloses(selection.span, span)) ||
+      selection.entries.some(({ value }) => !encloses(selection.span, value.span))
+    );
   }
 
   private isRename({ span }: Mapped): boolean {

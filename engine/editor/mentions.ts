@@ -13,6 +13,8 @@ export interface Names {
   /** In the order of the text. Of those at one place, a declaration comes first. */
   readonly mentions: readonly Mention[];
   readonly pairings: readonly Pairing[];
+  /** How many columns each output of each step has. */
+  readonly widths: readonly number[];
 }
 
 export function namesIn(drafts: Drafts, file: string): Names {
@@ -30,7 +32,8 @@ export function namesIn(drafts: Drafts, file: string): Names {
       if (!distinct.has(key)) distinct.set(key, mention);
     }
     const mentions = [...distinct.values()].sort((a, b) => a.span.start - b.span.start);
-    return { mentions, pairings: notesOfKind(notes, 'pairs') };
+    const widths = notesOfKind(notes, 'binds').flatMap(({ outputs }) => outputs.map(({ rows }) => rows.columns.length));
+    return { mentions, pairings: notesOfKind(notes, 'pairs'), widths };
   });
 }
 

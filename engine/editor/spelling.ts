@@ -4,7 +4,7 @@ import { tokenize, type Token } from '../syntax/tokens';
 import { spanFinder } from '../syntax/yaml-offsets';
 import type { Drafts } from './drafts';
 import type { Edit } from './edits';
-import { isCode, spotAt, type Spot } from './spots';
+import { isCode, spotAt, syntaxOf, type Spot } from './spots';
 import { inScalar } from './yaml-edits';
 
 /** A name that is to stand at a span. It has several parts where dots stand between names. */
@@ -29,7 +29,7 @@ export function namingEdits(drafts: Drafts, file: string, namings: readonly Nami
 /** A name as the value of the scalar has to have it at this span. */
 export function spelt(parts: readonly string[], spot: Spot, span: Span): string {
   const name = parts.join('.');
-  const isListed = spot.shape?.kind === 'value' && spot.shape.label === 'column';
+  const isListed = syntaxOf(spot) === 'selected column';
   if (!isCode(spot) && !isListed) return name;
   const tokens = tokensOf(spot);
   const token = tokens.find((each) => encloses(each.span, span));

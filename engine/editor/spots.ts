@@ -66,7 +66,7 @@ export function syntaxOf(spot: Spot): ValueShape['syntax'] {
 }
 
 export function isCode(spot: Spot): boolean {
-  return syntaxOf(spot) === 'expression' || syntaxOf(spot) === 'script';
+  return ['expression', 'ordering', 'script'].includes(syntaxOf(spot) ?? '');
 }
 
 /** The entry of `steps` that the spot is in, in a dataflow or a container. */

@@ -24,7 +24,10 @@ export function flowText(value: Yaml): string {
 }
 
 export function flowEntry(key: string, value: Yaml): string {
-  return value === '' ? scalarText(key, true) : `${scalarText(key, true)}: ${flowText(value)}`;
+  // A column needs no value, but a variable's is still to be typed.
+  return value === ''
+    ? scalarText(key, true) + (key.startsWith('$') ? ': ' : '')
+    : `${scalarText(key, true)}: ${flowText(value)}`;
 }
 
 /** The lines of `key: value`. The first `levels` of mappings are written as blocks, and others where they would be long. */

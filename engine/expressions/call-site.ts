@@ -5,7 +5,7 @@ import { findNamed, namesOf, suggestion } from '../syntax/names';
 import type { Located, Span } from '../syntax/place';
 import { bindExpression, bindStored, operandOf } from './bind';
 import { alike } from './coercion';
-import { columnEntities, columnEntity, offers, uses } from './notes';
+import { describedAll, offers, usesColumn } from './notes';
 import type { Scope } from './scope';
 
 export function callSite(span: Span, args: readonly Expression[], scope: Scope): CallSite {
@@ -32,8 +32,8 @@ export function callSite(span: Span, args: readonly Expression[], scope: Scope):
       const name = argument.kind === 'column' ? argument.name.value : nameIn(argument, 'a column');
       const column = name === undefined ? undefined : findNamed(table.columns, name);
       const written = argument.kind === 'column' ? argument.name.span : argument.span;
-      scope.observe?.(offers(written, () => columnEntities(table.columns)));
-      if (column) scope.observe?.(uses(columnEntity(column), written));
+      scope.observe?.(offers(written, () => describedAll(table)));
+      if (column) scope.observe?.(usesColumn(column, written));
       if (name !== undefined && !column) {
         report(
           'unknown-column',

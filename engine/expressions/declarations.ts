@@ -18,12 +18,16 @@ import {
 import { VARIABLE_NAME } from '../syntax/tokens';
 import { choice, description, expression, flag, name, value } from '../syntax/values';
 
-export const type: Schema<Type> = value('type', (node, report) => {
-  const parsed = node.value === '' ? 'The type is missing, such as int, varchar(50) or date.' : parseType(node.value);
-  if (typeof parsed !== 'string') return parsed;
-  report('bad-value', node.span, parsed);
-  return UNKNOWN;
-});
+export const type: Schema<Type> = value(
+  'type',
+  (node, report) => {
+    const parsed = node.value === '' ? 'The type is missing, such as int, varchar(50) or date.' : parseType(node.value);
+    if (typeof parsed !== 'string') return parsed;
+    report('bad-value', node.span, parsed);
+    return UNKNOWN;
+  },
+  'type',
+);
 
 export interface ColumnOptions {
   readonly type: Type;

@@ -1,4 +1,4 @@
-import { isUnknownColumns, Nulls, type Column, type DeclaredColumn } from '../algebra/column';
+import { isUnknownColumns, sourceColumn, type Column, type DeclaredColumn, type Nulls } from '../algebra/column';
 import { nullsIn } from '../algebra/nulls';
 import type { Relation } from '../algebra/relation';
 import type { Type } from '../algebra/types';
@@ -9,19 +9,34 @@ import type { Located, Place, Span } from '../syntax/place';
 export type Observer = (note: Note) => void;
 
 export type Note =
-  | { readonly kind: 'declares' | 'uses'; readonly name: Written; readonly entity: Entity }
-  /** What could stand here. */
-  | { readonly kind: 'offers'; readonly span: Span; readonly choices: () => Choice[] }
+  | Naming
+  /** What could stand here. A step `guesses` for its whole span, for the places that it is too unfinished to get to. */
+  | { readonly kind: 'offers' | 'guesses'; readonly span: Span; readonly choices: () => Choice[] }
   /** No object of this kind has the name. */
   | { readonly kind: 'misses'; readonly name: Located<string>; readonly of: string }
   /** What is written here would best have this type. */
   | { readonly kind: 'expects'; readonly span: Span; readonly type: Type }
-  /** The types that a function is given which does not exist. */
+  /** The types that an object is given, for the case that it does not exist. */
   | { readonly kind: 'passes'; readonly span: Span; readonly types: readonly Type[] }
   | Mapped
   | Pairing
   | Reading
   | BoundStep;
+
+export interface Naming {
+  readonly kind: 'declares' | 'uses';
+  readonly name: Written;
+  readonly entity: Entity;
+  /** The rows that an output or an input has, or that a column is read from. */
+  readonly rows?: Rows;
+  readonly column?: Column | DeclaredColumn;
+}
+
+/** Columns, and where they are not a table's or a format's, the rows that have them. */
+export interface Rows {
+  readonly columns: readonly (Column | DeclaredColumn)[];
+  readonly relation?: Relation;
+}
 
 /** A name is its first occurrence in the span after `skip` characters, which leaves out quotes and other parts. */
 export interface Written extends Located<string> {
@@ -33,7 +48,7 @@ export type Entity = { readonly name: string; readonly place: Place } & (
   | { readonly kind: 'object'; readonly of: string }
   | { readonly kind: 'template table' | 'built-in' | 'configuration' | 'step' | 'output' | 'input' | 'alias' }
   | { readonly kind: 'variable'; readonly role: VariableRole; readonly type: Type }
-  | { readonly kind: 'column'; readonly type: Type; readonly nulls: Nulls; readonly derivedFrom: readonly Column[] }
+  | { readonly kind: 'column'; readonly type: Type; readonly nulls?: Nulls; readonly derivedFrom: readonly Column[] }
 );
 
 export type ColumnEntity = Extract<Entity, { kind: 'column' }>;
@@ -85,33 +100,40 @@ export interface BoundStep {
 /** The place of what no file declares. */
 export const NOWHERE: Place = { file: '', span: { start: 0, end: 0 } };
 
-export function columnEntity(column: Column | DeclaredColumn, rows?: Relation): ColumnEntity {
+export function columnEntity(column: Column | DeclaredColumn): ColumnEntity {
   const { name, type, origin } = column;
-  const place = { file: origin.file, span: origin.span };
-  if ('nullable' in column) {
-    return {
-      kind: 'column',
-      name,
-      type,
-      place,
-      nulls: column.nullable ? Nulls.Declared : Nulls.Never,
-      derivedFrom: [],
-    };
-  }
-  const nulls = rows ? nullsIn(rows, column) : (column.nulls ?? Nulls.Unproven);
-  return { kind: 'column', name, type, place, nulls, derivedFrom: column.derivedFrom };
+  const derivedFrom = 'derivedFrom' in column ? column.derivedFrom : [];
+  return { kind: 'column', name, type, place: { file: origin.file, span: origin.span }, derivedFrom };
 }
 
-export function columnEntities(columns: readonly (Column | DeclaredColumn)[], rows?: Relation): ColumnEntity[] {
-  return columns.filter((column) => !isUnknownColumns(column)).map((column) => columnEntity(column, rows));
+/** The same, with whether it can be NULL in these rows. That takes work, and so is left until it is shown. */
+export function described(column: Column | DeclaredColumn, rows?: Relation): ColumnEntity {
+  const declared = 'nullable' in column ? sourceColumn(column) : column;
+  return { nulls: rows && declared === column ? nullsIn(rows, declared) : declared.nulls, ...columnEntity(column) };
 }
 
-export function declares(entity: Entity, span: Span = entity.place.span): Note {
-  return { kind: 'declares', name: { value: entity.name, span }, entity };
+export function describedAll({ columns, relation }: Rows): ColumnEntity[] {
+  return columns.filter((column) => !isUnknownColumns(column)).map((column) => described(column, relation));
 }
 
-export function uses(entity: Entity, span: Span, skip?: number): Note {
+export function isFunction(entity: Entity): boolean {
+  return entity.kind === 'built-in' || (entity.kind === 'object' && entity.of === 'function');
+}
+
+export function declares(entity: Entity): Naming {
+  return { kind: 'declares', name: { value: entity.name, span: entity.place.span }, entity };
+}
+
+export function declaresColumn(column: Column | DeclaredColumn): Naming {
+  return { column, ...declares(columnEntity(column)) };
+}
+
+export function uses(entity: Entity, span: Span, skip?: number): Naming {
   return { kind: 'uses', name: { value: entity.name, span, skip }, entity };
+}
+
+export function usesColumn(column: Column | DeclaredColumn, span: Span, rows?: Rows, skip?: number): Naming {
+  return { column, rows, ...uses(columnEntity(column), span, skip) };
 }
 
 export function offers(span: Span, entities: () => readonly Entity[]): Note {

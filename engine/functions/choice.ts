@@ -62,7 +62,7 @@ export const CHOICE_FUNCTIONS: readonly BuiltIn[] = [
   },
   {
     name: 'nullif',
-    nulls: 'makes',
+    nulls: 'means',
     takes: takes('value: alike', 'unwanted: alike'),
     returns: firstType,
     help: 'NULL if the two are equal, otherwise the first.',

@@ -63,7 +63,7 @@ function validMoment(name: string, type: Type, examples: BuiltIn['examples']): B
     name,
     takes: takes('text: text', pattern),
     returns: INT,
-    nulls: 'never',
+    nulls: 'tests',
     help: `1 if the text is a real ${type.kind} in this pattern, or without one if \`cast\` takes it. Else 0, also for NULL.`,
     examples,
     duckdb: ([{ sql }, given]) => {
@@ -78,7 +78,7 @@ function validNumber(name: string, what: string, type: Type, examples: BuiltIn['
     name,
     takes: takes('text: text', NUMBER_PATTERN),
     returns: INT,
-    nulls: 'never',
+    nulls: 'tests',
     help: `1 if the text is ${what}, else 0. The pattern, such as '#.###,##', only tells the separators.`,
     examples,
     duckdb: ([{ sql }, pattern]) =>

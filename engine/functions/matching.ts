@@ -46,7 +46,7 @@ export const MATCHING_FUNCTIONS: readonly BuiltIn[] = [
     name: 'match_pattern',
     takes: takes('text: text', 'pattern: text'),
     returns: INT,
-    nulls: 'never',
+    nulls: 'tests',
     help:
       '1 if the whole text has the pattern, else 0. `X` is an upper-case letter, `x` another letter, `9` a digit, `?` any ' +
       'character, `*` any text, `[a-c]` one of a set and `[!a-c]` none of it. A backslash makes the next character plain.',
@@ -63,7 +63,7 @@ export const MATCHING_FUNCTIONS: readonly BuiltIn[] = [
     name: 'match_regex',
     takes: takes('text: text', 'pattern: text', FLAGS),
     returns: INT,
-    nulls: 'never',
+    nulls: 'tests',
     help:
       '1 if the whole text matches the regular expression, else 0. The syntax is that of RE2, which has no look-around ' +
       'and no back references. Flags are NULL or any of `CASE_INSENSITIVE`, `DOTALL` and `MULTILINE`.',

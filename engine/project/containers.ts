@@ -101,6 +101,11 @@ function pinning({ file }: ObjectFile, options: ContainerOptions, { inputs }: Us
   const undeclared = inputs.flatMap(({ name, span, value: { link, columns } }) => {
     noteOneOf(known, { value: name, span }, observe);
     const declared = declaredColumns(findNamed(options.inputs, name)?.value.columns ?? [], file);
+    // Rows whose columns are unknown have to have the declared ones too.
+    const unknown = columns.find(isUnknownColumns);
+    for (const partner of declared.filter((each) => !findNamed(columns, each.name))) {
+      if (unknown) observe({ kind: 'pairs', link, column: { name: partner.name, origin: unknown.origin }, partner });
+    }
     return columns.flatMap((column): Pairing[] => {
       const pairing = { kind: 'pairs', link, column, partner: findNamed(declared, column.name) } as const;
       if (pairing.partner) observe(pairing);

@@ -1,5 +1,5 @@
 import { declaredColumns } from '../expressions/declarations';
-import { columnEntities, declares, offers, uses, type Entity, type Observer } from '../expressions/notes';
+import { declares, declaresColumn, describedAll, offers, uses, type Entity, type Observer } from '../expressions/notes';
 import { findNamed } from '../syntax/names';
 import type { Located } from '../syntax/place';
 import { itemsIn, valueOfKey } from '../syntax/yaml-tree';
@@ -18,10 +18,10 @@ export function noteDeclarations(sources: Sources, object: ObjectFile, observe: 
             .definition(kind, object)
             .value?.inputs.flatMap(({ value }) => declaredColumns(value.columns ?? [], file))
         : undefined;
-  const declared = columnEntities(columns ?? []);
-  for (const entity of [...declared, ...variablesOf(sources, object), ...configurationsOf(sources, object)]) {
+  const declared = describedAll({ columns: columns ?? [] });
+  for (const column of columns ?? []) observe(declaresColumn(column));
+  for (const entity of [...variablesOf(sources, object), ...configurationsOf(sources, object)])
     observe(declares(entity));
-  }
   const keys = kind === 'table' ? valueOfKey(sources.tree(file).root, 'keys') : undefined;
   for (const key of keys ? itemsIn(keys) : []) if (key.kind === 'text') noteOneOf(declared, key, observe);
 }

@@ -1,5 +1,6 @@
 import { storedColumnsOf, type Link, type Load } from '../algebra/dataflow';
 import type { Relation, Site } from '../algebra/relation';
+import { choicesIn } from '../expressions/column-notes';
 import { declares } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
 import { streamOf, visibleRows, withRows, type Stream } from '../idioms/stream';
@@ -18,7 +19,7 @@ import { linkParts } from '../syntax/links';
 import { findNamed, nameKey, namesOf, sameName, suggestion } from '../syntax/names';
 import type { Located } from '../syntax/place';
 import type { Named } from '../syntax/schema';
-import { valueOfKey, type YamlNode } from '../syntax/yaml-tree';
+import { textOfKey, valueOfKey, type YamlNode } from '../syntax/yaml-tree';
 import { useContainer } from './containers';
 import { hasLoads, reportSharedKeys, reportUnusedSteps, type Numbering } from './flow-warnings';
 import { LinkNames } from './link-names';
@@ -119,7 +120,7 @@ export class FlowBinder {
     return (this.around.outputs ?? []).map(({ name, span, value }) => {
       const place = { file: this.unit.object.file, span };
       const found = this.output(value, name, { ...place, label: name });
-      this.unit.observe?.(declares({ kind: 'output', name, place }));
+      this.unit.observe?.({ ...declares({ kind: 'output', name, place }), rows: found });
       const kind = inside.find(({ stream }) => stream === found)?.turnedAway;
       return { name, place, stream: withRows(found, found.relation), turnedAway: kind === 'bad' ? 'other' : kind };
     });
@@ -165,11 +166,14 @@ export class FlowBinder {
     if (name.includes('.'))
       report('bad-value', span, "A step's name cannot have a dot, which stands before an output's name.");
     const written = valueOfKey(node, 'type');
+    const type = written?.kind === 'text' ? findNamed(STEP_TYPES, written.value) : undefined;
+    const site: Site = { file: unit.object.file, span, label: `Step ${prefix}${name}`, step: prefix + name };
+    const from = textOfKey(node, 'from');
+    if (unit.observe && !type && from) this.input(from, name, site);
     if (written?.kind !== 'text') {
       report('missing-key', span, `The step ${name} needs a 'type', such as source, query or target.`);
       return undefined;
     }
-    const type = findNamed(STEP_TYPES, written.value);
     if (!type)
       report(
         'bad-value',
@@ -177,7 +181,8 @@ export class FlowBinder {
         `There is no step type '${written.value}'.${suggestion(written.value, namesOf(STEP_TYPES))}`,
       );
 
-    const site: Site = { file: unit.object.file, span, label: `Step ${prefix}${name}`, step: prefix + name };
+    const inputs: Input[] = [];
+    unit.observe?.({ kind: 'guesses', span: node.span, choices: () => choicesIn({ ...scope, inputs }) });
     const step: Step = {
       name,
       link: prefix + name,
@@ -185,7 +190,11 @@ export class FlowBinder {
       site,
       report,
       scope,
-      input: (reference) => this.input(reference, name, site),
+      input: (reference) => {
+        const input = this.input(reference, name, site);
+        inputs.push(input);
+        return input;
+      },
       follower: (wanted) => this.steps.find(({ value }) => says(value, 'type', wanted) && says(value, 'from', name)),
       table: (reference) => tables.find(reference, unit),
       recreatedTable: (reference, columns) => tables.recreated(reference, columns, unit),
@@ -209,7 +218,7 @@ export class FlowBinder {
   private input(reference: Located<string>, reader: string, site: Site): Input {
     const { step: stepName, output: outputName } = linkParts(reference.value);
     const rows = this.output(reference, reader, site);
-    const entity = this.unit.observe && this.names.entitiesIn(reference.value)[outputName === undefined ? 0 : 1];
+    const entity = this.unit.observe && this.names.partsOf(reference.value)[outputName === undefined ? 0 : 1]?.entity;
     return { name: outputName ?? stepName, entity, ...rows };
   }
 

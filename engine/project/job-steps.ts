@@ -3,28 +3,19 @@ import type { Assignment, Condition, JobStep, JobStepAction, RunStep } from '../
 import type { Site } from '../algebra/relation';
 import { bindCondition, bindVariable } from '../expressions/bind';
 import { stored } from '../expressions/coercion';
+import { offers } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
 import { bindScript } from '../expressions/scripts';
 import type { Expression } from '../syntax/ast';
 import { findNamed } from '../syntax/names';
 import type { Located, Span } from '../syntax/place';
 import { headOf } from '../syntax/schema';
-import type { JobStepOptions, WrittenStep } from './definitions/job-steps';
+import { JOB_STEP_KINDS as KINDS, type JobStepOptions, type WrittenStep } from './definitions/job-steps';
 import type { Unit } from './unit';
 import { bindArguments, noteArguments } from './variables';
 
 type Key = keyof JobStepOptions['keySpans'];
 
-/** The key that says what a step is, with the keys that belong to it. */
-const KINDS = {
-  script: [],
-  run: ['with'],
-  steps: [],
-  parallel: [],
-  if: ['then', 'else'],
-  while: ['do'],
-  try: ['catch', 'finally'],
-} as const satisfies Partial<Record<Key, readonly Key[]>>;
 const MAIN_KEYS = Object.keys(KINDS) as (keyof typeof KINDS)[];
 
 export class JobStepBinder {
@@ -98,6 +89,8 @@ export class JobStepBinder {
       const parameter = findNamed(settable ?? [], name);
       if (!parameter || (parameter.value.direction ?? 'in') === 'in') return [];
       const receiver = value.kind === 'variable' && !value.name.startsWith('$$') ? value.name : undefined;
+      if (!receiver)
+        scope.observe?.(offers(value.span, () => scope.variables().filter(({ name }) => !name.startsWith('$$'))));
       if (!receiver)
         unit.report('arguments', value.span, `${name} gives a value back, so it needs a variable to put that in.`);
       scope.observe?.({ kind: 'expects', span: value.span, type: parameter.value.type });

@@ -1,6 +1,7 @@
 import { NOWHERE, type Entity } from '../expressions/notes';
 import type { Objects, Signature } from '../expressions/scope';
 import { FUNCTIONS } from '../functions';
+import { isError } from '../syntax/diagnostics';
 import { findNamed } from '../syntax/names';
 import { compile } from './compile';
 import { objectEntity } from './entities';
@@ -30,8 +31,9 @@ export function objectsFor(unit: Unit): Objects {
         unit.report('unknown-object', reference.span, `${object.name} is a ${object.kind}, and has no rows.`);
       // A dataflow or a function could be part of the one that it asks about, which cannot be compiled in its own midst.
       const isOutside = unit.object.kind === 'job' || unit.object.kind === 'workflow';
-      const runnable = object?.kind === 'dataflow' && isOutside ? compile(sources, object).runnable : undefined;
-      return runnable?.kind === 'dataflow' ? runnable.flow : undefined;
+      const compiled = object?.kind === 'dataflow' && isOutside ? compile(sources, object) : undefined;
+      const isSound = compiled && !compiled.unit.diagnostics.some(isError);
+      return isSound && compiled.runnable?.kind === 'dataflow' ? compiled.runnable.flow : undefined;
     },
     notePart(dataflow, part) {
       const object = unit.observe && sources.find('runnable', dataflow);

@@ -67,6 +67,7 @@ export function bindArguments(
       },
     ];
   });
+  scope.observe?.({ kind: 'passes', span: callee.span, types: args.map(({ value }) => value.type) });
   for (const { name, value } of areOptional ? [] : (parameters ?? [])) {
     if (value.default ?? (value.direction === 'out' || args.some(({ variable }) => variable === name))) continue;
     scope.report('arguments', callee.span, `${callee.value} needs the parameter ${name}. Give it under 'with'.`);

@@ -6,7 +6,7 @@ import { converted, INVALID, type Scalar } from '../algebra/scalar';
 import { BIGINT, UNKNOWN, VARCHAR } from '../algebra/types';
 import { bindCondition, bindExpression, bindPath } from '../expressions/bind';
 import { prefixed } from '../expressions/declarations';
-import { columnEntities, columnEntity, declares, uses, type Entity } from '../expressions/notes';
+import { declares, describedAll, uses, usesColumn, type Entity } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
 import { bindScript } from '../expressions/scripts';
 import type { Expression, Statement } from '../syntax/ast';
@@ -42,7 +42,11 @@ const label = mapped(
 
 const ruleKeys = {
   check: required(
-    value('expression', (node, report) => ({ expression: parseExpression(node, report), text: node.value.trim() })),
+    value(
+      'expression',
+      (node, report) => ({ expression: parseExpression(node, report), text: node.value.trim() }),
+      'expression',
+    ),
     'The condition that has to hold. It sees the labels as variables.',
   ),
   on_fail: defaulted(
@@ -108,14 +112,17 @@ function measured(
   const whole = measure === 'count' || measure === 'checksum' ? findNamed(links, written) : undefined;
   const [, linkName = written, columnName] = whole ? [] : (/^(.*)\.([^.]+)$/s.exec(written) ?? []);
   const link = whole ?? findNamed(links, linkName);
-  const columns = columnName === undefined ? undefined : link?.relation.columns;
-  const read = columns && findNamed(columns, columnName ?? '');
+  const rows = {
+    columns: (columnName === undefined ? undefined : link?.relation.columns) ?? [],
+    relation: link?.relation,
+  };
+  const read = findNamed(rows.columns, columnName ?? '');
   flow.noteLink({ value: linkName, span });
-  if (read) scope.observe?.(uses(columnEntity(read, link?.relation), span, linkName.length));
+  if (read) scope.observe?.(usesColumn(read, span, rows, linkName.length));
   scope.observe?.({
     kind: 'offers',
     span,
-    choices: () => columnEntities(columns ?? [], link?.relation).map((entity) => ({ entity, qualifier: linkName })),
+    choices: () => describedAll(rows).map((entity) => ({ entity, qualifier: linkName })),
   });
   if (!link)
     scope.report(
@@ -128,7 +135,7 @@ function measured(
   if (!link || (!whole && columnName === undefined) || link.relation.columns.some(isUnknownColumns)) return undefined;
 
   const { relation } = link;
-  const rows = {
+  const inner = {
     ...scope,
     observe: undefined,
     inputs: [{ name: link.name, columns: relation.columns }],
@@ -141,9 +148,9 @@ function measured(
       ? checksum(
           whole
             ? concat(...valuesOf(relation.columns).flatMap(({ value }) => [shown(value), ',']))
-            : converted(bindExpression(column, rows), VARCHAR),
+            : converted(bindExpression(column, inner), VARCHAR),
         )
-      : bindExpression({ kind: 'call', name: { value: measure, span }, args: [column], span }, rows);
+      : bindExpression({ kind: 'call', name: { value: measure, span }, args: [column], span }, inner);
   if (total === INVALID) return undefined;
   const grouping = new Grouping(relation, [], { site, report: scope.report });
   const result = grouping.overGroups(measure === 'avg' ? total : coalesce(total, converted(number(0), total.type)));

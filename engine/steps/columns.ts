@@ -1,24 +1,28 @@
 import { isUnknownColumns, type Column, type DeclaredColumn } from '../algebra/column';
 import { copied, project, type Mapping, type Relation } from '../algebra/relation';
 import { columnValue } from '../algebra/scalar';
-import { columnEntities, columnEntity, offers, uses, type Pairing } from '../expressions/notes';
+import { describedAll, offers, usesColumn, type Pairing } from '../expressions/notes';
 import type { NamedValue } from '../idioms/checks';
 import { streamOf } from '../idioms/stream';
 import { findNamed, nameKey, namesOf, suggestion } from '../syntax/names';
 import type { Located, Span } from '../syntax/place';
 import { listOf, mapped, type Schema } from '../syntax/schema';
-import { name } from '../syntax/values';
+import { columnName } from '../syntax/values';
 import type { Input, Step } from './step';
 
 /** A list of one or more names, none of them twice. */
-export const columnNames: Schema<Located<string>[]> = mapped(listOf(name), (names, span, report) => {
-  const repeated = names.find(({ value }, at) =>
-    names.slice(0, at).some((each) => nameKey(each.value) === nameKey(value)),
-  );
-  if (repeated) report('duplicate-name', repeated.span, `'${repeated.value}' is listed twice.`);
-  if (names.length === 0) report('bad-value', span, 'The list needs at least one column.');
-  return repeated || names.length === 0 ? undefined : names;
-});
+export function distinctNames(name: Schema<Located<string>>): Schema<Located<string>[]> {
+  return mapped(listOf(name), (names, span, report) => {
+    const repeated = names.find(({ value }, at) =>
+      names.slice(0, at).some((each) => nameKey(each.value) === nameKey(value)),
+    );
+    if (repeated) report('duplicate-name', repeated.span, `'${repeated.value}' is listed twice.`);
+    if (names.length === 0) report('bad-value', span, 'The list needs at least one column.');
+    return repeated || names.length === 0 ? undefined : names;
+  });
+}
+
+export const columnNames = distinctNames(columnName);
 
 interface Having<T> {
   readonly name: string;
@@ -33,8 +37,8 @@ export function columnOf<T extends Column | DeclaredColumn>(
   step: Step,
 ): T | undefined {
   const column = findNamed(owner.columns, value);
-  step.scope.observe?.(offers(span, () => columnEntities(owner.columns, owner.relation)));
-  if (column) step.scope.observe?.(uses(columnEntity(column, owner.relation), span));
+  step.scope.observe?.(offers(span, () => describedAll(owner)));
+  if (column) step.scope.observe?.(usesColumn(column, span, owner));
   if (!column && !owner.columns.some(isUnknownColumns)) {
     step.report(
       'unknown-column',

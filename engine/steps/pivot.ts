@@ -9,7 +9,7 @@ import { mapRows, withRows } from '../idioms/stream';
 import { findNamed } from '../syntax/names';
 import type { Located, Span } from '../syntax/place';
 import { defaulted, listOf, optional, record, required } from '../syntax/schema';
-import { name } from '../syntax/values';
+import { columnName, name } from '../syntax/values';
 import { columnNames, columnsOf, distinctly, pairColumns } from './columns';
 import { from, namedMapping, placeIn, refuseKeys, stepType, type Input, type Step } from './step';
 
@@ -31,7 +31,7 @@ export const pivot = stepType({
   help: 'Turns columns into rows, also where they are NULL. The output has the kept columns, the sequence, and a header and a value for each set.',
   keys: {
     from,
-    keep: defaulted(listOf(name), [], 'The columns that each of the new rows repeats.'),
+    keep: defaulted(listOf(columnName), [], 'The columns that each of the new rows repeats.'),
     columns: optional(columnNames, COLUMNS_HELP),
     ...nameKeys,
     sequence_column: optional(name, 'Adds a column of this name, which numbers the rows made of one row from 1.'),

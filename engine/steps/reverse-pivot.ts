@@ -6,8 +6,8 @@ import { bindStored } from '../expressions/bind';
 import { arranged, numbered } from '../idioms/ordering';
 import { streamOf, withRows } from '../idioms/stream';
 import { defaulted, listOf, required } from '../syntax/schema';
-import { name } from '../syntax/values';
-import { columnNames, columnOf, columnsOf, distinctly, pairColumns, valuesOf } from './columns';
+import { columnName, name } from '../syntax/values';
+import { columnNames, columnOf, columnsOf, distinctly, distinctNames, pairColumns, valuesOf } from './columns';
 import { duplicates, withoutDuplicates } from './duplicates';
 import { from, placeIn, stepType } from './step';
 
@@ -18,9 +18,9 @@ export const reversePivot = stepType({
     'Rows with another value go to the output `otherwise`.',
   keys: {
     from,
-    keys: defaulted(listOf(name), [], 'The columns that make a row of the output.'),
-    axis: required(name, 'The column whose value says where a row belongs.'),
-    values: required(columnNames, 'The values of the axis that get columns, as plain text.'),
+    keys: defaulted(listOf(columnName), [], 'The columns that make a row of the output.'),
+    axis: required(columnName, 'The column whose value says where a row belongs.'),
+    values: required(distinctNames(name), 'The values of the axis that get columns, as plain text.'),
     columns: required(columnNames, 'The columns to spread.'),
     duplicates: duplicates('a key and a value of the axis'),
   },

@@ -4,7 +4,7 @@ import { columnValue, constant, operation } from '../algebra/scalar';
 import { BIGINT, VARCHAR, type Type } from '../algebra/types';
 import { bindPath, bindSql } from '../expressions/bind';
 import { columns as declared, declaredColumns } from '../expressions/declarations';
-import { columnEntity, declares } from '../expressions/notes';
+import { declaresColumn } from '../expressions/notes';
 import { streamOf } from '../idioms/stream';
 import { findNamed } from '../syntax/names';
 import { defaulted, optional, type Values } from '../syntax/schema';
@@ -60,7 +60,7 @@ function sqlSource({ datastore, sql, columns }: Values<typeof keys>, step: Step)
   }
   step.scope.objects.checkDatastore(datastore);
   const declared = declaredColumns(columns, step.site.file);
-  for (const column of declared) step.scope.observe?.(declares(columnEntity(column)));
+  for (const column of declared) step.scope.observe?.(declaresColumn(column));
   const ending = sql.value.filter((part) => typeof part === 'string').join('');
   return {
     output: streamOf({
@@ -107,7 +107,7 @@ function fileSource(options: Values<typeof keys>, step: Step): Result | undefine
   const site = siteIn(step, 'file', file.span);
   const added = (name: string, type: Type): Column => sourceColumn({ name, type, origin: step.site });
   const fileName = nameColumn && { ...added(nameColumn.value, VARCHAR), origin: placeIn(step, nameColumn.span) };
-  if (fileName) step.scope.observe?.(declares(columnEntity(fileName)));
+  if (fileName) step.scope.observe?.(declaresColumn(fileName));
   const columns = [...format.columns.map(sourceColumn), ...(fileName ? [fileName] : [])];
   const scan: FileScan = { kind: 'file', path, format, fileName, columns, inputs: [], ordered: true, site };
   if (options.on_error === 'fail') return { output: streamOf(scan) };

@@ -3,13 +3,22 @@ import type { Flow, Load, Sample } from '../algebra/dataflow';
 import { mapping, series, type Mapping, type Site } from '../algebra/relation';
 import { INVALID, type Scalar } from '../algebra/scalar';
 import type { Format, Table } from '../algebra/storage';
-import { columnEntity, declares, type Entity } from '../expressions/notes';
+import { declares, declaresColumn, type Entity } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
 import { streamOf, type Stream } from '../idioms/stream';
 import type { Expression } from '../syntax/ast';
 import type { Report } from '../syntax/diagnostics';
 import type { Located, Place, Span } from '../syntax/place';
-import { record, required, type Field, type Fields, type Named, type Values, type Variant } from '../syntax/schema';
+import {
+  record,
+  required,
+  type Field,
+  type Fields,
+  type Forms,
+  type Named,
+  type Values,
+  type Variant,
+} from '../syntax/schema';
 import { description, name } from '../syntax/values';
 import type { YamlNode } from '../syntax/yaml-tree';
 import type { ChangeLog } from './changes/change-log';
@@ -18,7 +27,7 @@ import type { ChangeLog } from './changes/change-log';
 export interface StepType extends Variant {
   readonly keys: Fields;
   /** Where it needs one of several sets of keys beside the required ones: those sets. */
-  readonly forms?: readonly (readonly string[])[];
+  readonly forms?: Forms;
   /** Gives undefined where the step is too faulty to tell what its outputs are. */
   compile(node: YamlNode, step: Step): Result | undefined;
 }
@@ -33,7 +42,7 @@ export interface Result {
   /** What a container holds. */
   readonly inner?: Parts;
   /** A name under which `output` can be read too. */
-  readonly alias?: Pick<NamedOutput, 'name' | 'place'>;
+  readonly alias?: NamedOutput;
   /** The columns that a target may be given. */
   readonly takes?: readonly DeclaredColumn[];
 }
@@ -106,7 +115,10 @@ interface Definition<F extends Fields> {
 }
 
 export function stepType<F extends Fields>(definition: Definition<F>): StepType {
-  const schema = record({ type: required(name, 'The type of the step.'), description, ...definition.keys });
+  const schema = record(
+    { type: required(name, 'The type of the step.'), description, ...definition.keys },
+    definition.forms,
+  );
   return {
     ...definition,
     schema,
@@ -135,14 +147,14 @@ export function placeIn(step: Step, span: Span): Place {
 export function aliased(input: Input, alias: Located<string> | undefined, step: Step): Input {
   if (!alias) return input;
   const entity: Entity = { kind: 'alias', name: alias.value, place: placeIn(step, alias.span) };
-  step.scope.observe?.(declares(entity));
+  step.scope.observe?.({ ...declares(entity), rows: input });
   return { ...input, name: alias.value, entity };
 }
 
 /** A new column, whose name the user has written at this span. */
 export function namedMapping(name: Located<string>, value: Scalar, step: Step): Mapping {
   const made = mapping(name.value, value, placeIn(step, name.span));
-  step.scope.observe?.(declares(columnEntity(made.column)));
+  step.scope.observe?.(declaresColumn(made.column));
   return made;
 }
 

@@ -29,9 +29,15 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   let bestDistance = Math.max(2, Math.floor(name.length / 3)) + 1;
   for (const candidate of candidates) {
     const edits = distance(nameKey(name), nameKey(candidate));
-    if (edits < bestDistance && edits < name.length) [best, bestDistance] = [candidate, edits];
+    // Two slips in a short name make another word of it, unless two letters have changed places.
+    const isLikely = edits < name.length && (edits < 2 || name.length > 4 || lettersOf(name) === lettersOf(candidate));
+    if (edits < bestDistance && isLikely) [best, bestDistance] = [candidate, edits];
   }
   return best;
+}
+
+function lettersOf(name: string): string {
+  return [...nameKey(name)].sort().join('');
 }
 
 const MOST_LISTED = 12;

@@ -13,19 +13,22 @@ export interface Schema<T> {
 export type Shape =
   | ValueShape
   | { readonly kind: 'list' | 'map'; readonly of: Schema<unknown> }
-  | { readonly kind: 'record'; readonly fields: Fields }
+  | { readonly kind: 'record'; readonly fields: Fields; readonly forms: Forms }
   | { readonly kind: 'either'; readonly of: readonly [short: Schema<unknown>, long: Schema<unknown>] }
   /** What is described elsewhere, or holds itself. */
   | { readonly kind: 'again'; readonly label: string; readonly of: () => Schema<unknown> }
   /** A mapping whose `type` says which keys it has. */
   | { readonly kind: 'typed'; readonly label: string; readonly types: readonly Variant[] };
 
+/** Sets of keys that exclude each other. The first key of each says that it is the one. */
+export type Forms = readonly (readonly string[])[];
+
 export interface ValueShape {
   readonly kind: 'value';
   readonly label: string;
   readonly choices?: readonly string[];
   /** What the text is written in, if it is more than a name or a word. */
-  readonly syntax?: 'expression' | 'script' | 'SQL' | 'path' | 'type';
+  readonly syntax?: 'expression' | 'ordering' | 'script' | 'SQL' | 'path' | 'type' | 'column' | 'selected column';
 }
 
 export interface Variant {
@@ -68,12 +71,12 @@ export function defaulted<T>(schema: Schema<NonNullable<T>>, fallback: NoInfer<T
 }
 
 /** A mapping with fixed keys. */
-export function record<F extends Fields>(fields: F): Schema<Values<F>> {
+export function record<F extends Fields>(fields: F, forms: Forms = []): Schema<Values<F>> {
   const [all, keys] = [Object.entries(fields), Object.keys(fields)];
   // Values that start as copies of one object are all built alike, which makes them several times faster to fill.
   const fallbacks: Record<string, unknown> = Object.fromEntries(all.map(([key, { fallback }]) => [key, fallback]));
   return {
-    shape: { kind: 'record', fields },
+    shape: { kind: 'record', fields, forms },
     read(node, report) {
       const entries = entriesOf(node, report);
       if (!entries) return undefined;

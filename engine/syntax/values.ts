@@ -9,56 +9,73 @@ import { pathParts, sqlParts } from './text-parts';
 import { spanFinder } from './yaml-offsets';
 import type { YamlText } from './yaml-tree';
 
-const SYNTAXES: readonly NonNullable<ValueShape['syntax']>[] = ['expression', 'script', 'SQL', 'path', 'type'];
+type Parse<T> = (node: YamlText, report: Report) => T | undefined;
 
-/** A schema for one YAML scalar. The label's first word tells the editor what the text is written in. */
-export function value<T>(label: string, parse: (node: YamlText, report: Report) => T | undefined): Schema<T> {
+/** A schema for one YAML scalar. */
+export function value<T>(label: string, parse: Parse<T>, syntax?: ValueShape['syntax']): Schema<T> {
   return {
-    shape: { kind: 'value', label, syntax: SYNTAXES.find((syntax) => label.startsWith(syntax)) },
+    shape: { kind: 'value', label, syntax },
     read(node, report) {
       if (node.kind === 'text') return parse(node, report);
       const [found, start] = node.kind === 'list' ? ['a list', '['] : ['`key: value` pairs', '{'];
-      const advice = label === 'name' ? '' : ` A value that starts with '${start}' or holds ': ' needs double quotes.`;
+      const advice =
+        label === 'name' || syntax === 'column'
+          ? ''
+          : ` A value that starts with '${start}' or holds ': ' needs double quotes.`;
       report('bad-value', node.span, `Expected one value (${label}), but YAML reads this as ${found}.${advice}`);
       return undefined;
     },
   };
 }
 
-function nonEmpty<T>(label: string, parse: (node: YamlText, report: Report) => T): Schema<T> {
-  return value(label, (node, report) => {
+function nonEmpty<T>(label: string, parse: Parse<T>, syntax?: ValueShape['syntax']): Schema<T> {
+  const read: Parse<T> = (node, report) => {
     if (node.value.trim() !== '') return parse(node, report);
     report('bad-value', node.span, `The ${label} is missing.`);
     return undefined;
-  });
+  };
+  return value(label, read, syntax);
 }
 
 export const text: Schema<string> = value('text', (node) => node.value);
 
 export const name: Schema<Located<string>> = nonEmpty('name', (node) => ({ value: node.value, span: node.span }));
 
-export const path: Schema<Located<TextPart[]>> = nonEmpty('path', (node) => ({
-  value: pathParts(node.value, spanFinder(node)),
-  span: node.span,
-}));
+export const columnName: Schema<Located<string>> = nonEmpty('column', ({ value, span }) => ({ value, span }), 'column');
 
-export const expression: Schema<Expression> = value('expression', parseExpression);
-
-export const sql: Schema<Located<TextPart[]>> = nonEmpty('SQL', (node) => ({
-  value: sqlParts(node.value, spanFinder(node)),
-  span: node.span,
-}));
-
-/** Where only a date makes sense, `2024-01-31` is one, and no subtraction. */
-export const moment: Schema<Expression> = value('expression or date', (node, report) =>
-  /^\d{4}([-.])\d\d?\1\d\d?([ T][\d:.]+)?$/.test(node.value)
-    ? { kind: 'text', parts: [node.value], span: node.span }
-    : parseExpression(node, report),
+export const path: Schema<Located<TextPart[]>> = nonEmpty(
+  'path',
+  (node) => ({
+    value: pathParts(node.value, spanFinder(node)),
+    span: node.span,
+  }),
+  'path',
 );
 
-export const ordering: Schema<Ordering> = value('expression [desc]', parseOrdering);
+export const expression: Schema<Expression> = value('expression', parseExpression, 'expression');
 
-export const script: Schema<Statement[]> = value('script', parseScript);
+export const sql: Schema<Located<TextPart[]>> = nonEmpty(
+  'SQL',
+  (node) => ({
+    value: sqlParts(node.value, spanFinder(node)),
+    span: node.span,
+  }),
+  'SQL',
+);
+
+/** Where only a date makes sense, `2024-01-31` is one, and no subtraction. */
+export const moment: Schema<Expression> = value(
+  'expression or date',
+  (node, report) =>
+    /^\d{4}([-.])\d\d?\1\d\d?([ T][\d:.]+)?$/.test(node.value)
+      ? { kind: 'text', parts: [node.value], span: node.span }
+      : parseExpression(node, report),
+  'expression',
+);
+
+export const ordering: Schema<Ordering> = value('expression [desc]', parseOrdering, 'ordering');
+
+export const script: Schema<Statement[]> = value('script', parseScript, 'script');
 
 export const description: Field<string | undefined> = optional(text, 'A note for the people who read this.');
 

@@ -16,6 +16,8 @@ export function explainYamlError(error: YAMLError, text: string, report: Report)
     report('yaml-quoting', span, `YAML reads ': ' inside this value as the start of another key. ${QUOTE_IT}`);
   } else if (error.code === 'UNEXPECTED_TOKEN' && /:\s+\[[^\]]*\]$/.test(before)) {
     report('yaml-quoting', span, `YAML reads a value that starts with '[' as a list. ${QUOTE_IT}`);
+  } else if (error.code === 'MISSING_CHAR' && /[{[].*,\s*'/.test(before) && isOpen(before)) {
+    report('yaml-quoting', span, `Inside { } or [ ] YAML splits a value at its commas. Put it in double quotes.`);
   } else if (error.code === 'BAD_DQ_ESCAPE') {
     const advice = 'Double it, or in a path write `/`, which works on Windows too.';
     report('yaml-syntax', span, `Inside double quotes YAML reads a backslash as an escape. ${advice}`);

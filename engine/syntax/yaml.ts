@@ -11,7 +11,7 @@ import {
   type Document,
   type Pair,
 } from 'yaml';
-import type { Report } from './diagnostics';
+import { ignoreReports, type Report } from './diagnostics';
 import type { Span } from './place';
 import { explainYamlError, mendFlowList, mendFlowMap, mendJoinedKeys } from './yaml-slips';
 import { plainText, type YamlEntry, type YamlNode, type YamlText } from './yaml-tree';
@@ -24,6 +24,8 @@ export interface ParsedYaml {
   readonly root: YamlNode;
   /** False where the tree is only what could be saved of a broken file. */
   readonly wellFormed: boolean;
+  /** The places of what aliases repeat. An edit there is an edit of all of them. */
+  readonly aliased: readonly Span[];
 }
 
 /** Always gives a tree. Of several YAML errors only the first is reported, because the others follow from it. */
@@ -36,16 +38,14 @@ export function parseYaml(text: string, report: Report): ParsedYaml {
     text = text.replace(/\r(?!\n)/g, '\n');
     const document = parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
     const error = document.errors[0] ?? document.warnings.find((warning) => warning.code === 'TAG_RESOLVE_FAILED');
+    const builder = new TreeBuilder(document, text, error ? ignoreReports : report);
+    const root = builder.build(document.contents, START);
     if (error) explainYamlError(error, text, report);
-    const root = new TreeBuilder(document, text, error ? (): void => undefined : report).build(
-      document.contents,
-      START,
-    );
-    return { root, wellFormed: !error };
+    return { root, wellFormed: !error, aliased: builder.aliased };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     report(error.code, error.span, error.message);
-    return { root: plainText('', START), wellFormed: false };
+    return { root: plainText('', START), wellFormed: false, aliased: [] };
   }
 }
 
@@ -74,6 +74,7 @@ function targetsOfAliases(document: Document): Map<Alias, unknown> {
 }
 
 class TreeBuilder {
+  readonly aliased: Span[] = [];
   private nodesFromAliases = 0;
   private aliasDepth = 0;
   private targets?: ReadonlyMap<Alias, unknown>;
@@ -96,6 +97,7 @@ class TreeBuilder {
       this.aliasDepth++;
       const expanded = this.build(target, span, depth + 1);
       this.aliasDepth--;
+      this.aliased.push(expanded.span);
       return expanded;
     }
     if (isMap(node)) {

@@ -83,6 +83,8 @@ describe('quick fixes', () => {
       { 'F.format.yaml': 'columns: { a: "decimal(9,2)", b: int }' },
     );
     quotes('select: { a: ‸nvl(id, 0) }', 'select: { a: "nvl(id, 0)" }');
+    quotes("add: { a: nvl(name, 'x'‸), b: 1 }", `add: { a: "nvl(name, 'x')", b: 1 }`);
+    inQuery("Write the text 'Ann'", 'where: name = ‸"Ann"', "where: name = 'Ann'");
     quotes("add: { a: '‸Hello' }", `add: { a: "'Hello'" }`);
     quotes("add: { a: ‸'2024-01-31' }", `add: { a: "'2024-01-31'" }`);
     quotes("where: 'A' ‸= name # first", `where: "'A' = name" # first`);
@@ -175,7 +177,7 @@ describe('quick fixes', () => {
     does(
       'Create the table file DWH.made from Customers',
       flow('‸T: { type: target, from: Customers, table: DWH.made, mode: recreate }'),
-      { 'DWH.made.table.yaml': `create: true\n${COLUMNS}` },
+      { 'DWH.made.table.yaml': `create: true\n${COLUMNS.replace('{ type: int, nullable: false }', 'int')}` },
     );
   });
 
@@ -189,6 +191,13 @@ describe('quick fixes', () => {
       load('Q:\n  type: query\n  from: Customers\n  select:\n    id: id / 2'),
       load("Q:\n  type: query\n  from: Customers\n  select:\n    id: cast(id / 2, 'int')"),
     );
+    const CAST = `\nT_Columns: { type: query, from: Q, add: { id: "cast(id, 'int')" } }`;
+    for (const step of [
+      'Q: { type: query, from: Customers, select: { id: id / 2 }, distinct: true }',
+      'Q: { type: query, from: Customers, select: { id: id / 2 }, order_by: id, limit: 1 }',
+      'Q: { type: query, from: Customers, select: &m { id: id / 2 } }\nR: { type: query, from: Customers, select: *m }\nP: { type: peek, from: R }',
+    ])
+      does("Cast 'id' to int", load(step), load(step + CAST, 'T_Columns'));
     const narrow = { 'DWH.customer.table.yaml': 'columns: { id: int, name: varchar(9), country: varchar(2) }' };
     does(
       "Cast 'name' to varchar(9)",
@@ -206,7 +215,7 @@ describe('quick fixes', () => {
   });
 
   does(
-    'Map the columns by name, leaving out line1',
+    'Map the columns by name, taking contry for country, leaving out line1',
     {
       'Customer.format.yaml':
         'columns: { CustomerID: int, Full Name: varchar, contry: varchar, line1: varchar, day: date }',
@@ -226,6 +235,17 @@ describe('quick fixes', () => {
       T: { type: target, from: T_Columns, table: DWH.t }`),
   );
 
+  proposes(
+    'guesses no column from a name that is only like it',
+    {
+      'Customer.format.yaml': 'columns: { id: int, max_price: int, amt: int }',
+      'DWH.t.table.yaml': 'columns: { id: int, min_price: int, amount: int }',
+      ...flow('T: { type: target, from: ‸Customers, table: DWH.t }'),
+    },
+    'Map the columns by name, taking amt for amount, leaving out max_price',
+    'Map the columns by name, leaving out max_price, amt',
+  );
+
   describe('a join', () => {
     const ON = 'Countries.code = Customers.country';
     inQuery(`Join on ${ON}`, 'join:\n  - left: ‸Countries', `join:\n  - left: Countries\n    on: ${ON}`);
@@ -238,12 +258,17 @@ describe('quick fixes', () => {
       flow(
         `S: { type: source, table: DWH.sale }\nJ: { type: source, table: DWH.${table} }\nQ: { type: query, from: S, join: [{ inner: ‸J }] }`,
       );
+    proposes(
+      'of a table to itself',
+      { 'DWH.sale.table.yaml': 'keys: [id]\ncolumns: { id: int, parent_id: int }', ...joining('sale') },
+      'Join on J.id = S.parent_id',
+      'Join on J.parent_id = S.id',
+    );
     const SALE = { 'DWH.sale.table.yaml': 'keys: [id]\ncolumns: { id: int, customer_id: int, day: date, shop: int }' };
     proposes(
-      "by the other table's key, before its own",
+      "by the other table's key, and not by two ids",
       { ...SALE, ...joining('customer') },
       'Join on J.id = S.customer_id',
-      'Join on J.id = S.id',
     );
     proposes(
       'by all the columns of a key',

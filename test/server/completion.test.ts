@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { CompletionItemKind as Kind, type CompletionItem, type TextEdit } from 'vscode-languageserver/node';
+import { ERROR_CLASSES } from '../../engine/algebra/failure';
 import { fixture, flow, query, type Editor, type Texts } from './editor';
 
 const complete = (editor: Editor) => editor.ask<CompletionItem[]>('completion');
@@ -123,6 +124,20 @@ describe('completion', () => {
       Kind.Field,
     );
 
+    for (const step of [
+      'table_comparison, table: DWH.customer, compare: [‸]',
+      'history_preserving, effective: ‸',
+      'lookup, on: ‸',
+      'reverse_pivot, columns: [‸]',
+      'hierarchy_flattening, child: ‸',
+      'validation, rules: { R: { check: ‸ } }',
+    ])
+      offers(`before the other keys of ${step}`, flow(`S: { from: Customers, type: ${step} }`), COLUMNS, Kind.Field);
+    offers('not right after a text', query("where: name = 'a'‸"), '');
+    offers('not where an operator belongs', query("where: name = 'a' ‸"), '', Kind.Field);
+    offers("not between a key's colon and its value", query('where:‸ id > 0'), '');
+    writes('before a comment', query('where: ‸# soon'), 'name', 'where: name # soon');
+
     fixture('shows their types and inputs', query('where: ‸'), async (editor) => {
       const details = (await complete(editor)).slice(0, 2).map(({ detail }) => detail);
       assert.deepEqual(details, ['int not null · Customers', 'varchar(50) · Customers']);
@@ -164,6 +179,14 @@ describe('completion', () => {
       'choices',
       flow('T: { type: target, from: Customers, file: a.csv, mode: ‸ }'),
       'apply upsert replace recreate append',
+    );
+    offers('only the keys that go with the others', job('steps:\n  - run: Flow\n    ‸'), 'with bypass description');
+    offers('classes of errors', job('steps:\n  - script: try print(1); catch (‸'), `all ${ERROR_CLASSES.join(' ')}`);
+    writes(
+      'a step that reads the last output above',
+      flow('T: { type: target, from: Customers, file: a.csv }\nP: { type: ‸ }'),
+      'peek',
+      'from: ${1:Customers} }',
     );
     offers('flags', query('distinct: ‸'), 'true false');
     offers('nothing in a description', query('description: the na‸'), '');
@@ -210,6 +233,13 @@ describe('completion', () => {
       flow('C: { type: case, from: Customers, cases: { Big: id > 9 } }\nQ: { type: query, from: "C.‸" }'),
       'C.Big',
       'from: "C.Big" }',
+    );
+    offers('steps, before the type is written', flow('Q:\n  from: ‸'), 'Customers');
+    writes(
+      'a variable, with the bracket that its text lacks',
+      query("where: name = '[$‸'", 'parameters: { $p: int }\n'),
+      '$p',
+      "'[$p]'",
     );
     offers('formats', flow('S: { type: source, file: a.csv, format: ‸ }'), 'Customer');
     offers(

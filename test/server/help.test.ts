@@ -45,6 +45,7 @@ describe('hover', () => {
     /From \[the step A\]\(Flow.dataflow.yaml#L7\): `name \|\| country`/,
     /Made of `name` in \[the format Customer\].*, `country` in/,
   );
+  shows('a required column that is dropped', query('drop: [«‸id»]'), /Never NULL/);
   shows('a mapping', query("select:\n  «la‸bel»: nvl(name, 'none')"), /label: varchar/, /Never NULL/);
   shows('a column in an expression that is half written', query('where: «co‸untry» in (\nlimit'), /varchar\(2\)/);
   shows(

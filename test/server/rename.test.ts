@@ -217,6 +217,29 @@ describe('rename', () => {
       'flows/Flow.dataflow.yaml',
       {},
     );
+    const refusing = (title: string, texts: Texts, from: string, to: string, message: RegExp) =>
+      fixture(title, texts, async (editor) => {
+        const files = [{ oldUri: editor.uriOf(from), newUri: editor.uriOf(to) }];
+        assert.equal(await editor.connection.sendRequest('workspace/willRenameFiles', { files }), null);
+        assert.match(editor.messages.join(), message);
+      });
+    refusing(
+      'warns of a name that is taken',
+      { ...query('limit: 1'), ...job('Flow') },
+      'Flow.dataflow.yaml',
+      'a/Job.dataflow.yaml',
+      /already the name/,
+    );
+    refusing(
+      'warns of a function that would hide a built-in',
+      {
+        'f.function.yaml': 'parameters: { $a: varchar }\nreturns: varchar\nscript: return $a;',
+        ...query('where: upper(name) = f(name)'),
+      },
+      'f.function.yaml',
+      'upper.function.yaml',
+      /already stands for something else/,
+    );
     const reading = (table: string) => flow(`S: { type: source, table: ${table} }`);
     moving(
       'follows a table to another datastore',
@@ -281,6 +304,48 @@ describe('rename', () => {
       'P: { type: pivot, from: A, columns: [name] }',
       'P_Columns: { type: query, from: A, rename: { name: title } }\nP: { type: pivot, from: P_Columns, columns: [name] }',
       'keeps a name that a pivot turns into data',
+    );
+
+    const COMMENTED = 'B:\n  type: query\n  from: A\n  select: [\n    id, # the key\n    name ]\n';
+    before(
+      COMMENTED + LOAD,
+      `${COMMENTED.replace('name', 'title')}T_Columns: { type: query, from: B, rename: { name: title } }\n${LOAD.replace('B', 'T_Columns')}`,
+      'keeps the comments of a list in brackets',
+    );
+    renames(
+      'that a container wants of rows which another passes on',
+      {
+        'In.container.yaml': 'inputs: { R: { columns: { «‸id»: int } } }\nsteps: {}',
+        'Out.container.yaml': 'inputs: { R: {} }\nsteps:\n  N: { type: container, use: In, inputs: { R: R } }',
+      },
+      'key',
+      {
+        'Out.container.yaml':
+          'inputs: { R: {} }\nsteps:\n  N_Columns: { type: query, from: R, rename: { key: id } }\n  N: { type: container, use: In, inputs: { R: N_Columns } }',
+      },
+    );
+    renames('in a format, back to its header', { 'F.format.yaml': 'columns:\n  ‸b: { type: int, header: a }' }, 'a', {
+      'F.format.yaml': 'columns:\n  a: int',
+    });
+    renames('in a format, where its type is an alias', { 'F.format.yaml': 'columns: { a: &t int, ‸b: *t }' }, 'c', {
+      'F.format.yaml': 'columns: { a: &t int, c: { type: *t, header: b } }',
+    });
+    renames('in a format, where its type has an anchor', { 'F.format.yaml': 'columns: { ‸a: &t int, b: *t }' }, 'c', {
+      'F.format.yaml': 'columns: { c: { type: &t int, header: a }, b: *t }',
+    });
+    fixture('says where an error may hide a use', flow(`${MAKE}\nB: { type: querry, from: A }`), async (editor) => {
+      await editor.ask('rename', { newName: 'title' });
+      assert.match(editor.messages.join(), /errors in Flow.dataflow.yaml/);
+    });
+    refuses(
+      'a name that would replace a column which passes through a container',
+      {
+        'C.container.yaml':
+          'inputs: { In: {} }\noutputs: { Out: Q }\nsteps: { Q: { type: query, from: In, add: { ‸n: 1 } } }',
+        ...flow('C: { type: container, use: C, inputs: { In: Customers } }\nT: { type: target, from: C, file: a.csv }'),
+      },
+      'country',
+      /In Flow.dataflow.yaml/,
     );
 
     const FORMAT = { 'Customer.format.yaml': 'columns:\n  id: int\n  ‸name: varchar(50) # full\n' };

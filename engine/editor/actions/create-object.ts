@@ -1,5 +1,5 @@
 import { typeName, type Type } from '../../algebra/types';
-import { columnEntities, type ColumnEntity, type Note } from '../../expressions/notes';
+import { describedAll, type ColumnEntity, type Note } from '../../expressions/notes';
 import type { Kind } from '../../project/object-files';
 import { encloses, type Span } from '../../syntax/place';
 import { entriesIn, textOfKey, valueOfKey } from '../../syntax/yaml-tree';
@@ -19,11 +19,11 @@ export const createObject: Fix = (drafts, { file, span }) => {
   const create = (kind: Kind, content: Readonly<Record<string, Yaml | undefined>>): Action[] =>
     creating(drafts, file, { name, kind }, keys(content), `Create the ${kind} ${name}`);
   const holder = spot.around.at(-1)?.node;
-  const named = (key: string, value: Yaml): Yaml | undefined => {
+  const named = (key: string, value: (at: number) => Yaml): Yaml | undefined => {
     const entries = entriesIn(valueOfKey(holder, key));
-    return entries.length > 0 ? new Map(entries.map((entry) => [entry.key.value, value])) : undefined;
+    return entries.length > 0 ? new Map(entries.map((entry, at) => [entry.key.value, value(at)])) : undefined;
   };
-  const parameters = named('with', 'varchar');
+  const parameters = named('with', (at) => written(typesPassed(span, notes)[at]));
   const given = columnsGiven(notes, spot);
   const columns = given.length > 0 ? columnsYaml(given) : keys({ id: 'int' });
   switch (missing.of) {
@@ -33,7 +33,7 @@ export const createObject: Fix = (drafts, { file, span }) => {
         ...create('workflow', { parameters, steps: [] }),
       ];
     case 'container':
-      return create('container', { parameters, inputs: named('inputs', new Map()), steps: new Map() });
+      return create('container', { parameters, inputs: named('inputs', () => new Map()), steps: new Map() });
     case 'function':
       return create('function', functionFor(span, notes));
     case 'datastore':
@@ -51,13 +51,20 @@ function columnsGiven(notes: readonly Note[], spot: Spot): ColumnEntity[] {
   const isStepsOwn =
     spot.around.at(-1)?.types !== undefined && ['table', 'format'].includes(spot.around.at(-1)?.entry?.key.value ?? '');
   const rows = isStepsOwn ? notesOfKind(notes, 'reads').find(({ link }) => link.span === from?.span)?.rows : undefined;
-  return rows ? columnEntities(rows.columns, rows.relation) : [];
+  return rows ? describedAll(rows) : [];
+}
+
+function typesPassed(name: Span, notes: readonly Note[]): readonly Type[] {
+  return notesOfKind(notes, 'passes').find(({ span }) => span.start === name.start)?.types ?? [];
+}
+
+/** Other callers may have longer text. */
+function written(type: Type | undefined): string {
+  return !type || ['varchar', 'null', 'unknown'].includes(type.kind) ? 'varchar' : typeName(type);
 }
 
 function functionFor(name: Span, notes: readonly Note[]): Record<string, Yaml | undefined> {
-  const written = (type: Type | undefined): string =>
-    !type || ['varchar', 'null', 'unknown'].includes(type.kind) ? 'varchar' : typeName(type);
-  const types = notesOfKind(notes, 'passes').find(({ span }) => span.start === name.start)?.types ?? [];
+  const types = typesPassed(name, notes);
   const returns = notesOfKind(notes, 'expects').find(({ span }) => span.start === name.start)?.type;
   return {
     parameters: types.length > 0 ? new Map(types.map((type, at) => [`$p_${at + 1}`, written(type)])) : undefined,

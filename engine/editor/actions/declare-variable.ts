@@ -9,7 +9,7 @@ import { notesOfKind, type Drafts } from '../drafts';
 import type { Edit } from '../edits';
 import { mentionsAt } from '../mentions';
 import { spotAt } from '../spots';
-import { addUnder } from '../yaml-edits';
+import { addEntry, addUnder } from '../yaml-edits';
 import type { Action, Fix } from './action';
 
 /** It gets the type that its place asks for, and otherwise is text. */
@@ -61,13 +61,18 @@ export const giveArguments: Fix = (drafts, { file, span }) => {
   const given = entriesIn(valueOfKey(holder.node, 'with')).map(({ key }) => ({ name: key.value }));
   const caller = drafts.sources.objectIn(file);
   const { parameters = [], variables = [] } = (caller && drafts.sources.declarations(caller)) ?? {};
-  return (drafts.sources.declarations(callee)?.parameters ?? [])
-    .filter(({ name, value }) => !value.default && value.direction !== 'out' && !findNamed(given, name))
-    .flatMap(({ name }) => {
-      const value = findNamed([...parameters, ...variables], name)?.name ?? '';
-      const edit = addUnder(drafts.text(file), holder.node, ['with'], name, value);
-      return edit ? [{ title: `Give ${name} under 'with'`, change: editing(file, edit) }] : [];
-    });
+  const lacking = (drafts.sources.declarations(callee)?.parameters ?? []).filter(
+    ({ name, value }) => !value.default && value.direction !== 'out' && !findNamed(given, name),
+  );
+  const values = new Map(lacking.map(({ name }) => [name, findNamed([...parameters, ...variables], name)?.name ?? '']));
+  const text = drafts.text(file);
+  const edits = entryOfKey(holder.node, 'with')
+    ? [...values].slice(0, 1).flatMap(([name, value]) => addUnder(text, holder.node, ['with'], name, value) ?? [])
+    : [addEntry(text, holder.node, 'with', values)];
+  const names = namesOf(lacking).slice(0, entryOfKey(holder.node, 'with') ? 1 : undefined);
+  return lacking.length > 0
+    ? [{ title: `Give ${names.join(', ')} under 'with'`, change: editing(file, ...edits) }]
+    : [];
 };
 
 function calleeAt(drafts: Drafts, file: string, offset: number): ObjectFile | undefined {

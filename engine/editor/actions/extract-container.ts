@@ -1,5 +1,5 @@
 import { typeName } from '../../algebra/types';
-import { columnEntities, type Note, type Reading } from '../../expressions/notes';
+import { describedAll, type Note, type Reading } from '../../expressions/notes';
 import type { ObjectFile } from '../../project/object-files';
 import { counted } from '../../syntax/counted';
 import { linkParts, qualifierOf } from '../../syntax/links';
@@ -30,6 +30,7 @@ export function extractContainer(drafts: Drafts, { file, span }: Place): Action[
     if (!drafts.sources.tree(file).wellFormed) throw new Refusal('Mend the YAML of this file first.');
     const change = new Extraction(drafts, object, steps, chosen).change();
     const [error] = errorsAddedBy(drafts, change);
+    if (error?.code === 'yaml-quoting') throw new Refusal('The selection would part a YAML alias from its anchor.');
     if (error) throw new Refusal(`These steps cannot stand by themselves: ${error.message}`);
     return [{ title, change }];
   } catch (error) {
@@ -84,8 +85,9 @@ class Extraction {
     const head = keys({
       parameters: parameters.size > 0 ? parameters : undefined,
       inputs: given(inputs, ({ rows }) => {
-        const columns = columnEntities(rows.columns, rows.relation);
-        return keys({ columns: columns.length === rows.columns.length ? columnsYaml(columns) : undefined });
+        const columns = describedAll(rows);
+        const canDeclare = columns.length === rows.columns.length && columns.every(({ type }) => type.kind !== 'null');
+        return keys({ columns: canDeclare ? columnsYaml(columns) : undefined });
       }),
       outputs: given(outputs, ({ link }) => link.value),
     });

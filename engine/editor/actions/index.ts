@@ -7,7 +7,7 @@ import { declareVariable, giveArguments } from './declare-variable';
 import { mapByName } from './map-by-name';
 import { nearestFileName, nearestName } from './nearest-name';
 import { proposeJoin } from './propose-join';
-import { mendQuoting } from './quoting';
+import { mendQuoting, quoteAsText } from './quoting';
 
 const FIXES: Partial<Record<Code, readonly Fix[]>> = {
   'yaml-syntax': [mendQuoting],
@@ -17,7 +17,7 @@ const FIXES: Partial<Record<Code, readonly Fix[]>> = {
   'bad-value': [nearestName, mendQuoting],
   'unknown-key': [nearestName],
   'unknown-step': [nearestName],
-  'unknown-column': [nearestName, mapByName],
+  'unknown-column': [nearestName, quoteAsText, mapByName],
   'unknown-variable': [nearestName, declareVariable],
   'unknown-object': [nearestName, createObject],
   'unknown-function': [nearestName, createObject],

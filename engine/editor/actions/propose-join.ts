@@ -66,7 +66,7 @@ function side({ sources }: Drafts, alias: string | undefined, link: string, colu
   return {
     name: alias ?? name,
     columns,
-    nouns: [alias ?? name, name, ...stored].flatMap(singulars),
+    nouns: [alias ?? name, name, ...stored].flatMap(singulars).filter((noun) => noun !== ''),
     keys: keys.every((key) => key !== undefined) ? keys : [],
   };
 }
@@ -91,7 +91,7 @@ function proposals(joined: Side, earlier: readonly Side[]): Pair[][] {
   const byName = earlier.flatMap((other) =>
     joined.columns.flatMap((own): Pair[] => {
       const column = findNamed(other.columns, own.name);
-      return column && commonType(own.type, column.type) ? [[own, other, column]] : [];
+      return column && isShared(own, joined, column, other) ? [[own, other, column]] : [];
     }),
   );
   const isKeyLike = ([{ name }]: Pair): boolean => /.(id|key|code|no|nr|number)$/i.test(name);
@@ -102,18 +102,30 @@ function proposals(joined: Side, earlier: readonly Side[]): Pair[][] {
   ];
 }
 
-/** The column of one side that holds the other's key. Two tables that each have an `id` do not share it. */
+/** The column of one side that holds the other's key. */
 function referrer(side: Side, owner: Side, key: Column): Column | undefined {
   const same = findNamed(side.columns, key.name);
-  const isShared = same && commonType(same.type, key.type) && !(nameKey(key.name) === 'id' && side.keys.includes(same));
-  return side.columns.find((column) => refersTo(column, owner, key)) ?? (isShared ? same : undefined);
+  return (
+    side.columns.find((column) => refersTo(column, owner, key)) ??
+    (same && isShared(same, side, key, owner) ? same : undefined)
+  );
 }
 
-/** As `customer_id` does to the `id` of customers, and `country` to the `code` of countries. */
+/** Whether two columns of one name hold the same things. Each table has its own `id`, and a table joined to itself has all. */
+function isShared(a: Column, ofA: Side, b: Column, ofB: Side): boolean {
+  const isOwnId = nameKey(a.name) === 'id' && ofA.keys.includes(a) && ofB.keys.includes(b);
+  const isSelfJoin = ofA.keys.length > 0 && a.origin.span === b.origin.span;
+  return commonType(a.type, b.type) !== undefined && !isOwnId && !isSelfJoin;
+}
+
+/** As `customer_id` does to the `id` of customers, `country` to the `code` of countries, and `boss_id` to its own table's. */
 function refersTo(column: Column, owner: Side, key: Column): boolean {
   const isKey = owner.keys.includes(key) || /^(id|key|code)$/i.test(key.name);
   const names = owner.nouns.flatMap((noun) => [noun + looseKey(key.name), noun]);
-  return isKey && commonType(column.type, key.type) !== undefined && names.includes(looseKey(column.name));
+  const name = looseKey(column.name);
+  const isParent =
+    column.origin.file === key.origin.file && name !== looseKey(key.name) && name.endsWith(looseKey(key.name));
+  return isKey && commonType(column.type, key.type) !== undefined && (names.includes(name) || isParent);
 }
 
 function singulars(name: string): string[] {

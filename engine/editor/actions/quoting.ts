@@ -3,8 +3,9 @@ import type { Span } from '../../syntax/place';
 import { editing } from '../changes';
 import type { Drafts } from '../drafts';
 import { edited, type Edit } from '../edits';
-import { spotAt } from '../spots';
-import { columnOf, endOfLine } from '../yaml-edits';
+import { tokensOf } from '../spelling';
+import { isCode, spotAt } from '../spots';
+import { columnOf, endOfLine, inScalar } from '../yaml-edits';
 import type { Fix } from './action';
 
 const MOST_TRIED = 24;
@@ -36,6 +37,15 @@ export const mendQuoting: Fix = (drafts, problem) => {
     .map((attempt) => ({ ...attempt, trouble: troubleWith([attempt.edit]) }));
   const [best] = tried.filter(({ trouble }) => trouble < Infinity).sort((a, b) => a.trouble - b.trouble);
   return best ? [{ title: best.title, isPreferred: true, change: editing(file, best.edit) }] : [];
+};
+
+/** In double quotes it is the name of a column, and text was probably meant. */
+export const quoteAsText: Fix = (drafts, { file, span }) => {
+  const spot = spotAt(drafts, file, span.start);
+  const token = spot && isCode(spot) ? tokensOf(spot).find((each) => each.span.start === span.start) : undefined;
+  if (!spot || token?.kind !== 'quoted-name') return [];
+  const text = `'${token.text.slice(1, -1).replaceAll('""', '"').replace(/['\\]/g, '$&$&')}'`;
+  return [{ title: `Write the text ${text}`, change: editing(file, ...inScalar(spot, [{ span, text }])) }];
 };
 
 function attempts(drafts: Drafts, { file, span, code }: Diagnostic, line: Span): Attempt[] {

@@ -1,4 +1,4 @@
-import { columnEntities } from '../../expressions/notes';
+import { describedAll } from '../../expressions/notes';
 import { namespaceOf } from '../../project/object-files';
 import { tableEntities } from '../../project/tables';
 import { findNamed } from '../../syntax/names';
@@ -40,9 +40,13 @@ export function tableFromStep(drafts: Drafts, { file, span }: Place): Action[] {
         })),
       );
   return tables.flatMap(({ name, link, rows }) => {
-    const columns = columnEntities(rows.columns, rows.relation);
+    const columns = describedAll(rows);
     const isKnown = columns.length === rows.columns.length && columns.every(({ type }) => type.kind !== 'unknown');
-    const content = keys({ create: 'true', columns: columnsYaml(columns) });
+    // A template table takes NULL in every column, and others may load it too.
+    const content = keys({
+      create: 'true',
+      columns: columnsYaml(input ? columns.map((each) => ({ ...each, nulls: undefined })) : columns),
+    });
     return isKnown
       ? creating(drafts, file, { name, kind: 'table' }, content, `Create the table file ${name} from ${link}`)
       : [];

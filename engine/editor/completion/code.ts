@@ -1,3 +1,4 @@
+import { ERROR_CLASSES } from '../../algebra/failure';
 import { findFunction } from '../../functions';
 import { objectEntity } from '../../project/entities';
 import { touches } from '../../syntax/place';
@@ -9,12 +10,25 @@ import { typeNames } from './keys';
 import type { Probed } from './probe';
 import { stop, type Suggestion } from './suggestion';
 
-/** For an argument that is a word in quotes: a type, a unit, a datastore or a dataflow. Otherwise undefined. */
-export function argumentsAt({ drafts, spot, offset }: Probed): Suggestion[] | undefined {
+/** Where the tokens around it leave no room for a name, as for a type or a unit in quotes. Otherwise undefined. */
+export function wordsAt(probed: Probed): Suggestion[] | undefined {
+  const { drafts, spot, offset } = probed;
   const tokens = tokensOf(spot);
   const at = tokens.findIndex(({ span }) => touches(span, offset + 1));
   const [token, previous] = [tokens[at], tokens[at - 1]];
-  if (!token || (previous?.kind === 'number' && previous.span.end === token.span.start)) return [];
+  if (!token) return [];
+  // A value can only be followed by an operator, and then after a blank.
+  const isAfterValue =
+    previous &&
+    (['number', 'string', 'quoted-name', 'variable'].includes(previous.kind) ||
+      (previous.text === ')' && syntaxOf(spot) !== 'script'));
+  if (isAfterValue && token.kind === 'word') return previous.span.end === token.span.start ? [] : keywordsAt(probed);
+  if (
+    /^catch$/i.test(tokens.slice(0, at).findLast((_, each) => tokens[each + 1]?.text === '(')?.text ?? '') &&
+    /^[(,]$/.test(previous?.text ?? '')
+  ) {
+    return ['all', ...ERROR_CLASSES].map((label) => ({ label, kind: 'value', span: token.span }));
+  }
   const call = callAt(tokens, offset + 1);
   const entry = call && !drafts.sources.find('function', call.name) ? findFunction(call.name) : undefined;
   const parameter = call && entry?.takes[parameterAt(entry.takes, call)];
@@ -53,7 +67,7 @@ const IN_SCRIPTS = {
 
 export function keywordsAt({ spot, offset }: Probed): Suggestion[] {
   const span = tokensOf(spot).find((token) => touches(token.span, offset + 1))?.span;
-  const isOrdering = spot.shape?.kind === 'value' && spot.shape.label.includes('desc');
+  const isOrdering = syntaxOf(spot) === 'ordering';
   const words = [...IN_EXPRESSIONS, ...(isOrdering ? ['asc', 'desc'] : [])].map((word) => [word, word] as const);
   const all = [...(syntaxOf(spot) === 'script' ? Object.entries(IN_SCRIPTS) : []), ...words];
   return span ? all.map(([label, text]) => ({ label, kind: 'keyword', span, text })) : [];

@@ -3,7 +3,7 @@ import type { Drafts } from '../drafts';
 import { joined, type Edit } from '../edits';
 import { isCode, syntaxOf } from '../spots';
 import { inScalar } from '../yaml-edits';
-import { argumentsAt, keywordsAt } from './code';
+import { keywordsAt, wordsAt } from './code';
 import { keysAt, valuesAt } from './keys';
 import { namesAt } from './names';
 import { pathsAt, type Listing } from './paths';
@@ -15,6 +15,8 @@ export interface Completion extends Pick<Suggestion, 'label' | 'kind' | 'detail'
   readonly edit: Edit;
   /** The quotes that the value needs once it is there. */
   readonly quoting: readonly Edit[];
+  /** Whether it may also leave the rest of the word after the cursor standing. */
+  readonly canInsert: boolean;
 }
 
 /** The likeliest come first. */
@@ -33,7 +35,7 @@ export function completionsAt(drafts: Drafts, file: string, offset: number, list
 function suggestionsAt(probed: Probed, list: Listing): Suggestion[] {
   const { spot } = probed;
   if (spot.isKey) return [...keysAt(probed), ...namesAt(probed)];
-  if (isCode(spot)) return argumentsAt(probed) ?? withKeywords(namesAt(probed), probed);
+  if (isCode(spot)) return wordsAt(probed) ?? withKeywords(namesAt(probed), probed);
   const names = namesAt(probed);
   return names.length > 0 ? names : syntaxOf(spot) === 'path' ? pathsAt(probed, list) : valuesAt(probed);
 }
@@ -52,7 +54,21 @@ function completionOf(suggestion: Suggestion, probed: Probed): Completion[] {
   const main = all.find((edit) => encloses(edit.span, span));
   const edit = main && back(main);
   // An editor takes a completion only if it replaces a part of the cursor's line.
-  if (!edit || !touches(edit.span, probed.offset) || /[\r\n]/.test(probed.text.slice(edit.span.start, edit.span.end)))
+  if (
+    !main ||
+    !edit ||
+    !touches(edit.span, probed.offset) ||
+    /[\r\n]/.test(probed.text.slice(edit.span.start, edit.span.end))
+  )
     return [];
-  return [{ ...suggestion, edit, quoting: all.filter((each) => each !== main).map(back) }];
+  const gap = probed.text[edit.span.end] === '#' && edit.span.start === edit.span.end ? ' ' : '';
+  const quoting = all.filter((each) => each !== main).map(back);
+  return [
+    {
+      ...suggestion,
+      edit: { ...edit, text: edit.text + gap },
+      quoting,
+      canInsert: all.length === 1 && main.text === text,
+    },
+  ];
 }

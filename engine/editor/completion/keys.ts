@@ -5,22 +5,23 @@ import type { Span } from '../../syntax/place';
 import type { Field, Shape } from '../../syntax/schema';
 import { entriesIn, entryOfKey, type YamlText } from '../../syntax/yaml-tree';
 import { freeName } from '../changes';
-import { isLeftOut, stepAround, type Spot } from '../spots';
+import { notesOfKind } from '../drafts';
 import { columnOf } from '../yaml-edits';
-import { lineEndOf } from '../yaml-text';
-import type { Probed } from './probe';
+import { lineEndOf, scalarText } from '../yaml-text';
+import { keyAt, type Probed } from './probe';
 import { stop, type Suggestion } from './suggestion';
 
 /** The keys that the mapping does not have yet. Where a step begins, whole steps. */
 export function keysAt(probed: Probed): Suggestion[] {
-  const { spot, text, offset } = probed;
-  const { node, shape, types, entry } = spot.around.at(-1) ?? {};
-  const { span } = spot.scalar;
-  const hasColon = /^[ \t]*:/.test(text.slice(probed.unprobed(span).end, offset + 200));
+  const { node, shape, types, entry } = probed.spot.around.at(-1) ?? {};
+  const { span, hasColon } = keyAt(probed) ?? {};
+  if (!span) return [];
   if (shape?.kind === 'map' && shape.of.shape.kind === 'typed' && !hasColon) return wholeSteps(probed);
   if (types && !entryOfKey(node, 'type') && !hasColon) return stepTypes(probed, 'type: ');
   if (shape?.kind !== 'record' || !entry) return [];
-  const free = Object.entries(shape.fields).filter(([key]) => !entryOfKey(node, key));
+  const form = shape.forms.find(([first = '']) => entryOfKey(node, first));
+  const excluded = form ? shape.forms.filter((other) => other !== form).flat() : [];
+  const free = Object.entries(shape.fields).filter(([key]) => !entryOfKey(node, key) && !excluded.includes(key));
   const order = ([key, { required }]: (typeof free)[number]): number => (required ? 0 : key === 'description' ? 2 : 1);
   return free
     .sort((a, b) => order(a) - order(b))
@@ -86,27 +87,28 @@ function stepTypes(probed: Probed, lead: string): Suggestion[] {
       isYaml: true,
     }));
   }
+  const above = linkAbove(probed);
   const gap = spot.isInFlow ? ', ' : newLine(probed, 0);
   return starters().map(({ type, label, keys }) => ({
     label: lead + label,
     kind: 'snippet',
     help: type.help,
     span: spot.scalar.span,
-    text: [lead + type.name, ...keyTexts(type, keys, spot, `${gap}  `)].join(gap),
+    text: [lead + type.name, ...keyTexts(type, keys, { isInFlow: spot.isInFlow, above }, `${gap}  `)].join(gap),
     isYaml: true,
   }));
 }
 
 function wholeSteps(probed: Probed): Suggestion[] {
   const { spot } = probed;
-  const steps = entriesIn(spot.around.at(-1)?.node);
+  const [steps, above] = [entriesIn(spot.around.at(-1)?.node), linkAbove(probed)];
   return starters().map(({ type, label, keys }) => {
     const title = type.name.replace(/(?<=^|_)[a-z]/g, (letter) => letter.toUpperCase());
     const name = stop(
       freeName(title, (each) => steps.some(({ key }) => key.value.toLowerCase() === each.toLowerCase())),
     );
     const gap = newLine(probed, 2);
-    const entries = [`type: ${type.name}`, ...keyTexts(type, keys, spot, `${gap}  `)];
+    const entries = [`type: ${type.name}`, ...keyTexts(type, keys, { isInFlow: spot.isInFlow, above }, `${gap}  `)];
     const text = spot.isInFlow ? `${name}: { ${entries.join(', ')} }` : [`${name}:`, ...entries].join(gap);
     return { label, kind: 'snippet', detail: 'new step', help: type.help, span: spot.scalar.span, text, isYaml: true };
   });
@@ -123,18 +125,25 @@ function starters(): { type: StepType; label: string; keys: readonly string[] }[
   });
 }
 
-/** `from` starts as the step above. `below` leads to the line under a key. */
-function keyTexts(type: StepType, keys: readonly string[], spot: Spot, below: string): string[] {
-  const steps = entriesIn(spot.around[1]?.node);
-  const above = steps
-    .slice(
-      0,
-      steps.findIndex((step) => step === stepAround(spot)),
-    )
-    .findLast(({ value }) => !isLeftOut(value));
+/** The first output of the nearest step above that has one. */
+function linkAbove({ drafts, file, offset }: Probed): string {
+  const above = notesOfKind(drafts.notes(file), 'binds').filter(
+    ({ step, outputs }) => step.span.end < offset && outputs.length > 0,
+  );
+  const { step, outputs: [first] = [] } = above.sort((a, b) => a.step.span.start - b.step.span.start).at(-1) ?? {};
+  return step ? scalarText([step.value, first?.name ?? []].flat().join('.'), true) : '';
+}
+
+/** `from` starts as the link `above`. `below` leads to the line under a key. */
+function keyTexts(
+  type: StepType,
+  keys: readonly string[],
+  spot: { isInFlow: boolean; above: string },
+  below: string,
+): string[] {
   return keys.map((key) => {
     const kind = type.keys[key]?.schema.shape.kind;
-    const value = stop(key === 'from' && /^\w+$/.test(above?.key.value ?? '') ? above?.key.value : '');
+    const value = stop(key === 'from' ? spot.above : '');
     if (kind === 'map' || kind === 'record') return spot.isInFlow ? `${key}: { ${value} }` : `${key}:${below}${value}`;
     return kind === 'list' ? `${key}: [${value}]` : `${key}: ${value}`;
   });

@@ -22,7 +22,7 @@ export function pathsAt({ drafts, spot }: Probed, list: Listing): Suggestion[] {
     (written, name: string) => findNamed(values, name)?.value ?? written,
   );
   const span = spanFinder(spot.scalar)(folder.length, end);
-  return list(filled)
+  return list(filled.replaceAll('\\', '/'))
     .filter(({ name }) => !name.startsWith('.') && !/\.yaml$/i.test(name))
     .map(({ name, isFolder }) => {
       const goesOn = isFolder && end === value.length;

@@ -1,17 +1,14 @@
 import type { Entity, Pairing } from '../../expressions/notes';
 import { sameName } from '../../syntax/names';
-import { entryOfKey } from '../../syntax/yaml-tree';
 import { followedBy, Refusal, textsAfter, type Change } from '../changes';
 import type { Drafts } from '../drafts';
 import { shifted, type Edit } from '../edits';
 import { Link } from '../links';
 import { keyOf, keyOfColumn, mentionsAt, namesIn, type Mention } from '../mentions';
 import { filesAround, mentionsOf } from '../references';
-import { spotAt } from '../spots';
-import { addEntry, setValue } from '../yaml-edits';
-import { keys } from '../yaml-text';
 import { renamed } from './mentions';
 import { checked } from './safety';
+import { keepingHeader, noticesOf } from './stored-name';
 
 const MAX_PINS_IN_A_FILE = 200;
 
@@ -38,12 +35,7 @@ export function renameColumn(drafts: Drafts, cursor: Mention, name: string): Cha
           `Here the column keeps its name, which a table or an earlier step goes by. Rename it at ${where.file}:${where.line}.`,
         );
       }
-      const declarations = group.mentions.filter(({ isDeclaration }) => isDeclaration);
-      const change = declarations.reduce(
-        (soFar, each) => withStoredName(drafts, soFar, each, name),
-        renamed(drafts, group.mentions, name),
-      );
-      return { change, isLast: true };
+      return { change: renamedGroup(drafts, group, name), isLast: true };
     });
     if (next.isLast) return followedBy(drafts, pinned, checked(drafts, next.change, cursor.entity, name, pinned));
     pinned = followedBy(drafts, pinned, next.change);
@@ -86,27 +78,10 @@ function pinsFor(drafts: Drafts, loose: Group['loose']): Map<string, Edit[]> {
   );
 }
 
-/** What a file or a database calls the column does not change with its declaration. */
-function withStoredName(drafts: Drafts, change: Change, { file, span, entity }: Mention, name: string): Change {
-  const object = drafts.sources.objectIn(file);
-  const spot = spotAt(drafts, file, span.start);
-  const entry = spot?.around.at(-1)?.entry;
-  if (!object || !spot || !entry) return change;
-  if (object.kind === 'table' && !sameName(name, entity.name)) {
-    return {
-      ...change,
-      notice: `${object.name} in the database still has '${entity.name}'. Rename the column there too, and in any SQL.`,
-    };
+function renamedGroup(drafts: Drafts, { mentions }: Group, name: string): Change {
+  const edits = new Map(renamed(drafts, mentions, name).edits);
+  for (const each of mentions.filter(({ isDeclaration }) => isDeclaration)) {
+    edits.set(each.file, [...(edits.get(each.file) ?? []), ...keepingHeader(drafts, each, name)]);
   }
-  if (spot.around.at(-2)?.types && spot.around.at(-2)?.entry?.key.value === 'columns' && spot.isKey) {
-    throw new Refusal(`The SQL gives the column this name. Give it another in a query, with 'rename'.`);
-  }
-  const format = object.kind === 'format' ? drafts.sources.definition('format', object).value : undefined;
-  if (!format?.header || entryOfKey(entry.value, 'header') || name === entity.name) return change;
-  const [text, { value }] = [drafts.text(file), entry];
-  const header =
-    value.kind === 'map'
-      ? addEntry(text, value, 'header', entity.name)
-      : setValue(text, entry, keys({ type: value.kind === 'text' ? value.value : '', header: entity.name }), true);
-  return { ...change, edits: new Map(change.edits).set(file, [...(change.edits?.get(file) ?? []), header]) };
+  return { edits, notices: noticesOf(drafts, mentions, name) };
 }

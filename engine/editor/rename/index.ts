@@ -1,21 +1,28 @@
 import type { Entity } from '../../expressions/notes';
-import { namespaceOf, type ObjectFile } from '../../project/object-files';
+import { counted } from '../../syntax/counted';
+import { isError } from '../../syntax/diagnostics';
 import { writtenName } from '../../syntax/expression-parser';
 import { sameName } from '../../syntax/names';
 import { VARIABLE_NAME } from '../../syntax/tokens';
 import { Refusal, type Change } from '../changes';
 import type { Drafts } from '../drafts';
 import { mentionsAt, type Mention } from '../mentions';
-import { isTable, mentionsOf } from '../references';
+import { filesAround, isTable, mentionsOf } from '../references';
 import { renameColumn } from './column';
 import { renamed } from './mentions';
-import { renameObject } from './object';
+import { refuseTaken, renameObject } from './object';
 import { checked } from './safety';
 
 /** The name at the cursor. It throws a refusal if that cannot be renamed. */
 export function renamable(drafts: Drafts, file: string, offset: number): Mention {
   const [mention] = mentionsAt(drafts, file, offset);
-  if (!mention) throw new Refusal('There is no name here to rename. To rename this object, rename its file.');
+  if (!mention) {
+    const advice =
+      drafts.sources.objectIn(file)?.kind === 'container'
+        ? " A container knows the columns that its 'inputs' declare."
+        : '';
+    throw new Refusal(`There is no known name here.${advice} To rename this object, rename its file.`);
+  }
   const { entity } = mention;
   if (entity.kind === 'object') return mention;
   if (entity.kind === 'configuration') {
@@ -33,14 +40,25 @@ export function rename(drafts: Drafts, file: string, offset: number, typed: stri
   const mention = renamable(drafts, file, offset);
   const { entity } = mention;
   const name = newName(entity, typed.trim());
+  const change = entity.kind === 'column' ? renameColumn(drafts, mention, name) : renameOther(drafts, entity, name);
+  return { ...change, notices: [...new Set(change.notices), ...doubts(drafts, entity)] };
+}
+
+function renameOther(drafts: Drafts, entity: Entity, name: string): Change {
   const object = entity.kind === 'object' ? drafts.sources.objectIn(entity.place.file) : undefined;
-  if (entity.kind === 'column') return renameColumn(drafts, mention, name);
   if (object) refuseTaken(drafts, object, name);
   const change = object ? renameObject(drafts, object, name) : renamed(drafts, mentionsOf(drafts, [entity]), name);
-  const notice = isTable(entity)
-    ? `The database still has ${entity.name}. Rename the table there too, and in any SQL.`
-    : undefined;
-  return { ...checked(drafts, change, entity, name), notice };
+  const notices = isTable(entity)
+    ? [`The database still has ${entity.name}. Rename the table there too, and in any SQL.`]
+    : [];
+  return { ...checked(drafts, change, entity, name), notices };
+}
+
+/** Behind a faulty step the columns are unknown, and so are the names that they match. */
+function doubts(drafts: Drafts, entity: Entity): string[] {
+  const faulty = filesAround(drafts, entity).filter((file) => drafts.project.diagnosticsOf(file).some(isError));
+  const files = faulty.length > 1 ? `${faulty[0]} and ${counted(faulty.length - 1, 'other file')}` : faulty[0];
+  return files === undefined ? [] : [`There are errors in ${files}, so look over the uses of '${entity.name}' there.`];
 }
 
 function newName(entity: Entity, typed: string): string {
@@ -72,9 +90,4 @@ function newName(entity: Entity, typed: string): string {
   else if (entity.kind !== 'object' || entity.of === 'datastore')
     refuseIf(/[./]/.test(typed), 'A dot or a slash stands between names.');
   return typed;
-}
-
-function refuseTaken({ sources }: Drafts, object: ObjectFile, name: string): void {
-  const other = sources.find(namespaceOf(object.kind), name);
-  if (other && other.file !== object.file) throw new Refusal(`'${name}' is already the name of ${other.file}.`);
 }

@@ -1,11 +1,12 @@
 import { objectEntity } from '../../project/entities';
 import { indexObjects, namespaceOf, type ObjectFile } from '../../project/object-files';
 import { sameName } from '../../syntax/names';
-import { followedBy, textsAfter, type Change } from '../changes';
+import { followedBy, Refusal, textsAfter, type Change } from '../changes';
 import type { Drafts } from '../drafts';
 import { keyOf, namesIn, type Mention } from '../mentions';
 import { mentionsOf } from '../references';
 import { named, renamed } from './mentions';
+import { checked } from './safety';
 
 /** Renames its file, and the names of it in other files. A datastore takes the files of its tables along. */
 export function renameObject(drafts: Drafts, object: ObjectFile, name: string): Change {
@@ -13,7 +14,7 @@ export function renameObject(drafts: Drafts, object: ObjectFile, name: string): 
   return { ...usesRenamed(drafts, object, name), moves: new Map(moves.filter(([from, to]) => from !== to)) };
 }
 
-/** What has to follow when the user moves these files. */
+/** What has to follow when the user moves these files. It throws a refusal if a new name is taken. */
 export function followMoves(drafts: Drafts, moves: ReadonlyMap<string, string>): Change {
   let change: Change = {};
   const following = new Map<string, string>();
@@ -23,6 +24,9 @@ export function followMoves(drafts: Drafts, moves: ReadonlyMap<string, string>):
     return isSameKind && object.name !== moved.name ? [{ object, name: moved.name }] : [];
   });
   for (const { object, name } of renames) {
+    refuseTaken(drafts, object, name);
+    // Only a function can take the place of something else: of a built-in.
+    if (object.kind === 'function') checked(drafts, renameObject(drafts, object, name), objectEntity(object), name);
     change = followedBy(
       drafts,
       change,
@@ -31,6 +35,11 @@ export function followMoves(drafts: Drafts, moves: ReadonlyMap<string, string>):
     for (const [from, to] of tablesFollowing(drafts, object, name)) if (!moves.has(from)) following.set(from, to);
   }
   return { ...change, moves: following };
+}
+
+export function refuseTaken({ sources }: Drafts, object: ObjectFile, name: string): void {
+  const other = sources.find(namespaceOf(object.kind), name);
+  if (other && other.file !== object.file) throw new Refusal(`'${name}' is already the name of ${other.file}.`);
 }
 
 function usesRenamed(drafts: Drafts, object: ObjectFile, name: string): Change {

@@ -2,8 +2,8 @@ import type { Entity } from '../../expressions/notes';
 import { isError } from '../../syntax/diagnostics';
 import { errorsAddedBy, followedBy, Refusal, textsAfter, type Change } from '../changes';
 import type { Drafts } from '../drafts';
-import { shifted } from '../edits';
-import { keyOf, namesIn } from '../mentions';
+import { shifted, type Edit } from '../edits';
+import { keyOf, keyOfColumn, namesIn, type Names } from '../mentions';
 import { filesAround, filesWith } from '../references';
 
 /** Gives the change, or refuses it if a name would then stand for something else, or for nothing. It follows `earlier`. */
@@ -15,36 +15,44 @@ export function checked(drafts: Drafts, change: Change, entity: Entity, name: st
   return change;
 }
 
-/** The first file in which the names would not stand for the same things as before. */
+/** The first file in which the names would not stand for the same things as before, or links would have other columns. */
 function clashIn(drafts: Drafts, change: Change, entity: Entity, name: string): string | undefined {
   const { edits, moves } = change;
-  const files = [
-    ...new Set([
-      ...(edits?.keys() ?? []),
-      ...filesAround(drafts, entity),
-      ...(entity.kind === 'column' ? [] : filesWith(drafts, name)),
-    ]),
-  ];
+  const others = entity.kind === 'column' ? [] : filesWith(drafts, name);
+  const files = [...new Set([...(edits?.keys() ?? []), ...filesAround(drafts, entity), ...others])];
   const before = files.map((file) => namesIn(drafts, file));
   const after = drafts.trying(textsAfter(drafts, change), () =>
     files.map((file) => namesIn(drafts, moves?.get(file) ?? file)),
   );
-  // Things are told apart by where they are first named, since their names and places change.
-  const [old, fresh] = [new Map<string, number>(), new Map<string, number>()];
-  const numberOf = (seen: Map<string, number>, each: Entity): number =>
-    seen.set(keyOf(each), seen.get(keyOf(each)) ?? seen.size).get(keyOf(each)) ?? 0;
+  const [old, fresh] = [numbering(), numbering()];
   return files.find((file, at) => {
     const [was, is] = [before[at], after[at]];
     if (!was || !is) return false;
-    const moved = was.mentions.map(({ span }) => ({
-      start: shifted(span.start, edits?.get(file) ?? []),
-      end: shifted(span.end, edits?.get(file) ?? []),
-    }));
-    const kept = is.mentions.filter(({ span }) => moved.some(({ start, end }) => span.start < end && start < span.end));
-    const isSame =
-      was.mentions.map((each) => numberOf(old, each.entity)).join() ===
-      kept.map((each) => numberOf(fresh, each.entity)).join();
-    // In a file with errors, a new match may be just what the rename is for.
-    return !isSame || (is.pairings.length !== was.pairings.length && !drafts.project.diagnosticsOf(file).some(isError));
+    // In a file with errors, a name or a column that now finds its match may be just what the rename is for.
+    const isSound = !drafts.project.diagnosticsOf(file).some(isError);
+    const signature = (names: Names, number: (key: string) => number): string =>
+      JSON.stringify([
+        names.mentions.map((each) => number(keyOf(each.entity))),
+        isSound && names.widths,
+        isSound &&
+          names.pairings.map(({ column, partner }) =>
+            [column, partner].map((each) => each && number(keyOfColumn(each))),
+          ),
+      ]);
+    return signature(was, old) !== signature(isSound ? is : knownBefore(is, was, edits?.get(file) ?? []), fresh);
   });
+}
+
+/** Things are told apart by when they first come up, since their names and places change. */
+function numbering(): (key: string) => number {
+  const seen = new Map<string, number>();
+  return (key) => seen.get(key) ?? seen.set(key, seen.size).size - 1;
+}
+
+function knownBefore(is: Names, was: Names, edits: readonly Edit[]): Names {
+  const places = was.mentions.map(({ span }) => ({ start: shifted(span.start, edits), end: shifted(span.end, edits) }));
+  return {
+    ...is,
+    mentions: is.mentions.filter(({ span }) => places.some(({ start, end }) => span.start < end && start < span.end)),
+  };
 }

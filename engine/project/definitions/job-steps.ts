@@ -18,7 +18,7 @@ import type { YamlNode } from '../../syntax/yaml-tree';
 export type WrittenStep = { readonly options: JobStepOptions; readonly node: YamlNode } | 'faulty';
 
 function readStep(...[node, report]: Parameters<Schema<unknown>['read']>): WrittenStep {
-  const options = record(jobStepKeys).read(node, report);
+  const options = jobStepOptions.read(node, report);
   return options ? { options, node } : 'faulty';
 }
 
@@ -62,7 +62,22 @@ const jobStepKeys = {
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- An interface may refer to itself, and an alias may not.
 export interface JobStepOptions extends Values<typeof jobStepKeys> {}
 
-const jobStep: Schema<WrittenStep> = { shape: record(jobStepKeys).shape, read: readStep };
+/** The key that says what a step is, with the keys that belong to it. */
+export const JOB_STEP_KINDS = {
+  script: [],
+  run: ['with'],
+  steps: [],
+  parallel: [],
+  if: ['then', 'else'],
+  while: ['do'],
+  try: ['catch', 'finally'],
+} as const;
+
+const jobStepOptions: Schema<JobStepOptions> = record(
+  jobStepKeys,
+  Object.entries(JOB_STEP_KINDS).map(([kind, own]) => [kind, ...own]),
+);
+const jobStep: Schema<WrittenStep> = { shape: jobStepOptions.shape, read: readStep };
 
 export const jobSteps: Schema<WrittenStep[]> = listOf(jobStep);
 

@@ -1,10 +1,10 @@
 import { mapped, record, required, shortOrLong, type Schema } from '../../syntax/schema';
-import { name, text } from '../../syntax/values';
+import { name } from '../../syntax/values';
 
 export type Password = { readonly env: string } | { readonly literal: string };
 
 export const password: Schema<Password> = shortOrLong<Password>(
-  mapped(text, (literal, span, report) => {
+  mapped(name, ({ value: literal }, span, report) => {
     report(
       'literal-password',
       span,

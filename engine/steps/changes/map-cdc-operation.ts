@@ -33,7 +33,7 @@ import { Computation } from '../../idioms/computation';
 import { arranged, ascending, numbered } from '../../idioms/ordering';
 import { mapRows, streamOf, type Role } from '../../idioms/stream';
 import { defaulted, listOf, required } from '../../syntax/schema';
-import { expression, name } from '../../syntax/values';
+import { columnName, expression } from '../../syntax/values';
 import { columnsOf, valuesOf } from '../columns';
 import { bindKey } from '../query/order';
 import { from, rowScope, siteIn, stepType } from '../step';
@@ -54,7 +54,7 @@ export const mapCdcOperation = stepType({
       'What a row is: I for an insert, B for the image before an update, U for that after it, or D for a delete.',
     ),
     keys: defaulted(
-      listOf(name),
+      listOf(columnName),
       [],
       'The columns of the key. Without them every change goes on, in order, as a full history needs.',
     ),

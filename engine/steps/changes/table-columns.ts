@@ -1,4 +1,5 @@
-import { type Column } from '../../algebra/column';
+import { Nulls, type Column, type DeclaredColumn } from '../../algebra/column';
+import { mappingAs, type Mapping } from '../../algebra/relation';
 import { type Scalar } from '../../algebra/scalar';
 import { tableName, type Table } from '../../algebra/storage';
 import { namesOf } from '../../syntax/names';
@@ -32,6 +33,15 @@ export function storedValues(
       value,
     ]),
   );
+}
+
+/**
+ * A column of rows that are changes of the table. Whether the input may fill it with NULL has been looked at where the
+ * two are matched. If it does not fill it, it is NULL in an insert, except for a key, which is generated later.
+ */
+export function storedMapping(column: DeclaredColumn, value: Scalar, isFilled: boolean): Mapping {
+  const ofFilled = column.nullable ? Nulls.Declared : Nulls.Unproven;
+  return mappingAs(column, value, isFilled || column.isKey ? ofFilled : Nulls.Made);
 }
 
 /** A primary key of one column that neither the input nor the history fills is a generated one. */

@@ -1,16 +1,6 @@
 import { and, choose, held, terms } from '../../algebra/build';
 import { isUnknownColumns, type Column } from '../../algebra/column';
-import {
-  copied,
-  extend,
-  filter,
-  kept,
-  mapping,
-  mappingAs,
-  tableScan,
-  type Mapping,
-  type Relation,
-} from '../../algebra/relation';
+import { copied, extend, filter, kept, mapping, tableScan, type Mapping, type Relation } from '../../algebra/relation';
 import { columnsIn, INVALID, type Scalar } from '../../algebra/scalar';
 import { bindCondition, bindExpression } from '../../expressions/bind';
 import { changedRows, type Stream } from '../../idioms/stream';
@@ -23,7 +13,7 @@ import { columnNames } from '../columns';
 import { duplicates, withoutDuplicates } from '../duplicates';
 import { from, siteIn, stepType } from '../step';
 import { candidates, compareRows, type Sides } from './compare';
-import { namesIn, storedValues } from './table-columns';
+import { namesIn, storedMapping, storedValues } from './table-columns';
 import { bindValidity, HISTORY, historyKeys } from './validity';
 
 export const tableComparison = stepType({
@@ -122,7 +112,7 @@ export const tableComparison = stepType({
       changedRows(changes, mappings, before, step.site);
     const latest = (column: string): Scalar =>
       given.has(column) ? choose(isDelete, named(old, column), valueOf(column)) : named(old, column);
-    const mappings = table.columns.map((column) => mappingAs(column, latest(column.name)));
+    const mappings = table.columns.map((column) => storedMapping(column, latest(column.name), given.has(column.name)));
     const output = withColumns(mappings, new Map(mappings.map(({ column }) => [column, named(old, column.name)])));
     if (!follower) return { output, takes: table.columns };
 

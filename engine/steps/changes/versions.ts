@@ -15,7 +15,7 @@ import {
   text,
 } from '../../algebra/build';
 import type { DeclaredColumn } from '../../algebra/column';
-import { extend, filter, mappingAs, type Site } from '../../algebra/relation';
+import { extend, filter, type Site } from '../../algebra/relation';
 import { literal, type Scalar } from '../../algebra/scalar';
 import { VARCHAR } from '../../algebra/types';
 import { arranged } from '../../idioms/ordering';
@@ -24,6 +24,7 @@ import { named } from '../../idioms/tables';
 import type { ChangeLog } from './change-log';
 import { attributesOf, newEvents, type Events } from './events';
 import { runsOf } from './runs';
+import { storedMapping } from './table-columns';
 import type { Validity } from './validity';
 
 /** The inserts, updates and deletes that bring a table's versions up to date with some events. */
@@ -69,7 +70,8 @@ export function versionsOf(
     const given = [...events.keys, ...events.attributes].find(({ column }) => column.name === name);
     return given?.read ?? onlyIf(name === generatedKey ? isStored : isUnbroken, stored(name));
   };
-  const mappings = table.columns.map((column) => mappingAs(column, valueOf(column)));
+  const filled = [...keys, ...names, ...validity.columns];
+  const mappings = table.columns.map((column) => storedMapping(column, valueOf(column), filled.includes(column.name)));
   const changes = filter(extend(relation, [verdict], site), isGiven(verdict.read), site);
   const order = [...events.keys.map(({ read }) => read), not(isStored), start].map((value) => held(value, site));
   const operations = ['insert', 'update', ...(deletes === 'delete' ? (['delete'] as const) : [])] as const;

@@ -6,7 +6,7 @@ import { INT, typeName } from '../../algebra/types';
 import { arranged } from '../../idioms/ordering';
 import { streamOf } from '../../idioms/stream';
 import { defaulted, optional, required } from '../../syntax/schema';
-import { choice, flag, name, wholeNumber } from '../../syntax/values';
+import { choice, columnName, flag, wholeNumber } from '../../syntax/values';
 import { columnOf } from '../columns';
 import { from, stepType } from '../step';
 import { deeper, MAX_LEVELS, Tree } from './tree';
@@ -19,8 +19,8 @@ export const hierarchyFlattening = stepType({
     'and `LEAF_FLAG` (of the descendant). `horizontal` gives each node as `CURRENT_LEAF`, with its `LEAF_LEVEL` and its path in `LEVEL0` to `LEVELn`.',
   keys: {
     from,
-    parent: required(name, "The column with a node's parent."),
-    child: required(name, 'The column with the node.'),
+    parent: required(columnName, "The column with a node's parent."),
+    child: required(columnName, 'The column with the node.'),
     mode: defaulted(choice('vertical', 'horizontal'), 'vertical', 'The shape of the output.'),
     max_depth: optional(
       wholeNumber,

@@ -1,8 +1,7 @@
-import { unknownColumns } from '../../algebra/column';
-import { copied, mapping, type Mapping } from '../../algebra/relation';
+import { copied, mapping, project, type Mapping } from '../../algebra/relation';
 import { INVALID } from '../../algebra/scalar';
 import { bindExpression } from '../../expressions/bind';
-import { columnEntity, uses } from '../../expressions/notes';
+import { usesColumn } from '../../expressions/notes';
 import type { Scope } from '../../expressions/scope';
 import type { Expression } from '../../syntax/ast';
 import { ignoreReports } from '../../syntax/diagnostics';
@@ -19,7 +18,7 @@ import {
   type Schema,
   type Values,
 } from '../../syntax/schema';
-import { name, value } from '../../syntax/values';
+import { columnName, value } from '../../syntax/values';
 import { columnOf, columnsOf, distinctly } from '../columns';
 import { namedMapping, refuseKeys, unobserved, type Input, type Step } from '../step';
 
@@ -27,7 +26,13 @@ type Selected = Named<Expression> & { readonly listed?: boolean };
 
 /** A mapping without an expression takes the input column of its name. */
 export const mappings: Schema<Selected[]> = mapped(
-  mapOf(value('expression', (node, report) => (node.value.trim() === '' ? 'same' : parseExpression(node, report)))),
+  mapOf(
+    value(
+      'expression',
+      (node, report) => (node.value.trim() === '' ? 'same' : parseExpression(node, report)),
+      'expression',
+    ),
+  ),
   (entries) =>
     entries.map(({ name, span, value }) => ({
       name,
@@ -37,13 +42,17 @@ export const mappings: Schema<Selected[]> = mapped(
 );
 
 /** `Step.name` or `name`. Anything else is taken whole as a name, so that `Order date` needs no second quotes. */
-const listedColumn: Schema<Selected> = value('column', (node) => {
-  const { span } = node;
-  const parsed = parseExpression(node, ignoreReports);
-  const column =
-    parsed.kind === 'column' ? parsed : ({ kind: 'column', name: { value: node.value, span }, span } as const);
-  return { name: column.name.value, span, value: { ...column, lostQuotes: false }, listed: true };
-});
+const listedColumn: Schema<Selected> = value(
+  'column',
+  (node) => {
+    const { span } = node;
+    const parsed = parseExpression(node, ignoreReports);
+    const column =
+      parsed.kind === 'column' ? parsed : ({ kind: 'column', name: { value: node.value, span }, span } as const);
+    return { name: column.name.value, span, value: { ...column, lostQuotes: false }, listed: true };
+  },
+  'selected column',
+);
 
 export const selectionKeys = {
   select: optional(
@@ -51,9 +60,9 @@ export const selectionKeys = {
     'The output: a list of input columns, or names with their expressions. A name without one takes the input column of that name.',
   ),
   add: optional(mappings, 'Instead of `select`: columns to add to those of `from`, or to replace them with.'),
-  drop: optional(listOf(name), 'Instead of `select`: columns of `from` to leave out.'),
+  drop: optional(listOf(columnName), 'Instead of `select`: columns of `from` to leave out.'),
   rename: optional(
-    mapOf(name),
+    mapOf(columnName),
     'Instead of `select`: new names, each with the column that gets it after `add` and `drop`. It keeps its place.',
   ),
 };
@@ -91,12 +100,18 @@ export function bindSelection(
     for (const { name, span } of add) {
       // What replaces a column does so by its name.
       const replaced = scope.observe && findNamed(from.columns, name);
-      if (replaced) scope.observe(uses(columnEntity(replaced, from.relation), span));
+      if (replaced) scope.observe(usesColumn(replaced, span, from));
     }
     const passed = from.columns.map(
       (column) => added.find((each) => sameName(each.column.name, column.name)) ?? copied(column),
     );
-    output = renamed(rename, without(drop, [...new Set([...passed, ...added])], step), step);
+    const all = [...new Set([...passed, ...added])];
+    const rows = (mappings: readonly Mapping[]): Output => {
+      const relation = project(scope.rows?.relation ?? from.relation, mappings, step.site);
+      return { name: 'the output', columns: relation.columns, relation };
+    };
+    const dropped = drop.length > 0 ? without(drop, all, rows(all), step) : all;
+    output = rename.length > 0 ? renamed(rename, dropped, rows(dropped), step) : dropped;
   }
   if (output.length === 0)
     step.report(
@@ -107,6 +122,8 @@ export function bindSelection(
   return output;
 }
 
+type Output = Pick<Input, 'name' | 'columns' | 'relation'>;
+
 function reportRepeats(select: readonly Selected[], step: Step): void {
   const seen = new Set<string>();
   for (const { name, span } of select) {
@@ -116,17 +133,16 @@ function reportRepeats(select: readonly Selected[], step: Step): void {
   }
 }
 
-function without(drop: readonly Located<string>[], output: Mapping[], step: Step): Mapping[] {
-  const columns = output.map(({ column }) => column);
-  columnsOf({ name: 'the output', columns }, drop, step);
+function without(drop: readonly Located<string>[], output: Mapping[], rows: Output, step: Step): Mapping[] {
+  columnsOf(rows, drop, step);
   return output.filter(({ column }) => !drop.some(({ value }) => sameName(value, column.name)));
 }
 
-function renamed(names: readonly Named<Located<string>>[], output: Mapping[], step: Step): Mapping[] {
-  const columns = output.map(({ column }) => column);
+function renamed(names: readonly Named<Located<string>>[], output: Mapping[], rows: Output, step: Step): Mapping[] {
   const result = [...output];
   for (const { name, span, value: old } of names) {
-    const at = columns.indexOf(columnOf({ name: 'the output', columns }, old, step) ?? unknownColumns(step.site));
+    const column = columnOf(rows, old, step);
+    const at = output.findIndex((each) => each.column === column);
     if (result[at] !== output[at]) step.report('duplicate-name', old.span, `'${old.value}' is renamed twice.`);
     const made = namedMapping({ value: name, span }, output[at]?.value ?? INVALID, step);
     step.scope.observe?.({ kind: 'maps', span, value: old.span, column: made.column });

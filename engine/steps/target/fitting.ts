@@ -1,9 +1,11 @@
-import { Nulls, type Column, type DeclaredColumn } from '../../algebra/column';
+import { isUnknownColumns, Nulls, type Column, type DeclaredColumn } from '../../algebra/column';
 import { longestIn } from '../../algebra/lengths';
 import { nullsIn } from '../../algebra/nulls';
+import type { Table } from '../../algebra/storage';
 import { typeName } from '../../algebra/types';
 import { counted } from '../../syntax/counted';
 import type { Report } from '../../syntax/diagnostics';
+import { findNamed } from '../../syntax/names';
 import type { Span } from '../../syntax/place';
 import type { Input } from '../step';
 
@@ -27,7 +29,15 @@ export function checkFit(input: Input, column: Column, declared: DeclaredColumn,
   if (nulls < (declared.isKey ? Nulls.Made : Nulls.Declared)) return;
   const advice =
     nulls === Nulls.Made
-      ? 'An outer join, a lookup or an expression can make it so. Give it a value with nvl, or take such rows out.'
+      ? 'An outer join, a lookup, a comparison or an expression can make it so. Give it a value with nvl, or take such rows out.'
       : 'Declare it `nullable: false` where it is read, give it a value with nvl, or take such rows out.';
   report('may-be-null', span, `The column '${name}' is required, and may be NULL in ${input.name}. ${advice}`);
+}
+
+/** A table that Rowline makes has no defaults, so a required column that the input lacks fails each insert. */
+export function checkRequired(input: Input, table: Table, span: Span, report: Report): void {
+  if (input.columns.some(isUnknownColumns)) return;
+  for (const { name } of table.columns.filter((each) => !each.nullable && !findNamed(input.columns, each.name))) {
+    report('may-be-null', span, `The column '${name}' is required, and ${input.name} lacks it. Add it in a query.`);
+  }
 }

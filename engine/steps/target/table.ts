@@ -11,6 +11,7 @@ import { findNamed } from '../../syntax/names';
 import type { Located } from '../../syntax/place';
 import { namesIn } from '../changes/table-columns';
 import { placeIn, refuseKeys, siteIn, type Input, type Step } from '../step';
+import { checkRequired } from './fitting';
 import { declaredLike, matched } from './matching';
 
 export function tableLoad(
@@ -68,6 +69,12 @@ export function tableLoad(
       ...mapping(declared.name, needed, placeIn(step, span)),
     };
   });
+  const inserts = mode !== 'apply' || input.operations.some((each) => each === 'normal' || each === 'insert');
+  const isMatched =
+    mappings.length ===
+    input.columns.filter((each) => input.roles.get(each) !== 'bookkeeping' || findNamed(table.columns, each.name))
+      .length;
+  if (inserts && isMatched && (table.create || mode === 'recreate')) checkRequired(input, table, span, step.report);
   const marking = held(input.operation, step.site);
   const changes = keys && {
     keys: mappings.flatMap(({ column, isKey }) => (isKey ? [column] : [])),

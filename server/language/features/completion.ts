@@ -5,11 +5,13 @@ import {
   InsertTextFormat,
   InsertTextMode,
   type CompletionItem,
+  type CompletionParams,
+  type Position,
 } from 'vscode-languageserver/node';
 import { completionsAt, type Completion } from '../../../engine/editor/completion';
 import type { Listing } from '../../../engine/editor/completion/paths';
 import { asSnippet, withoutStops } from '../../../engine/editor/completion/suggestion';
-import type { Entity } from '../../../engine/expressions/notes';
+import { isFunction, type Entity } from '../../../engine/expressions/notes';
 import { markdown } from '../markdown';
 import type { Member } from '../member';
 import { readable } from '../workspace';
@@ -38,31 +40,39 @@ const KINDS: Readonly<Record<Exclude<Completion['kind'], Entity> | Entity['kind'
 };
 
 export const completion: Feature = (server) => {
-  const hasSnippets = server.client.textDocument?.completion?.completionItem?.snippetSupport === true;
+  const { snippetSupport: hasSnippets, insertReplaceSupport: hasInsertRanges } =
+    server.client.textDocument?.completion?.completionItem ?? {};
   const itemOf = (
     member: Member,
-    { label, kind, detail, help, edit, quoting, goesOn }: Completion,
+    { label, kind, detail, help, edit, quoting, goesOn, canInsert }: Completion,
     at: number,
+    cursor: Position,
   ): CompletionItem => {
-    const isFunction =
-      typeof kind !== 'string' && (kind.kind === 'built-in' || (kind.kind === 'object' && kind.of === 'function'));
+    const isCall = typeof kind !== 'string' && isFunction(kind);
     const isSnippet = hasSnippets && withoutStops(edit.text) !== edit.text;
     const quotes = /^(\\?["'])*/.exec(member.drafts.text(member.file).slice(edit.span.start, edit.span.end))?.[0] ?? '';
-    const command = isFunction
+    const command = isCall
       ? 'editor.action.triggerParameterHints'
       : goesOn
         ? 'editor.action.triggerSuggest'
         : undefined;
+    const { range, newText } = textEdit(member, {
+      ...edit,
+      text: isSnippet ? asSnippet(edit.text) : withoutStops(edit.text),
+    });
     return {
       label,
       labelDetails: detail === undefined ? undefined : { description: detail },
       detail,
-      kind: isFunction ? Kind.Function : KINDS[typeof kind === 'string' ? kind : kind.kind],
+      kind: isCall ? Kind.Function : KINDS[typeof kind === 'string' ? kind : kind.kind],
       documentation: help && markdown(help),
-      data: isFunction ? member.uri : undefined,
+      data: isCall ? member.uri : undefined,
       sortText: String(at).padStart(6, '0'),
       filterText: quotes + label,
-      textEdit: textEdit(member, { ...edit, text: isSnippet ? asSnippet(edit.text) : withoutStops(edit.text) }),
+      textEdit:
+        canInsert && hasInsertRanges
+          ? { newText, replace: range, insert: { start: range.start, end: cursor } }
+          : { newText, range },
       additionalTextEdits: quoting.length > 0 ? quoting.map((each) => textEdit(member, each)) : undefined,
       insertTextFormat: isSnippet ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
       insertTextMode: InsertTextMode.asIs,
@@ -70,13 +80,17 @@ export const completion: Feature = (server) => {
     };
   };
   server.connection.onCompletion(
-    atCursor(server, (member, offset) => {
+    atCursor(server, (member, offset, { position, context }: CompletionParams) => {
       const list: Listing = (folder) =>
         (readable(() => readdirSync(resolve(member.folder, folder), { withFileTypes: true })) ?? []).map((entry) => ({
           name: entry.name,
           isFolder: entry.isDirectory(),
         }));
-      return completionsAt(member.drafts, member.file, offset, list).map((each, at) => itemOf(member, each, at));
+      const isWanted = ({ kind }: Completion): boolean =>
+        context?.triggerCharacter !== '/' || kind === 'file' || kind === 'folder';
+      return completionsAt(member.drafts, member.file, offset, list)
+        .filter(isWanted)
+        .map((each, at) => itemOf(member, each, at, position));
     }),
   );
   // The help of all the functions would be most of each answer.

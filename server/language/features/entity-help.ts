@@ -5,7 +5,7 @@ import { columnAt, columnsOf, sourcesOf } from '../../../engine/editor/columns';
 import { summaryOf } from '../../../engine/editor/describe';
 import type { Mention } from '../../../engine/editor/mentions';
 import { spotAt, stepAround } from '../../../engine/editor/spots';
-import type { ColumnEntity, Entity } from '../../../engine/expressions/notes';
+import { isFunction, type ColumnEntity, type Entity } from '../../../engine/expressions/notes';
 import { substitutionValues, variablesOf } from '../../../engine/project/entities';
 import { sameName } from '../../../engine/syntax/names';
 import type { Place } from '../../../engine/syntax/place';
@@ -20,8 +20,7 @@ const MOST_SOURCES = 8;
 export function aboutEntity(member: Member, mention: Mention): MarkupContent | undefined {
   const { drafts } = member;
   const { entity } = mention;
-  if (entity.kind === 'built-in' || (entity.kind === 'object' && entity.of === 'function'))
-    return aboutFunction(drafts.sources, entity.name);
+  if (isFunction(entity)) return aboutFunction(drafts.sources, entity.name);
   const written = entity.kind === 'object' ? drafts.root(entity.place.file) : entryAt(member, entity.place);
   const description = plain(textOfKey(written, 'description')?.value ?? '');
   if (entity.kind === 'column') return aboutColumn(member, columnAt(drafts, mention) ?? entity, description);

@@ -15,6 +15,12 @@ import { atCursor, type Feature } from './feature';
 
 export const renaming: Feature = (server) => {
   const { connection, workspace } = server;
+  // A notification turns `[text](command:…)` into a link, and these quote the user's names.
+  const warn = (text: string): void =>
+    void connection.sendNotification(ShowMessageNotification.type, {
+      type: MessageType.Warning,
+      message: text.replaceAll('](', '] ('),
+    });
   connection.onPrepareRename(
     atCursor(server, (member, offset) => {
       const { span } = refusable(() => renamable(member.drafts, member.file, offset));
@@ -24,11 +30,7 @@ export const renaming: Feature = (server) => {
   connection.onRenameRequest(
     atCursor(server, (member, offset, { newName }: RenameParams) => {
       const change = refusable(() => rename(member.drafts, member.file, offset, newName));
-      if (change.notice)
-        void connection.sendNotification(ShowMessageNotification.type, {
-          type: MessageType.Warning,
-          message: change.notice,
-        });
+      if (change.notices?.length) warn(change.notices.join(' '));
       return workspaceEdit(member, change);
     }),
   );
@@ -42,10 +44,15 @@ export const renaming: Feature = (server) => {
       const moves = byProject.get(member.folder)?.moves ?? new Map<string, string>();
       byProject.set(member.folder, { member, moves: moves.set(member.file, moved.file) });
     }
-    const edits = [...byProject.values()].map(({ member, moves }) =>
-      workspaceEdit(member, followMoves(member.drafts, moves)),
-    );
-    return together(edits);
+    try {
+      return together(
+        [...byProject.values()].map(({ member, moves }) => workspaceEdit(member, followMoves(member.drafts, moves))),
+      );
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      warn(`${error.message} The users of the file are left as they are. Give it another name.`);
+      return null;
+    }
   });
   const filters = [{ scheme: 'file', pattern: { glob: '**/*.*.yaml', options: { ignoreCase: true } } }];
   return {

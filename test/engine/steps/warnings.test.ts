@@ -38,6 +38,7 @@ describe('the warning of NULL in a required column', () => {
   for (const value of [
     'n',
     'n + 1',
+    'nullif(id, 0)',
     'abs(n)',
     'null',
     'nvl(n, n)',
@@ -72,6 +73,10 @@ describe('the warning of NULL in a required column', () => {
   for (const condition of ['n is null', 'n > 0 or id > 0', 'nvl(n, 0) = 0', 'not (n > 0 and id = 1)'])
     loads(WARNS, 'must: n', filter(condition));
 
+  for (const condition of ['nvl(n, 0) != 0', 'nvl(n, 0) = 1', 'is_valid_int(n) = 1', 'is_valid_int(n)'])
+    loads('', 'must: n', filter(condition));
+  for (const condition of ['nvl(n, 0) != 1', 'is_valid_int(n) = 0']) loads(WARNS, 'must: n', filter(condition));
+
   const rule = (keys: string) => `Last: { type: validation, from: In, rules: { R: { check: n > 0, ${keys} } } }`;
   loads('', 'must: n', rule('on_fail: fail'), 'Last.pass');
   loads(WARNS, 'must: n', rule('on_fail: fail'), 'Last.fail');
@@ -103,12 +108,28 @@ describe('the warning of NULL in a required column', () => {
   loads(WARNS, 'key: other', lookup('keep'));
   for (const onMiss of ['drop', 'fail', 'reject']) loads('', 'key: other', lookup(onMiss));
   loads('', 'key: n');
+
+  const lacking = (steps: string, create: boolean) =>
+    warnings({
+      'DWH.t.table.yaml': `create: ${create}\nkeys: [id]\ncolumns: { id: int, must: { type: int, nullable: false } }`,
+      'Flow.dataflow.yaml': `steps:\n  In: { type: source, table: DWH.in }\n  Q: { type: query, from: In, select: [id] }\n  ${steps}\n  T: { type: target, from: Last, table: DWH.t }`,
+    });
+  it('is given for a column that the input lacks, unless the database may have a default', () => {
+    assert.deepEqual(
+      [true, false].map((create) => lacking('Last: { type: peek, from: Q }', create)),
+      [WARNS, ''],
+    );
+  });
+  it('is given for one that a comparison fills with NULL', () => {
+    assert.equal(lacking('Last: { type: table_comparison, from: Q, table: DWH.t, keys: id }', false), WARNS);
+  });
 });
 
 describe('the warning of text that may not fit', () => {
   for (const value of [
     'name',
     'note',
+    "lookup(DWH.in, name, 'x', 'NO_CACHE', id, n)",
     'upper(name)',
     'code || code || 1 || code',
     "nvl(code, 'not available')",
