@@ -44,6 +44,8 @@ export function mentionsAt(drafts: Drafts, file: string, offset: number): Mentio
 }
 
 export function keyOf({ kind, name, place }: Pick<Entity, 'kind' | 'name' | 'place'>): string {
+  // Several targets may recreate one table.
+  if (kind === 'template table') return `${kind} ${nameKey(name)}`;
   return `${kind} ${place.file} ${place.span.start} ${nameKey(name)}`;
 }
 

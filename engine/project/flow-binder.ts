@@ -21,6 +21,7 @@ import type { Located } from '../syntax/place';
 import type { Named } from '../syntax/schema';
 import { textOfKey, valueOfKey, type YamlNode } from '../syntax/yaml-tree';
 import { useContainer } from './containers';
+import { DepthFirst } from './depth-first';
 import { hasLoads, reportSharedKeys, reportUnusedSteps, type Numbering } from './flow-warnings';
 import { LinkNames } from './link-names';
 import { tables } from './tables';
@@ -48,8 +49,7 @@ export interface Surroundings {
 export class FlowBinder {
   readonly names: LinkNames;
   private readonly byName: ReadonlyMap<string, Named<YamlNode>>;
-  private readonly results = new Map<Named<YamlNode>, Result | undefined>();
-  private readonly waiting: Named<YamlNode>[] = [];
+  private readonly bound = new DepthFirst((step: Named<YamlNode>) => this.bind(step));
   private readonly read = new Set<Stream>();
   private readonly readSteps = new Set<Named<YamlNode>>();
   /** By where they start, since an expression may be bound twice. */
@@ -73,7 +73,7 @@ export class FlowBinder {
     this.byName = new Map(surplus ? [] : steps.map((step) => [nameKey(step.name), step]));
     this.names = new LinkNames(unit.object.file, steps, around.inputs ?? [], (name) => {
       const step = this.byName.get(nameKey(name));
-      return step && this.results.get(step);
+      return step && this.bound.results.get(step);
     });
     for (const { name, span } of around.inputs ?? []) {
       if (this.byName.has(nameKey(name))) unit.report('duplicate-name', span, `'${name}' is both an input and a step.`);
@@ -81,7 +81,7 @@ export class FlowBinder {
   }
 
   bindAll(): Parts {
-    const bound = [...this.byName.values()].map((step) => ({ step, result: this.resultOf(step) }));
+    const bound = [...this.byName.values()].map((step) => ({ step, result: this.bound.get(step) }));
     this.outputs();
     // A step that could not be read may be the one that reads an output.
     const isWhole = bound.every(({ result }) => result);
@@ -111,12 +111,12 @@ export class FlowBinder {
   /** Binds only this step and what it reads. */
   bindOne(name: string): Result | undefined {
     const step = this.byName.get(nameKey(name));
-    return step && this.resultOf(step);
+    return step && this.bound.get(step);
   }
 
   /** The links that leave a container. Rows that are turned away inside it still are. */
   outputs(): NamedOutput[] {
-    const inside = [...this.results.values()].flatMap((result) => result?.named ?? []);
+    const inside = [...this.bound.results.values()].flatMap((result) => result?.named ?? []);
     return (this.around.outputs ?? []).map(({ name, span, value }) => {
       const place = { file: this.unit.object.file, span };
       const found = this.output(value, name, { ...place, label: name });
@@ -149,15 +149,6 @@ export class FlowBinder {
       };
     });
     return [...(inner?.links ?? []), ...(rows ? [{ name, relation: rows }] : []), ...others];
-  }
-
-  private resultOf(step: Named<YamlNode>): Result | undefined {
-    if (!this.results.has(step)) {
-      this.waiting.push(step);
-      this.results.set(step, this.bind(step));
-      this.waiting.pop();
-    }
-    return this.results.get(step);
   }
 
   private bind({ name, span, value: node }: Named<YamlNode>): Result | undefined {
@@ -244,17 +235,17 @@ export class FlowBinder {
   }
 
   private outputOfStep({ value, span }: Located<string>): Output | undefined {
-    const { report } = this.unit;
+    const [{ report }, { waiting }] = [this.unit, this.bound];
     const { step: stepName, output: outputName } = linkParts(value);
     const step = this.byName.get(nameKey(stepName));
     if (!step) {
-      const others = [...(this.around.inputs ?? []), ...this.steps.filter((each) => each !== this.waiting.at(-1))];
+      const others = [...(this.around.inputs ?? []), ...this.steps.filter((each) => each !== waiting.at(-1))];
       if (this.byName.size > 0 || this.steps.length === 0)
         report('unknown-step', span, `There is no step '${stepName}'.${suggestion(stepName, namesOf(others))}`);
       return undefined;
     }
-    if (this.waiting.includes(step)) {
-      const circle = [step, ...this.waiting.slice(this.waiting.indexOf(step)).reverse()];
+    if (waiting.includes(step)) {
+      const circle = [step, ...waiting.slice(waiting.indexOf(step)).reverse()];
       report(
         'cycle',
         span,
@@ -263,7 +254,7 @@ export class FlowBinder {
       return undefined;
     }
     this.readSteps.add(step);
-    const result = this.resultOf(step);
+    const result = this.bound.get(step);
     if (!result) return undefined;
     const { output, named = [], alias } = result;
     const aliases = alias ? [alias.name] : [];

@@ -1,17 +1,16 @@
 import { tableName, type Table } from '../algebra/storage';
 import { typeName } from '../algebra/types';
-import { offers, uses, type Entity, type Observer } from '../expressions/notes';
-import { findNamed, nameKey, namesOf, nearest } from '../syntax/names';
+import { nameKey, namesOf, nearest } from '../syntax/names';
 import type { Located } from '../syntax/place';
 import { textOfKey } from '../syntax/yaml-tree';
 import { jobsRunning } from './call-graph';
 import { bindAlone } from './containers';
 import { tableNameParts } from './definitions/table';
-import { objectEntity } from './entities';
 import { FlowBinder } from './flow-binder';
 import { sameJson } from './memo';
 import type { ObjectFile } from './object-files';
 import type { Sources } from './sources';
+import { noteTable } from './table-notes';
 import { Unit } from './unit';
 import { bindVariables } from './variables';
 
@@ -37,7 +36,8 @@ export const tables: Tables = {
     return object ? declared(object, unit) : template(reference, unit);
   },
   recreated(reference, columns, unit) {
-    if (unit.observe) noteTable(reference, unit.sources, unit.observe);
+    if (unit.observe)
+      noteTable(reference, unit.sources, unit.observe, { file: unit.object.file, span: reference.span });
     const parts = locate(reference, unit);
     const object = parts && fileOf(reference.value, unit.sources);
     if (object) return declared(object, unit);
@@ -61,11 +61,15 @@ function locate({ value, span }: Located<string>, unit: Unit): ReturnType<typeof
 }
 
 /** `main` is DuckDB's default schema, so `DWH.t` and `DWH.main.t` are one table. */
-function tableKey(name: string): string {
-  return nameKey(name).replace(/^([^.]+)\.main\./, '$1.');
+export function withoutMain(name: string): string {
+  return name.replace(/^([^.]+)\.main\./i, '$1.');
 }
 
-function fileOf(name: string, sources: Sources): ObjectFile | undefined {
+export function tableKey(name: string): string {
+  return nameKey(withoutMain(name));
+}
+
+export function fileOf(name: string, sources: Sources): ObjectFile | undefined {
   const key = tableKey(name);
   const spellings = [name, key, key.replace(/^([^.]+)(\.[^.]+)$/, '$1.main$2')];
   return spellings.reduce<ObjectFile | undefined>((found, each) => found ?? sources.find('table', each), undefined);
@@ -74,42 +78,6 @@ function fileOf(name: string, sources: Sources): ObjectFile | undefined {
 function declared(object: ObjectFile, unit: Unit): Table | undefined {
   unit.use(object.file);
   return unit.sources.definition('table', object).value;
-}
-
-/** Every table that has a file or that a target recreates. */
-export function tableEntities(sources: Sources): Entity[] {
-  const names = [...namesOf(sources.all('table')), ...makersByTable(sources).keys()];
-  const entities = names.flatMap((name) => tableEntity(name, sources) ?? []);
-  return [...new Map(entities.map((entity) => [entity.name, entity])).values()];
-}
-
-/** A template table stands where the first target that recreates it names it. */
-function tableEntity(name: string, sources: Sources): Entity | undefined {
-  const object = fileOf(name, sources);
-  if (object) return objectEntity(object);
-  const [maker] = makersByTable(sources).get(tableKey(name)) ?? [];
-  const written = maker && textOfKey(findNamed(sources.steps(maker.dataflow), maker.step)?.value, 'table');
-  return (
-    written && { kind: 'template table', name: written.value, place: { file: maker.dataflow.file, span: written.span } }
-  );
-}
-
-function noteTable(reference: Located<string>, sources: Sources, observe: Observer): void {
-  const { value, span } = reference;
-  const entity = tableEntity(value, sources);
-  const skip = value.indexOf('.') + 1;
-  const parts = tableNameParts(value);
-  const datastore = parts && sources.find('datastore', parts.datastore);
-  observe(offers(span, () => tableEntities(sources)));
-  if (!datastore) return parts && observe({ kind: 'misses', name: { value: parts.datastore, span }, of: 'datastore' });
-  observe(uses(objectEntity(datastore), span));
-  if (!entity) return observe({ kind: 'misses', name: reference, of: 'table' });
-  // The name of a table is what follows its datastore's, since each is renamed by itself.
-  observe({
-    kind: entity.place.span === span ? 'declares' : 'uses',
-    name: { value: value.slice(skip), span, skip },
-    entity,
-  });
 }
 
 function template({ value: name, span }: Located<string>, unit: Unit): Table | undefined {
@@ -185,7 +153,7 @@ function madeBy(sources: Sources, maker: Maker): Table | undefined {
   return sources.memo.get('template', keyOf(maker), compute, sameJson);
 }
 
-function makersByTable(sources: Sources): ReadonlyMap<string, readonly Maker[]> {
+export function makersByTable(sources: Sources): ReadonlyMap<string, readonly Maker[]> {
   return sources.memo.get('makers', '', () => {
     const makers = new Map<string, Maker[]>();
     for (const maker of [...sources.all('runnable'), ...sources.all('container')].flatMap((object) =>

@@ -114,12 +114,14 @@ class TreeBuilder {
     }
     if (isPair(node)) return { kind: 'map', span, entries: [this.entry(node, span, depth)] };
     if (!isScalar(node) || node.source === undefined || span.start === span.end) return plainText('', fallback);
+    const source = this.text.slice(span.start, span.end);
     return {
       kind: 'text',
       value: node.source,
       span,
       style: STYLES[node.type ?? 'PLAIN'] ?? 'block',
-      source: this.text.slice(span.start, span.end),
+      // One string for both is less for the collector to move.
+      source: source === node.source ? node.source : source,
       commented: this.text[span.end] !== ':' && /^[ \t]+#/.test(this.text.slice(span.end, span.end + 8)),
     };
   }

@@ -51,7 +51,8 @@ async function session(folder: string, files: Record<string, string>) {
   /** Until the dataflow's problems name the word, and the columns at its condition have come. */
   const edit = (file: string, text: string, word: string, version: number) =>
     timed(async () => {
-      const marked = new Promise<void>((resolve) => {
+      const marked = new Promise<void>((resolve, reject) => {
+        setTimeout(() => reject(new Error(`No problem names ${word}.`)), 60_000).unref();
         onProblems = (uri, problems) =>
           uri === uriOf(FLOW) && problems.some(({ message }) => message.includes(word)) && resolve();
       });
@@ -77,7 +78,7 @@ async function session(folder: string, files: Record<string, string>) {
   await edit(FLOW, files[FLOW].replace('price > 0', 'cost > 0'), "'cost'", EDITS + 1);
   const shared = [];
   for (let n = 1; n <= EDITS; n++)
-    shared.push(await edit(FORMAT, files[FORMAT].replace('price', `cost${n}`), `'cost${n}'`, n));
+    shared.push(await edit(FORMAT, files[FORMAT].replace('price', `price_${n}`), `price_${n}`, n));
 
   // This binds every file once more, which is the most that the server ever holds.
   const usages = await timed(() =>

@@ -1,6 +1,6 @@
 import { describedAll } from '../../expressions/notes';
 import { namespaceOf } from '../../project/object-files';
-import { tableEntities } from '../../project/tables';
+import { tableEntities } from '../../project/table-notes';
 import { findNamed } from '../../syntax/names';
 import { touches, type Place } from '../../syntax/place';
 import { entriesIn, textOfKey, valueOfKey } from '../../syntax/yaml-tree';

@@ -201,6 +201,19 @@ H: { type: history_preserving, from: C, valid_from: since, valid_to: until, ${ke
     );
   });
 
+  it('checks the most steps in any order, and finds a cycle of all of them', () => {
+    const chain = (last: string) =>
+      Array.from(
+        { length: 999 },
+        (_, at) => `  S${at}: { type: query, from: ${at < 998 ? `S${at + 1}` : last}, where: id > 0 }\n`,
+      ).join('');
+    const codes = (last: string) =>
+      new Project(Object.entries({ ...AROUND, 'Flow.dataflow.yaml': flow(chain(last).replaceAll(/^ +/gm, '')) }))
+        .diagnostics()
+        .map(({ code }) => code);
+    assert.deepEqual([codes('People'), codes('S0')], [[], ['cycle']]);
+  });
+
   it('refuses an alias that multiplies itself', () => {
     const levels = Array.from({ length: 30 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`);
     const project = new Project(Object.entries({ ...BASE_FILES, 'Job.job.yaml': `a0: &a0 x\n${levels.join('\n')}` }));
