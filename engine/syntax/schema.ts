@@ -73,8 +73,6 @@ export function defaulted<T>(schema: Schema<NonNullable<T>>, fallback: NoInfer<T
 /** A mapping with fixed keys. */
 export function record<F extends Fields>(fields: F, forms: Forms = []): Schema<Values<F>> {
   const [all, keys] = [Object.entries(fields), Object.keys(fields)];
-  // Values that start as copies of one object are all built alike, which makes them several times faster to fill.
-  const fallbacks: Record<string, unknown> = Object.fromEntries(all.map(([key, { fallback }]) => [key, fallback]));
   return {
     shape: { kind: 'record', fields, forms },
     read(node, report) {
@@ -82,17 +80,17 @@ export function record<F extends Fields>(fields: F, forms: Forms = []): Schema<V
       if (!entries) return undefined;
       const given = matchKeys(entries, keys, report);
       const keySpans: Record<string, Span | undefined> = {};
-      const values: Record<string, unknown> = { span: node.span, keySpans, ...fallbacks };
+      const values: Record<string, unknown> = { span: node.span, keySpans };
       let whole = true;
-      for (const [key, field] of all) {
-        const entry = given.get(key);
+      for (const [at, [key, field]] of all.entries()) {
+        const entry = given[at];
         if (entry) {
           keySpans[key] = entry.key.span;
           whole = (values[key] = field.schema.read(entry.value, report)) !== undefined && whole;
         } else if (field.required) {
           report('missing-key', headOf(node), `'${key}' is missing. ${field.help}`);
           whole = false;
-        }
+        } else if (field.fallback !== undefined) values[key] = field.fallback;
       }
       return whole ? (values as Values<F>) : undefined;
     },
@@ -185,19 +183,22 @@ function entriesOf(node: YamlNode, report: Report): readonly YamlEntry[] | undef
   return undefined;
 }
 
-/** A misspelt key counts as the key that it meant, so that one slip gives one message. */
-function matchKeys(entries: readonly YamlEntry[], keys: string[], report: Report): Map<string, YamlEntry> {
-  const given = new Map<string, YamlEntry>();
-  for (const entry of entries.filter(({ key }) => keys.includes(key.value))) {
-    if (given.has(entry.key.value)) report('duplicate-name', entry.key.span, `'${entry.key.value}' is given twice.`);
-    else given.set(entry.key.value, entry);
+/** The entry of each key, by its position. A misspelt key counts as the key that it meant, so that one slip gives one message. */
+function matchKeys(entries: readonly YamlEntry[], keys: string[], report: Report): (YamlEntry | undefined)[] {
+  const given = keys.map((): YamlEntry | undefined => undefined);
+  const unknown: YamlEntry[] = [];
+  for (const entry of entries) {
+    const at = keys.indexOf(entry.key.value);
+    if (at < 0) unknown.push(entry);
+    else if (given[at]) report('duplicate-name', entry.key.span, `'${entry.key.value}' is given twice.`);
+    else given[at] = entry;
   }
-  for (const entry of entries.filter(({ key }) => !keys.includes(key.value))) {
+  for (const entry of unknown) {
     const { value, span } = entry.key;
-    const free = keys.filter((key) => !given.has(key));
+    const free = keys.filter((_, at) => !given[at]);
     report('unknown-key', span, `There is no key '${value}' here.${suggestion(value, free)}`);
     const meant = nearest(value, free);
-    if (meant !== undefined) given.set(meant, entry);
+    if (meant !== undefined) given[keys.indexOf(meant)] = entry;
   }
   return given;
 }

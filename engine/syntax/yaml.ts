@@ -10,6 +10,7 @@ import {
   type Alias,
   type Document,
   type Pair,
+  type Scalar,
 } from 'yaml';
 import { ignoreReports, type Report } from './diagnostics';
 import type { Span } from './place';
@@ -87,10 +88,12 @@ class TreeBuilder {
 
   /** A node that is left out, as in `{ id }`, becomes an empty text at `fallback`. */
   build(node: unknown, fallback: Span, depth = 0): YamlNode {
-    const span = isNode(node) && node.range ? { start: node.range[0], end: node.range[1] } : fallback;
+    const range = isScalar(node) || isNode(node) ? node.range : undefined;
+    const span = range ? { start: range[0], end: range[1] } : fallback;
     if (depth > MAX_DEPTH || (this.aliasDepth > 0 && ++this.nodesFromAliases > MAX_NODES_FROM_ALIASES)) {
       throw new Unreadable('too-large', span, 'The YAML nests too deeply, or its aliases expand too far.');
     }
+    if (isScalar(node)) return this.scalar(node, span, fallback);
     if (isAlias(node)) {
       const target = (this.targets ??= targetsOfAliases(this.document)).get(node);
       if (!target) throw new Unreadable('yaml-quoting', span, "YAML reads '*' as an alias. Use double quotes.");
@@ -113,16 +116,22 @@ class TreeBuilder {
       return { kind: 'list', span, items: node.flow ? mendFlowList(items, this.text, this.report) : items };
     }
     if (isPair(node)) return { kind: 'map', span, entries: [this.entry(node, span, depth)] };
-    if (!isScalar(node) || node.source === undefined || span.start === span.end) return plainText('', fallback);
-    const source = this.text.slice(span.start, span.end);
+    return plainText('', fallback);
+  }
+
+  private scalar({ source: value, type = 'PLAIN' }: Scalar, span: Span, fallback: Span): YamlText {
+    if (value === undefined || span.start === span.end) return plainText('', fallback);
+    const { text } = this;
+    const source = text.slice(span.start, span.end);
+    const commented = text[span.end] !== ':' && /^[ \t]+#/.test(text.slice(span.end, span.end + 8));
+    // One string for both is less for the collector to move.
     return {
       kind: 'text',
-      value: node.source,
+      value,
       span,
-      style: STYLES[node.type ?? 'PLAIN'] ?? 'block',
-      // One string for both is less for the collector to move.
-      source: source === node.source ? node.source : source,
-      commented: this.text[span.end] !== ':' && /^[ \t]+#/.test(this.text.slice(span.end, span.end + 8)),
+      style: STYLES[type] ?? 'block',
+      source: source === value ? value : source,
+      commented,
     };
   }
 

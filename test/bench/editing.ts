@@ -13,7 +13,7 @@ import { writeFiles } from '../support/folders';
 import { largeProject } from './large-project';
 import { median, report } from './report';
 
-const ROUNDS = 5;
+const ROUNDS = 7;
 const EDITS = 15;
 const FLOW = 'area_5/Load_55.dataflow.yaml';
 const FORMAT = 'area_5/Order_5.format.yaml';
