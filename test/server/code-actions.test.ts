@@ -198,6 +198,13 @@ describe('quick fixes', () => {
       'Q: { type: query, from: Customers, select: &m { id: id / 2 } }\nR: { type: query, from: Customers, select: *m }\nP: { type: peek, from: R }',
     ])
       does("Cast 'id' to int", load(step), load(step + CAST, 'T_Columns'));
+    proposes(
+      'none on a link that an alias repeats',
+      flow(`
+        Q: { type: query, from: Customers, select: { id: id / 2 } }
+        T: { type: target, from: &q ‸Q, table: DWH.customer }
+        U: { type: target, from: *q, file: a.csv }`),
+    );
     const narrow = { 'DWH.customer.table.yaml': 'columns: { id: int, name: varchar(9), country: varchar(2) }' };
     does(
       "Cast 'name' to varchar(9)",

@@ -1,4 +1,5 @@
 import type { Code, Diagnostic } from '../../syntax/diagnostics';
+import { encloses } from '../../syntax/place';
 import type { Drafts } from '../drafts';
 import type { Action, Fix } from './action';
 import { addCast } from './add-cast';
@@ -33,5 +34,9 @@ const FIXES: Partial<Record<Code, readonly Fix[]>> = {
 };
 
 export function fixesFor(drafts: Drafts, problem: Diagnostic): Action[] {
-  return (FIXES[problem.code] ?? []).flatMap((fix) => fix(drafts, problem));
+  const { file, span, code } = problem;
+  // These would change the rows of every step that repeats the text with a YAML alias.
+  const isRepeated = drafts.sources.tree(file).aliased.some((each) => encloses(each, span));
+  const fixes = (FIXES[code] ?? []).filter((fix) => !isRepeated || (fix !== addCast && fix !== mapByName));
+  return fixes.flatMap((fix) => fix(drafts, problem));
 }
