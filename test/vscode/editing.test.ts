@@ -87,6 +87,30 @@ describe('editing in VS Code', function () {
     await toast('No problems in 6 files').waitFor();
   });
 
+  it('adds a step from a snippet, and extracts it into a container', async () => {
+    const sandbox = new Sandbox(PROJECT);
+    await edit(sandbox);
+    const choose = async (typed: string, label: string) => {
+      await page.keyboard.type(typed);
+      await page.locator('.suggest-widget .monaco-list-row.focused', { hasText: label }).waitFor();
+      await page.keyboard.press('Enter');
+    };
+    await page.keyboard.insertText('  ');
+    await choose('peek', 'new step');
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('Control+S');
+    await eventually(() => sandbox.read('Load.dataflow.yaml').endsWith('\n  Peek:\n    type: peek\n    from: Known'));
+
+    await page.keyboard.press('Control+End');
+    await page.keyboard.press('Shift+ArrowUp');
+    await page.keyboard.press('Control+Shift+R');
+    await page.locator('.action-widget').getByText('Extract 1 step into a container').waitFor();
+    await page.keyboard.press('Enter');
+    await page.locator('.tab.active', { hasText: 'Peek_Steps.container.yaml' }).waitFor();
+    await palette('Rowline: Validate All');
+    await toast('No problems in 7 files').waitFor();
+  });
+
   it('shows columns and usages, explains a problem, and fixes it', async () => {
     const sandbox = new Sandbox(PROJECT);
     await edit(sandbox);

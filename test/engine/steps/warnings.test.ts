@@ -112,7 +112,11 @@ describe('the warning of NULL in a required column', () => {
   const lacking = (steps: string, create: boolean) =>
     warnings({
       'DWH.t.table.yaml': `create: ${create}\nkeys: [id]\ncolumns: { id: int, must: { type: int, nullable: false } }`,
-      'Flow.dataflow.yaml': `steps:\n  In: { type: source, table: DWH.in }\n  Q: { type: query, from: In, select: [id] }\n  ${steps}\n  T: { type: target, from: Last, table: DWH.t }`,
+      'Flow.dataflow.yaml': `steps:
+        In: { type: source, table: DWH.in }
+        Q: { type: query, from: In, select: [id] }
+        ${steps}
+        T: { type: target, from: Last, table: DWH.t }`,
     });
   it('is given for a column that the input lacks, unless the database may have a default', () => {
     assert.deepEqual(
