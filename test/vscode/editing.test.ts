@@ -43,7 +43,7 @@ describe('editing in VS Code', function () {
     await page.keyboard.insertText('    where: ');
     await page.keyboard.type('sur');
     const suggestion = page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'surname' });
-    assert.match(await suggestion.innerText(), /varchar\(50\)/);
+    await suggestion.getByText('varchar(50)').waitFor();
     await screenshot('completion');
     await page.keyboard.press('Enter');
     await page.keyboard.insertText(' is not null');

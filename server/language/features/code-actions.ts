@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import {
   CodeActionKind,
   CodeActionTriggerKind,
@@ -12,7 +13,7 @@ import type { Member } from '../member';
 import { workspaceEdit } from '../workspace-edit';
 import { inFile, type Feature } from './feature';
 
-const SHOW_FILE = 'rowline.showFile';
+const SHOW_NEW_FILE = 'rowline.showNewFile';
 /** A selection of a whole file must not have all its problems worked through. */
 const MOST_PROBLEMS = 12;
 
@@ -24,6 +25,8 @@ const REFACTORINGS = [
 
 export const codeActions: Feature = (server) => {
   const { connection, client, publisher } = server;
+  // The command cannot be told its file. VS Code forgets a command's arguments when the edit makes it ask for actions again.
+  const newFiles = new Map<string, Member>();
   const offered = (member: Member, action: Action, kind: string): CodeAction[] => {
     const { title, isPreferred } = action;
     if ('refusal' in action)
@@ -31,10 +34,12 @@ export const codeActions: Feature = (server) => {
         ? [{ title, kind, disabled: { reason: action.refusal } }]
         : [];
     const [made] = action.change.created?.keys() ?? [];
-    const command =
-      made && client.window?.showDocument?.support
-        ? { title, command: SHOW_FILE, arguments: [member.beside(made).uri] }
-        : undefined;
+    const newFile = made && client.window?.showDocument?.support ? member.beside(made) : undefined;
+    if (newFile) {
+      newFiles.delete(newFile.uri);
+      newFiles.set(newFile.uri, newFile);
+    }
+    const command = newFile && { title, command: SHOW_NEW_FILE };
     return [{ title, kind, isPreferred, edit: workspaceEdit(member, action.change), command }];
   };
   connection.onCodeAction(
@@ -67,12 +72,13 @@ export const codeActions: Feature = (server) => {
       ];
     }),
   );
-  connection.onExecuteCommand(async ({ arguments: [uri] = [] }) => {
-    if (typeof uri === 'string' && server.workspace.memberAt(uri))
-      await connection.window.showDocument({ uri, takeFocus: true });
+  connection.onExecuteCommand(async () => {
+    const made = [...newFiles.values()].findLast(({ path }) => existsSync(path));
+    newFiles.clear();
+    if (made) await connection.window.showDocument({ uri: made.uri, takeFocus: true });
   });
   return {
     codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, ...REFACTORINGS.map(([kind]) => kind)] },
-    executeCommandProvider: { commands: [SHOW_FILE] },
+    executeCommandProvider: { commands: [SHOW_NEW_FILE] },
   };
 };
