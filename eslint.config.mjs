@@ -4,17 +4,17 @@ import typescript from 'typescript-eslint';
 
 /** Each imports only from those before it. */
 const ENGINE =
-  'syntax algebra idioms sql functions expressions steps project editor workspace planner connectors runtime'.split(
+  'syntax algebra idioms sql functions expressions steps project editor designer workspace planner connectors runtime tools'.split(
     ' ',
   );
 const OUTSIDE = ['server', 'cli', 'client', 'webview'];
-const DUCKDB = ['connectors', 'runtime', '@duckdb'];
-const TOUCH_DISK = ['workspace', 'connectors', 'runtime'];
+const DUCKDB = ['connectors', 'runtime', 'tools', '@duckdb'];
+const TOUCH_DISK = ['workspace', 'connectors', 'runtime', 'tools'];
 
-function bar(folder, { folders, packages = [] }) {
+function bar(folder, { folders, packages = [], allowTypeImports = false }) {
   const message = `${folder} must not know this. See docs/architecture.md.`;
   const patterns = [
-    { regex: `^((\\.\\./)+(engine/)?)?(${folders.join('|')})(/|$)`, message },
+    { regex: `^((\\.\\./)+(engine/)?)?(${folders.join('|')})(/|$)`, message, allowTypeImports },
     ...packages.map((name) => ({ regex: `^${name}`, message })),
   ];
   return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
@@ -39,8 +39,12 @@ const layers = [
   bar('server', { folders: ['cli', 'client', 'webview', 'vscode'] }),
   bar('server/language', { folders: ['cli', 'client', 'webview', 'vscode', ...DUCKDB] }),
   bar('cli', { folders: ['client', 'webview', 'vscode'] }),
-  bar('client', { folders: ['cli', ...DUCKDB] }),
-  bar('webview', { folders: ['engine', 'server', 'cli', 'client', 'vscode'], packages: ['node:'] }),
+  bar('client', { folders: ['cli', ...DUCKDB], allowTypeImports: true }),
+  bar('webview', {
+    folders: ['engine', 'server', 'cli', 'client', 'vscode'],
+    packages: ['node:'],
+    allowTypeImports: true,
+  }),
 ];
 
 export default defineConfig(
@@ -52,7 +56,7 @@ export default defineConfig(
   },
   { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: ['test/**'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { failureOf } from '../engine/algebra/failure';
 import { threadsForBranches } from '../engine/workspace/threads';
 import { version } from '../package.json';
+import { importing } from './commands/import';
 import { init } from './commands/init';
 import { log } from './commands/log';
 import { lsp } from './commands/lsp';
@@ -21,7 +22,7 @@ const program = new Command('rowline')
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 addSharedOptions(program);
-for (const add of [init, validate, run, preview, query, log, lsp]) add(program);
+for (const add of [init, validate, run, preview, query, log, importing, lsp]) add(program);
 
 // A reader such as `head` may leave early. That must not stop a load.
 for (const stream of [process.stdout, process.stderr]) {

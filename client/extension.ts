@@ -1,38 +1,100 @@
 import * as vscode from 'vscode';
-import { Executor } from './execute';
+import { titleOf } from '../engine/designer/names';
+import { Configurations } from './configurations';
+import { Designers, DIAGRAM, openText } from './designer';
+import { uriOf, type Given } from './files';
+import { importFile } from './import-file';
 import { LanguageServer } from './language-server';
-import { Monitor } from './monitor';
+import { Library } from './library';
+import { chooseNew, NEW_KINDS, newConfiguration, newObject, newVariable } from './new-object';
 import { newProject } from './new-project';
 import { explain } from './problems';
+import { Projects } from './projects';
+import { Executor } from './runs/execute';
+import { LiveRuns } from './runs/live-runs';
+import { RecentRuns } from './runs/recent-runs';
+import { RunPage } from './runs/run-page';
+import { Secrets } from './secrets';
+import type { Services } from './services';
+import { throttled } from './throttled';
 import { showUsages } from './usages';
 import { validateAll, validateCurrent } from './validate';
+import { DATA_VIEW, DataPanel } from './view-data';
 
-let server: LanguageServer | undefined;
+let running: LanguageServer | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const language = (server = new LanguageServer(context));
-  const monitor = new Monitor(context);
-  const executor = new Executor(context, language, monitor);
+  const server = (running = new LanguageServer(context));
+  await server.start();
+  const projects = new Projects(server);
+  const configurations = new Configurations(context.workspaceState, projects);
+  const secrets = new Secrets(context.secrets, projects);
+  const services: Services = { context, server, projects, configurations, secrets };
+  const [runs, data, library] = [new LiveRuns(), new DataPanel(services), new Library(services)];
+  const designers = new Designers(services, runs, data);
+  const runPage = new RunPage(context, designers);
+  const executor = new Executor(services, runs);
+
+  const commands: Readonly<Record<string, (...args: never[]) => unknown>> = {
+    newProject: (folder?: vscode.Uri) => newProject(context, folder),
+    validateCurrent: (file?: Given) => validateCurrent(server, uriOf(file)),
+    validateAll: () => validateAll(server),
+    execute: (file?: Given) => executor.execute(uriOf(file)),
+    recover: (file?: Given) => executor.recover(uriOf(file)),
+    showMonitor: () => runPage.show(runs.latest, 'monitor', vscode.ViewColumn.Beside),
+    showRun: runPage.show.bind(runPage),
+    goToStep: designers.goTo.bind(designers),
+    showUsages: (file?: Given) => showUsages(uriOf(file)),
+    explain: (code: string) => explain(context, code),
+    openDiagram: (file?: Given) => designers.beside(uriOf(file)),
+    openText: (file?: Given) => openText(uriOf(file)),
+    viewData: (file?: Given, link?: unknown) => data.command(file, typeof link === 'string' ? link : undefined),
+    importFile: (file?: Given) => importFile(services, file instanceof vscode.Uri ? file : undefined),
+    selectConfiguration: () => configurations.select(),
+    storeSecret: () => secrets.store(),
+    deleteSecret: () => secrets.delete(),
+    new: chooseNew,
+    newVariable: () => newVariable(services, designers),
+    newConfiguration: () => newConfiguration(services, designers),
+    ...Object.fromEntries(
+      NEW_KINDS.map((kind) => [`new${titleOf(kind)}`, (file?: Given) => newObject(services, kind, file)]),
+    ),
+  };
+  const kept = { webviewOptions: { retainContextWhenHidden: true } };
+  const showProjects = async (): Promise<void> => {
+    await vscode.commands.executeCommand('setContext', 'rowline.hasProject', (await projects.all()).length > 0);
+    await configurations.show();
+  };
   context.subscriptions.push(
-    monitor,
+    configurations,
+    data,
+    runPage,
     executor,
-    vscode.commands.registerCommand('rowline.newProject', (folder?: vscode.Uri) => newProject(context, folder)),
-    vscode.commands.registerCommand('rowline.validateCurrent', (file?: vscode.Uri) => validateCurrent(language, file)),
-    vscode.commands.registerCommand('rowline.validateAll', () => validateAll(language)),
-    vscode.commands.registerCommand('rowline.execute', (file?: vscode.Uri | string) => executor.execute(uriOf(file))),
-    vscode.commands.registerCommand('rowline.recover', (file?: vscode.Uri) => executor.recover(file)),
-    vscode.commands.registerCommand('rowline.showMonitor', () => monitor.show()),
-    vscode.commands.registerCommand('rowline.showUsages', (file?: vscode.Uri | string) => showUsages(uriOf(file))),
-    vscode.commands.registerCommand('rowline.explain', (code: string) => explain(context, code)),
+    ...Object.entries(commands).map(([name, perform]) => vscode.commands.registerCommand(`rowline.${name}`, perform)),
+    ...showRuns(services, runs, runPage),
+    vscode.window.registerCustomEditorProvider(DIAGRAM, designers, kept),
+    vscode.window.registerWebviewViewProvider(DATA_VIEW, data, kept),
+    vscode.window.createTreeView('rowline.library', { treeDataProvider: library, dragAndDropController: library }),
+    vscode.window.tabGroups.onDidChangeTabs(() => configurations.show()),
+    server.onDidChange(showProjects),
   );
-  await language.start();
+  await showProjects();
 }
 
 export async function deactivate(): Promise<void> {
-  await server?.stop();
+  await running?.stop();
 }
 
-/** A code lens gives a file as text. */
-function uriOf(file: vscode.Uri | string | undefined): vscode.Uri | undefined {
-  return typeof file === 'string' ? vscode.Uri.parse(file) : file;
+function showRuns({ projects }: Services, runs: LiveRuns, runPage: RunPage): vscode.Disposable[] {
+  const recent = new RecentRuns(projects);
+  const logs = vscode.workspace.createFileSystemWatcher('**/.rowline{,/runs,/runs/*.jsonl}');
+  const refresh = throttled(() => [recent.refresh(), runPage.refresh()], 500);
+  return [
+    logs,
+    logs.onDidCreate(refresh),
+    logs.onDidChange(refresh),
+    logs.onDidDelete(() => recent.refresh(true)),
+    runs.onDidChange(refresh),
+    vscode.window.createTreeView('rowline.runs', { treeDataProvider: recent }),
+  ];
 }

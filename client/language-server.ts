@@ -1,11 +1,14 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
-import type { Options, Requests } from '../server/language/protocol';
+import { CHANGED, type Options, type Performed, type Requests } from '../server/language/protocol';
 import { shownProblems } from './problems';
 
 /** The language server's process, with Rowline's own requests typed. */
 export class LanguageServer {
   private readonly client: LanguageClient;
+  private readonly changes = new vscode.EventEmitter<void>();
+  /** Fires once the files have been checked after a change. */
+  readonly onDidChange = this.changes.event;
 
   constructor(context: vscode.ExtensionContext) {
     this.client = new LanguageClient(
@@ -22,6 +25,7 @@ export class LanguageServer {
         middleware: { handleDiagnostics: (file, problems, next) => next(file, shownProblems(file, problems)) },
       },
     );
+    this.client.onNotification(CHANGED, () => this.changes.fire());
   }
 
   start(): Promise<void> {
@@ -34,5 +38,9 @@ export class LanguageServer {
 
   request<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
     return this.client.sendRequest(method, params);
+  }
+
+  editOf({ edit }: Performed): Promise<vscode.WorkspaceEdit> {
+    return this.client.protocol2CodeConverter.asWorkspaceEdit(edit);
   }
 }

@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import { counted } from '../engine/syntax/counted';
 import { problemTally } from '../engine/workspace/problems';
 import type { Validation } from '../server/language/protocol';
+import { activeFile } from './files';
 import type { LanguageServer } from './language-server';
-
-export const NO_PROJECT = 'No Rowline project is open. Open a folder with a rowline.yaml, or run Rowline: New Project.';
+import { NO_PROJECT } from './projects';
 
 export async function validateAll(server: LanguageServer): Promise<Validation> {
   const validation = await server.request('rowline/validate', {});
@@ -14,10 +14,7 @@ export async function validateAll(server: LanguageServer): Promise<Validation> {
   return validation;
 }
 
-export async function validateCurrent(
-  server: LanguageServer,
-  file = vscode.window.activeTextEditor?.document.uri,
-): Promise<Validation | undefined> {
+export async function validateCurrent(server: LanguageServer, file = activeFile()): Promise<Validation | undefined> {
   const validation = file && (await server.request('rowline/validate', { uri: file.toString() }));
   if (file && validation?.files) await announce(validation, basename(file.fsPath));
   else void vscode.window.showWarningMessage('Open a file of a Rowline project first, such as Name.dataflow.yaml.');

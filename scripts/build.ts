@@ -7,6 +7,8 @@ import { DIST, ROOT } from './paths';
 /** Node parses the whole of a bundle at each start. So what few commands need is loaded from a bundle of its own. */
 const APART = { nodemailer: 'nodemailer', 'language-server': './server/language/main' };
 
+const PAGES = ['designer', 'view-data', 'import-file', 'run'];
+
 const loadingApart: Plugin = {
   name: 'apart',
   setup(bundler) {
@@ -56,5 +58,12 @@ void Promise.all([
       },
     }),
   ),
-  build({ ...common, entryPoints: ['webview/monitor.ts', 'webview/monitor.css'] }),
+  build({
+    ...common,
+    minify: true,
+    sourcemap: false,
+    outdir: join(DIST, 'pages'),
+    entryPoints: Object.fromEntries(PAGES.map((page) => [page, `webview/${page}/main.tsx`])),
+    loader: { '.ttf': 'file', '.svg': 'text' },
+  }),
 ]);

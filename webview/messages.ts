@@ -1,7 +1,143 @@
-/** All that the row counts page shows. The client sends it whole. */
-export interface MonitorState {
-  status: string;
-  readonly dataflows: DataflowCounts[];
+import type { Stretch } from '../engine/designer/column-path';
+import type { Diagram, Problem, Stored } from '../engine/designer/diagram';
+import type { Gesture, Slot } from '../engine/designer/gestures/gesture';
+import type { Addition, PaletteItem } from '../engine/designer/palette';
+import type { Properties } from '../engine/designer/properties';
+import type { Path } from '../engine/designer/rewrite/paths';
+import type { Trial, Typing } from '../engine/designer/trial';
+import type { Position, Span } from '../engine/syntax/place';
+import type { Answers, Proposal } from '../engine/tools/import-file/types';
+import type { Choice, Page, Profile, Setting } from '../engine/tools/view-data/types';
+import type { LinkCount, StepState } from '../engine/workspace/run-events';
+
+/** A page has a state, which the client sends in parts, and calls that it makes of the client. */
+export type ToPage<State> =
+  { readonly state: Partial<State> } | { readonly id: number; readonly result?: unknown; readonly error?: string };
+
+export type FromPage = 'ready' | { readonly id: number; readonly call: string; readonly args: readonly unknown[] };
+
+export interface DesignerState {
+  /** Null where the file is in no project. */
+  readonly diagram: Diagram | null;
+  /** That of the text that it is drawn from. */
+  readonly version: number;
+  readonly palette: readonly PaletteItem[];
+  readonly files: readonly PaletteItem[];
+  /** The objects that were drilled through. */
+  readonly trail: readonly string[];
+  /** Where the cursor has last been put in the text. */
+  readonly cursor: { readonly offset: number } | null;
+  readonly run: RunOverlay | null;
+}
+
+/** The latest run of the diagram's object in this window. */
+export interface RunOverlay {
+  readonly run: number;
+  readonly state: StepState;
+  /** Whether the file has been edited since. */
+  readonly isStale: boolean;
+  readonly links: readonly (Omit<LinkCount, 'rows'> & { readonly rows?: number })[];
+  /** By their addresses. */
+  readonly steps: Readonly<Record<string, StepState>>;
+  /** Its offset is set where it is in this file. */
+  readonly error?: { readonly message: string; readonly offset?: number };
+}
+
+export interface Done {
+  readonly refusal?: string;
+  readonly select?: readonly Path[];
+}
+
+export interface DesignerCalls {
+  perform(gesture: Gesture, version: number): Promise<Done>;
+  copy(steps: readonly Path[]): Promise<Done>;
+  paste(at: Slot | null, version: number): Promise<Done>;
+  /** What a file that is dragged in from VS Code stands for. */
+  additionOf(uri: string): Promise<Addition | null>;
+  properties(path: Path, problems: readonly Problem[]): Promise<Properties | null>;
+  trial(typing: Typing): Promise<Trial | null>;
+  columnPath(link: string, column: string): Promise<Stretch[] | null>;
+  /** Moves the cursor of the text beside it. With `opens`, it opens that and goes there. */
+  reveal(span: Span, opens: boolean): Promise<void>;
+  /** `step` is the one that holds a container. */
+  drillIn(file: string, step: string): Promise<void>;
+  goBack(depth: number): Promise<void>;
+  /** Without a subject, that of the file itself. */
+  viewData(subject: { readonly link: string } | Stored | null, isBeside: boolean): Promise<Done>;
+  execute(): Promise<void>;
+  storeSecret(name: string): Promise<void>;
+  saveSvg(text: string): Promise<void>;
+}
+
+export interface DataState {
+  readonly panes: readonly PaneState[];
+}
+
+export interface PaneState {
+  readonly id: number;
+  readonly title: string;
+  readonly configuration?: string;
+  readonly choice: Choice;
+  /** Set while it works: how far it is, or -1. */
+  readonly progress?: number;
+  readonly page?: Page;
+  readonly profile?: Profile;
+  readonly settings: readonly (Setting & { readonly text?: string })[];
+  readonly areMissing: boolean;
+  readonly warnings: readonly string[];
+  readonly error?: { readonly message: string; readonly position?: Position };
+}
+
+export interface DataCalls {
+  page(pane: number, choice: Choice, offset: number, isCounted: boolean): void;
+  profile(pane: number): void;
+  exportRows(pane: number): Promise<void>;
+  set(pane: number, texts: Readonly<Record<string, string>>): Promise<void>;
+  refresh(pane: number): void;
+  cancel(pane: number): void;
+  close(pane: number): void;
+  showError(pane: number): Promise<void>;
+  /** Asks for something to show in a second pane. */
+  addPane(): Promise<void>;
+  copy(text: string): Promise<void>;
+}
+
+export interface ImportState {
+  readonly file: string;
+  readonly name: string;
+  readonly answers: Answers;
+  readonly isBusy: boolean;
+  readonly proposal: Proposal | null;
+  readonly page: Page | null;
+  readonly warnings: readonly string[];
+  readonly error: string | null;
+}
+
+export interface ImportCalls {
+  answer(answers: Answers): void;
+  create(name: string): Promise<Done>;
+  cancel(): void;
+  copy(text: string): Promise<void>;
+}
+
+export type RunTab = 'trace' | 'monitor' | 'errors';
+
+export interface RunState {
+  readonly status: string;
+  readonly tab: { readonly name: RunTab };
+  readonly dataflows: readonly DataflowCounts[];
+  readonly trace: readonly LogLine[];
+  readonly errors: readonly LogLine[];
+  /** How many of the earliest lines of the trace are left out. */
+  readonly omitted: number;
+}
+
+export interface LogLine {
+  readonly time: string;
+  readonly kind: string;
+  readonly object: string;
+  readonly text: string;
+  readonly position?: Position;
 }
 
 /** The latest time that a dataflow ran. */
@@ -12,14 +148,9 @@ export interface DataflowCounts {
   readonly seconds: number;
   /** Whether it failed or was cancelled, and so changed nothing. */
   readonly isUndone: boolean;
-  readonly links: readonly LinkCounts[];
+  readonly links: RunOverlay['links'];
 }
 
-export interface LinkCounts {
-  readonly link: string;
-  readonly rows?: number;
-  readonly target?: string;
-  readonly inserts?: number;
-  readonly updates?: number;
-  readonly deletes?: number;
+export interface RunCalls {
+  goTo(position: Position): Promise<void>;
 }

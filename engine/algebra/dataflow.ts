@@ -8,6 +8,8 @@ import type { Format, Table } from './storage';
 export interface Link {
   readonly name: string;
   readonly relation: Relation;
+  /** Where rows may be inserts, updates or deletes: the same rows after a column that says which. */
+  readonly withOperation?: () => Relation;
   /** Set where rows are turned away here: `unread` if no step takes them, `rejects` if one does and they are bad. */
   readonly leak?: 'unread' | 'rejects';
 }

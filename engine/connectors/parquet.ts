@@ -52,7 +52,7 @@ function reader(files: readonly DataFile[]): string {
   return `read_parquet([${files.map(({ path }) => text(exactPath(path))).join(', ')}], hive_partitioning = false)`;
 }
 
-async function describe(file: DataFile, bench: Workbench): Promise<StoredColumn[]> {
+export async function describe(file: DataFile, bench: Workbench): Promise<StoredColumn[]> {
   try {
     const rows = await bench.connection.rows(`DESCRIBE SELECT * FROM ${reader([file])}`);
     return rows.map(([name, type]) => ({ name: name ?? '', sqlType: type ?? '' }));

@@ -85,24 +85,10 @@ export class Link {
       name: key.value,
     }));
     const name = freeName(`${reader.key.value}_Columns`, (each) => findNamed(taken, each));
-    const { mentions } = namesIn(drafts, file);
-    const last = mentions.findLast(({ span }) => encloses(link.span, span));
-    const links = notesOfKind(this.notes, 'reads').map((each) => each.link.span);
-    const qualifiers = mentions.filter(
-      ({ span, entity }) =>
-        last &&
-        keyOf(entity) === keyOf(last.entity) &&
-        encloses(reader.value.span, span) &&
-        !links.some((each) => encloses(each, span)),
-    );
     return [
       addEntry(this.text, steps, name, keys({ type: 'query', from: link.value, ...options }), reader, levels),
       { span: link.span, text: scalarText(name, true) },
-      ...namingEdits(
-        drafts,
-        file,
-        qualifiers.map(({ span }) => ({ span, parts: [name] })),
-      ),
+      ...requalifying(drafts, file, link.span, reader, name),
     ];
   }
 
@@ -189,6 +175,25 @@ export class Link {
       };
     });
   }
+}
+
+/** Gives another name to what the step's expressions call the link at this span. */
+export function requalifying(drafts: Drafts, file: string, link: Span, reader: YamlEntry, name: string): Edit[] {
+  const { mentions } = namesIn(drafts, file);
+  const last = mentions.findLast(({ span }) => encloses(link, span));
+  const isLink = ({ start }: Span): boolean => {
+    const shape = spotAt(drafts, file, start)?.shape;
+    return shape?.kind === 'value' && shape.names === 'link';
+  };
+  const qualifiers = mentions.filter(
+    ({ span, entity }) =>
+      last && keyOf(entity) === keyOf(last.entity) && encloses(reader.value.span, span) && !isLink(span),
+  );
+  return namingEdits(
+    drafts,
+    file,
+    qualifiers.map(({ span }) => ({ span, parts: [name] })),
+  );
 }
 
 export function wrapped(spot: Parameters<typeof inScalar>[0], span: Span, before: string, after: string): Edit[] {

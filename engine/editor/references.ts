@@ -1,4 +1,6 @@
 import type { Entity } from '../expressions/notes';
+import { objectEntity } from '../project/entities';
+import type { ObjectFile } from '../project/object-files';
 import { nameKey } from '../syntax/names';
 import type { Place } from '../syntax/place';
 import type { YamlNode } from '../syntax/yaml-tree';
@@ -37,6 +39,10 @@ export function placesOf(drafts: Drafts, entities: readonly Entity[], withDeclar
   );
   const all = [...mentions.filter(({ isDeclaration }) => withDeclarations || !isDeclaration), ...links];
   return [...new Map(all.map((place) => [`${place.file} ${place.span.start}`, place])).values()];
+}
+
+export function usageCount(drafts: Drafts, object: ObjectFile): number {
+  return placesOf(drafts, [objectEntity(object)], false).length;
 }
 
 /** The files that may know of it, found without binding them. */

@@ -2,7 +2,7 @@ import { encloses, type Span } from '../syntax/place';
 import { entriesIn, entryOfKey, type YamlEntry, type YamlMap, type YamlNode } from '../syntax/yaml-tree';
 import { edited, insertion, joined, type Edit } from './edits';
 import { isFlow, isLeftOut, type Spot } from './spots';
-import { entryLines, flowEntry, flowText, isPlain, lineEndOf, scalarText, type Yaml } from './yaml-text';
+import { entryLines, flowEntry, flowText, indented, isPlain, lineEndOf, scalarText, type Yaml } from './yaml-text';
 
 /** Edits of a scalar's value, as edits of the file. It gets quotes if it now needs them. */
 export function inScalar({ scalar, isInFlow }: Pick<Spot, 'scalar' | 'isInFlow'>, edits: readonly Edit[]): Edit[] {
@@ -30,12 +30,12 @@ export function inScalar({ scalar, isInFlow }: Pick<Spot, 'scalar' | 'isInFlow'>
 export function addEntry(text: string, map: YamlMap, key: string, value: Yaml, before?: YamlEntry, levels = 0): Edit {
   if (isFlow(map, text)) {
     if (before) return insertion(before.key.span.start, `${flowEntry(key, value)}, `);
-    const end = text.slice(0, map.span.end - 1).trimEnd().length;
-    const gap = /[{,]/.test(text[end - 1] ?? '') ? ' ' : text[end - 1] === ':' ? ' , ' : ', ';
+    const last = map.entries.at(-1);
+    const end = last ? endOfFlowEntry(last, text) : map.span.start + 1;
+    const gap = !last ? ' ' : text[end - 1] === ':' ? ' , ' : ', ';
     return insertion(end, `${gap}${flowEntry(key, value)}${text[end] === '}' ? ' ' : ''}`);
   }
-  const indent = ' '.repeat(columnOf(text, map.entries[0]?.key.span.start ?? 0));
-  const lines = entryLines(key, value, levels).map((line) => indent + line);
+  const lines = indented(entryLines(key, value, levels), columnOf(text, map.entries[0]?.key.span.start ?? 0));
   const end = lineEndOf(text);
   return before
     ? insertion(linesOf(text, before).start, lines.join(end) + end)
@@ -73,15 +73,24 @@ export function setValue(text: string, { key, value: old }: YamlEntry, value: Ya
 
 /** The whole lines of an entry of a block mapping, with the comments right above it. */
 export function linesOf(text: string, entry: YamlEntry): Span {
-  const indent = columnOf(text, entry.key.span.start);
-  let start = entry.key.span.start - indent;
-  for (;;) {
+  return { start: startOfComments(text, entry.key.span.start), end: endOfLine(text, endOfEntry(entry, text)) };
+}
+
+/** Where the line starts that has its first character here, or else the first of the comments right above it. */
+export function startOfComments(text: string, offset: number): number {
+  const indent = columnOf(text, offset);
+  for (let start = offset - indent; ;) {
     const end = start - (text.endsWith('\r\n', start) ? 2 : 1);
     const above = end - columnOf(text, end);
-    if (end < 0 || !text.startsWith(`${' '.repeat(indent)}#`, above)) break;
+    if (end < 0 || !text.startsWith(`${' '.repeat(indent)}#`, above)) return start;
     start = above;
   }
-  return { start, end: endOfLine(text, endOfEntry(entry, text)) };
+}
+
+/** With the colon of a key that has no value. */
+export function endOfFlowEntry(entry: YamlEntry, text: string): number {
+  const end = endOfEntry(entry, text);
+  return end + (isLeftOut(entry.value) ? (/^[ \t]*:/.exec(text.slice(end, end + 40))?.[0].length ?? 0) : 0);
 }
 
 export function endOfEntry({ key, value }: YamlEntry, text: string): number {

@@ -105,7 +105,7 @@ const WHOLE_NAME = new RegExp(`^${VARIABLE_NAME.source}$`, 'u');
 
 /** A mapping whose names start with `$` or `$$`. One that lacks it is reported, and then read as if it had it. */
 export function prefixed<T>(prefix: '$' | '$$', item: Schema<T>): Schema<Named<T>[]> {
-  return mapped(mapOf(item), (entries, _, report) =>
+  return mapped(mapOf(item, prefix), (entries, _, report) =>
     entries.map((entry) => {
       const name = entry.name.replace(/^\$*/, () => prefix);
       if (!WHOLE_NAME.test(name))

@@ -93,6 +93,8 @@ export interface BoundStep {
   readonly step: Located<string>;
   /** The main output has no name. */
   readonly outputs: readonly { readonly name?: string; readonly rows: Stream }[];
+  /** Set where it is too faulty to tell its outputs. */
+  readonly isFaulty: boolean;
   /** For a target: the columns that it may be given. */
   readonly takes?: readonly DeclaredColumn[];
 }

@@ -1,7 +1,7 @@
 import { text } from '../algebra/build';
 import type { Column } from '../algebra/column';
 import type { Operation } from '../algebra/dataflow';
-import { kept, project, type Mapping, type Relation, type Site } from '../algebra/relation';
+import { kept, mapping, project, type Mapping, type Relation, type Site } from '../algebra/relation';
 import { columnsIn, rewrite, someOf, type Scalar } from '../algebra/scalar';
 import type { Table } from '../algebra/storage';
 import { needsNodes } from './computation';
@@ -110,6 +110,13 @@ export function visibleRows({ relation, columns }: Stream): Relation {
   const isSame =
     columns.length === relation.columns.length && columns.every((column, at) => column === relation.columns[at]);
   return isSame ? relation : project(relation, columns.map(kept), relation.site);
+}
+
+/** See `Link`. */
+export function withOperation({ relation, columns, operation, operations }: Stream): (() => Relation) | undefined {
+  const { site } = relation;
+  if (operations.every((each) => each === 'normal')) return undefined;
+  return () => project(relation, [mapping('(operation)', operation, site), ...columns.map(kept)], site);
 }
 
 export function canChangeRows({ operations }: Marks): boolean {

@@ -18,6 +18,8 @@ export interface Environment {
   readonly substitutions: ReadonlyMap<string, string | undefined>;
   readonly substitutionNames: readonly string[];
   readonly smtp?: SmtpOptions;
+  /** Those that the editor has stored. */
+  readonly secrets?: ReadonlyMap<string, string>;
   datastore(name: string): Datastore;
 }
 

@@ -3,7 +3,7 @@ import type { Relation, Site } from '../algebra/relation';
 import { choicesIn } from '../expressions/column-notes';
 import { declares } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
-import { streamOf, visibleRows, withRows, type Stream } from '../idioms/stream';
+import { streamOf, visibleRows, withOperation, withRows, type Stream } from '../idioms/stream';
 import { STEP_TYPES } from '../steps';
 import {
   unknownRows,
@@ -145,10 +145,12 @@ export class FlowBinder {
       return {
         name: `${name}.${label}`,
         relation: visibleRows(stream),
+        withOperation: withOperation(stream),
         leak: isUnread ? 'unread' : turnedAway === 'bad' ? 'rejects' : undefined,
       };
     });
-    return [...(inner?.links ?? []), ...(rows ? [{ name, relation: rows }] : []), ...others];
+    const main = rows ? [{ name, relation: rows, withOperation: output && withOperation(output) }] : [];
+    return [...(inner?.links ?? []), ...main, ...others];
   }
 
   private bind({ name, span, value: node }: Named<YamlNode>): Result | undefined {
@@ -201,6 +203,7 @@ export class FlowBinder {
       kind: 'binds',
       step: { value: name, span },
       outputs: [...(output ? [{ rows: output }] : []), ...named.map(({ name, stream }) => ({ name, rows: stream }))],
+      isFaulty: !result,
       takes,
     });
     return result;

@@ -7,6 +7,7 @@ import { environmentOf, type Environment } from '../project/environment';
 import type { ObjectFile } from '../project/object-files';
 import type { Project } from '../project/project';
 import { nameKey, namesOf, sameName, suggestion } from '../syntax/names';
+import type { Activity } from '../workspace/run-events';
 import type { Evaluator } from './evaluator';
 import { Frame, type Circumstances } from './frame';
 import type { Progress } from './jobs/progress';
@@ -22,6 +23,8 @@ export interface Launch extends EngineOptions {
   readonly recover?: boolean;
   /** How many rows of each link to log. */
   readonly traceRows?: number;
+  readonly secrets?: readonly (readonly [name: string, value: string])[];
+  readonly onActivity?: (activity: Activity) => void;
 }
 
 export function runnableOf(project: Project, object: ObjectFile, job: ObjectFile | undefined): Runnable {
@@ -37,7 +40,10 @@ export interface Settings {
 }
 
 /** Sorts what was set into substitution parameters and these variables. */
-export function settingsOf({ project, configuration, set = [] }: Launch, variables: readonly string[]): Settings {
+export function settingsOf(
+  { project, configuration, set = [], secrets }: Launch,
+  variables: readonly string[],
+): Settings {
   const environment = environmentOf(project.sources, configuration);
   const substitutions = new Map(environment.substitutions);
   const texts = new Map<string, string>();
@@ -55,7 +61,7 @@ export function settingsOf({ project, configuration, set = [] }: Launch, variabl
     if (other) throw new Failure('execution', `'${name}' could be ${meant} or ${other}. Write it with its $ or $$.`);
     (meant.startsWith('$$') ? substitutions : texts).set(nameKey(meant), text);
   }
-  return { environment: { ...environment, substitutions }, texts };
+  return { environment: { ...environment, substitutions, secrets: new Map(secrets) }, texts };
 }
 
 /** Gives each variable its first value: the one that was given, else its default, else NULL. A parameter gets no NULL. */

@@ -5,6 +5,7 @@ import type { ObjectFile } from '../project/object-files';
 import { findNamed, namesOf, suggestion } from '../syntax/names';
 import type { Happening } from '../workspace/run-events';
 import { selectRows } from './flow/select';
+import type { Frame } from './frame';
 import { Launched, type Launch } from './launch';
 import type { RowsConsumer } from './rows';
 import { Session } from './session';
@@ -21,22 +22,34 @@ export interface PreviewRequest {
 export async function preview(launch: Launch, request: PreviewRequest, consume: RowsConsumer): Promise<boolean> {
   const launched = new Launched(launch, request.dataflow);
   const { relation } = linkOf(launched, request.link);
-  const said = new Set<string>();
-  const emit = (happening: Happening): void => {
-    if (happening.kind !== 'warning' || said.has(happening.message)) return;
-    said.add(happening.message);
-    request.onWarning?.(happening.message);
-  };
-  return Session.use(launch, { emit }, async (session) => {
-    const frame = await launched.frame(session.evaluator);
-    for (const message of launched.warnings(frame)) session.say('warning', frame, message);
+  return previewing(launch, launched, request.onWarning, async (frame, session) => {
     const result = await selectRows(relation, request.limit + 1, frame, session);
     await consume({ columns: relation.columns, batches: textBatches(result, request.limit) });
     return result.rowCount > request.limit;
   });
 }
 
-function linkOf({ runnable }: Launched, name: string): Link {
+/** Does work in a session that changes nothing. Each warning is given once. */
+export function previewing<T>(
+  launch: Launch,
+  launched: Launched,
+  onWarning: PreviewRequest['onWarning'],
+  work: (frame: Frame, session: Session) => Promise<T>,
+): Promise<T> {
+  const said = new Set<string>();
+  const emit = (happening: Happening): void => {
+    if (happening.kind !== 'warning' || said.has(happening.message)) return;
+    said.add(happening.message);
+    onWarning?.(happening.message);
+  };
+  return Session.use(launch, { emit }, async (session) => {
+    const frame = await launched.frame(session.evaluator);
+    for (const message of launched.warnings(frame)) session.say('warning', frame, message);
+    return work(frame, session);
+  });
+}
+
+export function linkOf({ runnable }: Launched, name: string): Link {
   if (runnable.kind !== 'dataflow')
     throw new Failure('execution', `${runnable.name} is a ${runnable.kind}. Only a dataflow's steps have rows.`);
   const { links } = runnable.flow;

@@ -13,6 +13,8 @@ const OTHERWISE = 'otherwise';
 
 export const caseStep = stepType({
   name: 'case',
+  icon: 'git-branch',
+  starter: 'cases: { Matched }',
   help: `Splits rows by conditions. It has an output for each label, and \`${OTHERWISE}\` for the rows that match none.`,
   keys: {
     from,

@@ -1,14 +1,15 @@
 import { defaulted, mapOf, required } from '../syntax/schema';
-import { expression, name } from '../syntax/values';
+import { expression, link, name } from '../syntax/values';
 import { stepType } from './step';
 
 export const container = stepType({
   name: 'container',
+  icon: 'package',
   help: 'Stands for the steps of a `container` file, and has the outputs that the file names.',
   keys: {
     use: required(name, 'The container.'),
     with: defaulted(mapOf(expression), [], 'An expression for each of its parameters.'),
-    inputs: defaulted(mapOf(name), [], 'The step that feeds each of its inputs.'),
+    inputs: defaulted(mapOf(link), [], 'The step that feeds each of its inputs.'),
   },
   bind: (options, step) =>
     step.container(

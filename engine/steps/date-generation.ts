@@ -13,6 +13,7 @@ const COLUMN = 'DI_GENERATED_DATE';
 
 export const dateGeneration = stepType({
   name: 'date_generation',
+  icon: 'calendar',
   help: `Makes a row for each day, week or month, in the column \`${COLUMN}\`.`,
   keys: {
     start: required(moment, 'The first date.'),

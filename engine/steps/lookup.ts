@@ -7,17 +7,18 @@ import { lookUp } from '../idioms/lookup';
 import { mapRows, withRows } from '../idioms/stream';
 import { sameName } from '../syntax/names';
 import { defaulted, listOf, optional, required } from '../syntax/schema';
-import { choice, expression, name, ordering } from '../syntax/values';
+import { choice, expression, link, name, ordering } from '../syntax/values';
 import { asPartner, valuesOf } from './columns';
 import { bindSelection, mappings } from './query/selection';
 import { aliased, from, rowScope, siteIn, stepType } from './step';
 
 export const lookup = stepType({
   name: 'lookup',
+  icon: 'search',
   help: 'Finds at most one row of another step for each row, and adds columns from it. It never multiplies rows.',
   keys: {
     from,
-    reference: required(name, 'The step to look in.'),
+    reference: required(link, 'The step to look in.'),
     as: optional(name, 'Another name for the reference, to qualify its columns with.'),
     on: required(expression, 'The condition that a reference row has to meet.'),
     add: defaulted(mappings, [], 'Columns to add to those of `from`, or to replace them with. They see both rows.'),

@@ -5,14 +5,15 @@ import { merged } from '../idioms/merge';
 import { findNamed, namesOf, nearest } from '../syntax/names';
 import type { Span } from '../syntax/place';
 import { listOf, required } from '../syntax/schema';
-import { name } from '../syntax/values';
+import { link, name } from '../syntax/values';
 import { pairColumns } from './columns';
 import { stepType, type Input, type Step } from './step';
 
 export const merge = stepType({
   name: 'merge',
+  icon: 'combine',
   help: 'Gives all rows of all its inputs, in no particular order. They need the same columns, which are matched by name.',
-  keys: { from: required(listOf(name), 'The steps whose rows it reads.') },
+  keys: { from: required(listOf(link), 'The steps whose rows it reads.') },
   bind(options, step) {
     const inputs = options.from.map((reference) => ({
       ...step.input(reference),

@@ -7,6 +7,7 @@ import { from, stepType } from './step';
 
 export const peek = stepType({
   name: 'peek',
+  icon: 'eye',
   help: "Passes all rows on, and writes the first ones to the run's trace.",
   keys: {
     from,

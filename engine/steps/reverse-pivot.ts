@@ -13,6 +13,7 @@ import { from, placeIn, stepType } from './step';
 
 export const reversePivot = stepType({
   name: 'reverse_pivot',
+  icon: 'table',
   help:
     'Turns rows into columns. The output has a row for each key, and a column `Value_Column` for each value and column. ' +
     'Rows with another value go to the output `otherwise`.',

@@ -15,6 +15,7 @@ const ROW_ID = 'DI_ROW_ID';
 
 export const rowGeneration = stepType({
   name: 'row_generation',
+  icon: 'list-ordered',
   help: `Makes rows that are numbered in the column \`${ROW_ID}\`.`,
   keys: {
     count: optional(expression, 'How many rows. By default 1.'),

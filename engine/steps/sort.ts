@@ -12,6 +12,7 @@ import { from, namedMapping, rowScope, siteIn, stepType } from './step';
 
 export const sortStep = stepType({
   name: 'sort',
+  icon: 'sort-precedence',
   help: 'Sorts rows. Those with equal keys stay in the order that they came in.',
   keys: {
     from,

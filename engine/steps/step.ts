@@ -19,12 +19,16 @@ import {
   type Values,
   type Variant,
 } from '../syntax/schema';
-import { description, name } from '../syntax/values';
+import { description, link, name } from '../syntax/values';
 import type { YamlNode } from '../syntax/yaml-tree';
 import type { ChangeLog } from './changes/change-log';
 
-/** A type of dataflow step. Its keys drive validation and the manual. */
+/** A type of dataflow step. Its keys drive validation, the diagram's form and the manual. */
 export interface StepType extends Variant {
+  /** The name of a codicon. */
+  readonly icon: string;
+  /** The keys that a new step starts with in the diagram, as YAML. */
+  readonly starter?: string;
   readonly keys: Fields;
   /** Where it needs one of several sets of keys beside the required ones: those sets. */
   readonly forms?: Forms;
@@ -106,9 +110,7 @@ export interface GivenInput extends Input {
   readonly link: Span;
 }
 
-interface Definition<F extends Fields> {
-  readonly name: string;
-  readonly help: string;
+interface Definition<F extends Fields> extends Pick<StepType, 'name' | 'help' | 'icon' | 'starter'> {
   readonly keys: F;
   readonly forms?: readonly (readonly (keyof F & string)[])[];
   bind(options: Values<F>, step: Step): Result | undefined;
@@ -130,7 +132,7 @@ export function stepType<F extends Fields>(definition: Definition<F>): StepType 
 }
 
 export const from: Field<Located<string>> = required(
-  name,
+  link,
   'The step whose rows it reads. A named output is `Step.output`.',
 );
 

@@ -37,6 +37,7 @@ interface Rule extends Values<typeof ruleKeys> {
 
 export const validation = stepType({
   name: 'validation',
+  icon: 'checklist',
   help:
     'Tries every rule on every row. The outputs are `pass`; `fail`, which adds `DI_ERRORACTION` (F or B), `DI_ERRORCOLUMNS` and ' +
     '`DI_ROWID`; and `violations`, with `DI_ROWID`, `DI_RULENAME` and `DI_COLUMNNAME` for each failed rule and column that it reads.',

@@ -12,7 +12,9 @@ export interface Schema<T> {
 
 export type Shape =
   | ValueShape
-  | { readonly kind: 'list' | 'map'; readonly of: Schema<unknown> }
+  | { readonly kind: 'list'; readonly of: Schema<unknown> }
+  /** Its names start with the `prefix`. */
+  | { readonly kind: 'map'; readonly of: Schema<unknown>; readonly prefix?: string }
   | { readonly kind: 'record'; readonly fields: Fields; readonly forms: Forms }
   | { readonly kind: 'either'; readonly of: readonly [short: Schema<unknown>, long: Schema<unknown>] }
   /** What is described elsewhere, or holds itself. */
@@ -29,6 +31,7 @@ export interface ValueShape {
   readonly choices?: readonly string[];
   /** What the text is written in, if it is more than a name or a word. */
   readonly syntax?: 'expression' | 'ordering' | 'script' | 'SQL' | 'path' | 'type' | 'column' | 'selected column';
+  readonly names?: 'link' | 'secret';
 }
 
 export interface Variant {
@@ -98,9 +101,9 @@ export function record<F extends Fields>(fields: F, forms: Forms = []): Schema<V
 }
 
 /** A mapping whose keys are names that the user chooses. */
-export function mapOf<T>(item: Schema<T>): Schema<Named<T>[]> {
+export function mapOf<T>(item: Schema<T>, prefix?: string): Schema<Named<T>[]> {
   return {
-    shape: { kind: 'map', of: item },
+    shape: { kind: 'map', of: item, prefix },
     read(node, report) {
       const seen = new Set<string>();
       const read = entriesOf(node, report)?.flatMap(({ key, value: child }) => {

@@ -41,6 +41,14 @@ export const text: Schema<string> = value('text', (node) => node.value);
 
 export const name: Schema<Located<string>> = nonEmpty('name', (node) => ({ value: node.value, span: node.span }));
 
+/** `Step` or `Step.output`, whose rows are read. */
+export const link: Schema<Located<string>> = { ...name, shape: { kind: 'value', label: 'name', names: 'link' } };
+
+export const secretName: Schema<Located<string>> = {
+  ...name,
+  shape: { kind: 'value', label: 'name', names: 'secret' },
+};
+
 export const columnName: Schema<Located<string>> = nonEmpty('column', ({ value, span }) => ({ value, span }), 'column');
 
 export const path: Schema<Located<TextPart[]>> = nonEmpty(

@@ -38,6 +38,15 @@ export type Happening =
 
 export type RunStatus = 'succeeded' | 'failed' | 'cancelled';
 
+/** What a run is doing just now, for a diagram to show. It is not logged. */
+export type Activity = { readonly object: string } & (
+  | { readonly kind: 'step'; readonly address: string; readonly state: StepState }
+  /** The counts that are known before the dataflow has ended. */
+  | { readonly kind: 'counts'; readonly links: readonly LinkCount[] }
+);
+
+export type StepState = RunStatus | 'running' | 'skipped';
+
 export interface LinkCount {
   readonly link: string;
   readonly rows: number;

@@ -1,5 +1,24 @@
+import type { WorkspaceEdit } from 'vscode-languageserver';
 import type { RunnableKind } from '../../engine/algebra/program';
+import type { Stretch } from '../../engine/designer/column-path';
+import type { Diagram, Problem } from '../../engine/designer/diagram';
+import type { Gesture } from '../../engine/designer/gestures/gesture';
+import type { PaletteItem } from '../../engine/designer/palette';
+import type { Properties } from '../../engine/designer/properties';
+import type { Path } from '../../engine/designer/rewrite/paths';
+import type { Trial, Typing } from '../../engine/designer/trial';
+import type { Kind } from '../../engine/project/object-files';
 import type { Severity } from '../../engine/syntax/diagnostics';
+
+/** Is sent, without parameters, once the files have been checked after a change. */
+export const CHANGED = 'rowline/changed';
+
+/** A request about one file. It gives null if that is in no project. */
+type About<P, R> = [{ readonly uri: string } & P, R | null];
+
+export interface Refused {
+  readonly refusal: string;
+}
 
 /** What Rowline adds to LSP: each request's parameters and result. */
 export interface Requests {
@@ -7,6 +26,16 @@ export interface Requests {
   'rowline/validate': [{ readonly uri?: string }, Validation];
   /** What can be executed. */
   'rowline/runnables': [Record<string, never>, RunnableInfo[]];
+  'rowline/projects': [Record<string, never>, ProjectInfo[]];
+  'rowline/usages': About<object, number>;
+  /** Where a new object of the project would go. */
+  'rowline/newFile': About<{ readonly kind: Kind; readonly name: string }, { readonly path: string } | Refused>;
+  'rowline/diagram': About<object, Drawing>;
+  'rowline/properties': About<{ readonly path: Path; readonly problems: readonly Problem[] }, Properties>;
+  'rowline/trial': About<{ readonly typing: Typing }, Trial>;
+  'rowline/columnPath': About<{ readonly link: string; readonly column: string }, Stretch[]>;
+  'rowline/copy': About<{ readonly steps: readonly Path[] }, { readonly text: string } | Refused>;
+  'rowline/gesture': About<{ readonly gesture: Gesture }, Performed | Refused>;
 }
 
 /** The `initializationOptions`. */
@@ -31,7 +60,32 @@ export interface RunnableInfo {
   readonly kind: RunnableKind;
   readonly path: string;
   readonly projectFolder: string;
+  /** A job's variables, or the parameters that a caller gives. `fallback` is the default as it is written. */
+  readonly variables: readonly {
+    readonly name: string;
+    readonly type: string;
+    readonly isRequired: boolean;
+    readonly fallback?: string;
+  }[];
+}
+
+export interface ProjectInfo {
+  readonly folder: string;
   readonly configurations: readonly string[];
-  /** The parameters that have no default. */
-  readonly parameters: readonly { readonly name: string; readonly type: string }[];
+  readonly secrets: readonly string[];
+  /** A template table has the file of a dataflow that recreates it. */
+  readonly objects: readonly { readonly name: string; readonly kind: Kind | 'template table'; readonly file: string }[];
+  /** The files and masks that steps read or write with a format. `pattern` is a regular expression for their paths. */
+  readonly formatted: readonly { readonly file: string; readonly pattern: string; readonly format: string }[];
+}
+
+export interface Drawing {
+  readonly diagram: Diagram;
+  readonly palette: readonly PaletteItem[];
+}
+
+export interface Performed {
+  readonly edit: WorkspaceEdit;
+  readonly select?: readonly Path[];
+  readonly notices: readonly string[];
 }

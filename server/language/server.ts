@@ -11,9 +11,9 @@ import {
 import { isProjectFile } from '../../engine/project/object-files';
 import { DiagnosticsPublisher } from './diagnostics';
 import { FEATURES } from './features';
+import { onRequest } from './features/feature';
 import { pathsOf } from './member';
-import type { Options, Requests } from './protocol';
-import { runnablesOf } from './runnables';
+import { CHANGED, type Options } from './protocol';
 import { Workspace } from './workspace';
 
 /** A checkout comes as many events, which are taken together. */
@@ -26,6 +26,7 @@ export function serve(connection: Connection, manual: string): void {
   const workspace = new Workspace();
   const publisher = new DiagnosticsPublisher(connection, workspace, manual);
   let client: ClientCapabilities = {};
+  let isVsCode = false;
 
   const complain = (error: unknown): void =>
     connection.console.error(error instanceof Error ? String(error.stack) : String(error));
@@ -34,6 +35,7 @@ export function serve(connection: Connection, manual: string): void {
     for (const [method, support] of Object.entries({ codeLens, inlayHint, semanticTokens })) {
       if (support?.refreshSupport) connection.sendRequest(`workspace/${method}/refresh`).catch(complain);
     }
+    if (isVsCode) connection.sendNotification(CHANGED).catch(complain);
   });
   const checkSoon = debounced(() => {
     publisher.publish().catch(complain);
@@ -53,7 +55,7 @@ export function serve(connection: Connection, manual: string): void {
     workspace.roots = pathsOf(
       workspaceFolders?.map(({ uri }) => uri) ?? [(older as { rootUri?: string }).rootUri ?? ''],
     );
-    const { isVsCode = false } = (initializationOptions ?? {}) as Options;
+    isVsCode = (initializationOptions as Options | undefined)?.isVsCode ?? false;
     const offered = FEATURES.map((feature) => feature({ connection, workspace, client, publisher, isVsCode }));
     const own: ServerCapabilities = {
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -106,13 +108,7 @@ export function serve(connection: Connection, manual: string): void {
     }
   });
 
-  const onRequest = <M extends keyof Requests>(
-    method: M,
-    handle: (params: Requests[M][0]) => Promise<Requests[M][1]>,
-  ): void => {
-    connection.onRequest(method, handle);
-  };
-  onRequest('rowline/validate', async ({ uri }) => {
+  onRequest(connection, 'rowline/validate', async ({ uri }) => {
     workspace.invalidate();
     await publisher.publish();
     const members = uri === undefined ? workspace.members() : [workspace.memberAt(uri) ?? []].flat();
@@ -121,7 +117,6 @@ export function serve(connection: Connection, manual: string): void {
     );
     return { files: members.length, problems };
   });
-  onRequest('rowline/runnables', () => Promise.resolve(runnablesOf(workspace)));
 
   documents.listen(connection);
   connection.listen();

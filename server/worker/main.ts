@@ -1,43 +1,66 @@
-import { Failure, failureOf } from '../../engine/algebra/failure';
+import { Failure } from '../../engine/algebra/failure';
+import type { Launch } from '../../engine/runtime/launch';
 import { run } from '../../engine/runtime/run';
 import { isError } from '../../engine/syntax/diagnostics';
+import { formatText, propose } from '../../engine/tools/import-file';
+import { previewOf } from '../../engine/tools/import-file/preview';
 import { problemsIn, problemTally } from '../../engine/workspace/problems';
 import { loadProject } from '../../engine/workspace/project-folder';
-import type { FromWorker, RunRequest, ToWorker } from './protocol';
+import { allSent, refusalOf, send } from './messages';
+import type { ImportRequest, Request, RunRequest, ToWorker } from './protocol';
+import { Questions, serveView } from './view';
 
 const cancellation = new AbortController();
+const questions = new Questions(cancellation.signal);
 
-// The editor may have closed. The run then ends as a cancelled one does, with its targets as they were.
+// The editor may have closed. A run then ends as a cancelled one does, with its targets as they were.
 process.on('disconnect', () => cancellation.abort());
 process.on('SIGTERM', () => cancellation.abort());
 process.on('message', (message: ToWorker) => {
   if (message.kind === 'cancel') cancellation.abort();
+  else if ('choice' in message) questions.add(message);
   else void serve(message);
 });
 
-let lastSent = Promise.resolve();
-
-function send(message: FromWorker): void {
-  lastSent = new Promise((resolve) => process.send?.(message, () => resolve()));
+async function serve(request: Request): Promise<void> {
+  let launch: Launch | undefined;
+  try {
+    const { folder, configuration, set, secrets, texts = [] } = request;
+    const project = loadProject(folder);
+    for (const [file, text] of texts) project.sources.set(file, text);
+    const onProgress = (fraction: number): void => send({ kind: 'progress', fraction });
+    launch = { project, folder, configuration, set, secrets, signal: cancellation.signal, onProgress };
+    if (request.kind === 'run') await serveRun(launch, request);
+    else if (request.kind === 'view') await serveView(launch, request.subject, questions);
+    else await serveImport(launch, request);
+  } catch (error) {
+    send(refusalOf(error, launch?.project));
+  }
+  await allSent();
+  if (process.connected) process.disconnect();
 }
 
-async function serve({ folder, name, configuration, set, recover }: RunRequest): Promise<void> {
-  try {
-    const project = loadProject(folder);
-    const object = project.runnable(name);
-    const problems = problemsIn(project, project.filesNeededBy(object));
-    send({ kind: 'problems', problems });
-    if (problems.some(isError))
-      throw new Failure(
-        'execution',
-        `${object.name} was not run, because it has ${problemTally(problems.filter(isError))}.`,
-      );
-    const onProgress = (fraction: number): void => send({ kind: 'progress', fraction });
-    const launch = { project, folder, configuration, set, recover, signal: cancellation.signal, onProgress };
-    await run(launch, object, (event) => send({ kind: 'event', event }));
-  } catch (error) {
-    send({ kind: 'refusal', message: failureOf(error)?.message ?? `Rowline has a fault: ${String(error)}` });
-  }
-  await lastSent;
-  if (process.connected) process.disconnect();
+async function serveRun(launch: Launch, { name, recover }: RunRequest): Promise<void> {
+  const { project } = launch;
+  const object = project.runnable(name);
+  const problems = problemsIn(project, project.filesNeededBy(object));
+  send({ kind: 'problems', problems });
+  if (problems.some(isError))
+    throw new Failure(
+      'execution',
+      `${object.name} was not run, because it has ${problemTally(problems.filter(isError))}.`,
+    );
+  await run({ ...launch, recover, onActivity: (activity) => send({ kind: 'activity', activity }) }, object, (event) =>
+    send({ kind: 'event', event }),
+  );
+}
+
+async function serveImport(launch: Launch, { file, answers }: ImportRequest): Promise<void> {
+  const proposal = await propose(file, launch.folder, answers);
+  send({ kind: 'proposal', proposal, text: formatText(proposal) });
+  if (proposal.columns.length === 0) return;
+  send({
+    kind: 'page',
+    page: await previewOf(launch, file, proposal, (message) => send({ kind: 'warning', message })),
+  });
 }

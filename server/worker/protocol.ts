@@ -1,21 +1,69 @@
+import type { Position } from '../../engine/syntax/place';
+import type { Answers, Proposal } from '../../engine/tools/import-file/types';
+import type { Choice, ExportStyle, Page, Profile, Setting, Subject } from '../../engine/tools/view-data/types';
 import type { Problem } from '../../engine/workspace/problems';
-import type { RunEvent } from '../../engine/workspace/run-events';
+import type { Activity, RunEvent } from '../../engine/workspace/run-events';
 
-export interface RunRequest {
-  readonly kind: 'run';
+type Pairs = readonly (readonly [name: string, text: string])[];
+
+interface AnyRequest {
   readonly folder: string;
-  readonly name: string;
   readonly configuration?: string;
-  readonly set: readonly (readonly [name: string, text: string])[];
+  readonly set?: Pairs;
+  readonly secrets?: Pairs;
+  /** The texts of the files that are not saved. */
+  readonly texts?: Pairs;
+}
+
+export interface RunRequest extends AnyRequest {
+  readonly kind: 'run';
+  readonly name: string;
   readonly recover?: boolean;
 }
 
+/** The worker then answers questions until it is cancelled. */
+export interface ViewRequest extends AnyRequest {
+  readonly kind: 'view';
+  readonly subject: Subject;
+}
+
+export interface ImportRequest extends AnyRequest {
+  readonly kind: 'import';
+  readonly file: string;
+  readonly answers: Answers;
+}
+
+/** A worker serves one. */
+export type Request = RunRequest | ViewRequest | ImportRequest;
+
+export type Question = { readonly choice: Choice } & (
+  | { readonly kind: 'page'; readonly offset: number; readonly isCounted?: boolean }
+  | { readonly kind: 'profile' }
+  | { readonly kind: 'export'; readonly path: string; readonly style: ExportStyle }
+);
+
 /** Cancelling is a message, because Windows has no signal that a process could clean up after. */
-export type ToWorker = RunRequest | { readonly kind: 'cancel' };
+export type ToWorker = Request | Question | { readonly kind: 'cancel' };
+
+export interface Refusal {
+  readonly kind: 'refusal';
+  readonly message: string;
+  readonly position?: Position;
+}
+
+/** Each question gets one, in their order. */
+export type Answer =
+  | { readonly kind: 'page'; readonly page: Page }
+  | { readonly kind: 'profile'; readonly profile: Profile }
+  | { readonly kind: 'exported'; readonly rows: number }
+  | Refusal;
 
 export type FromWorker =
   | { readonly kind: 'event'; readonly event: RunEvent }
+  | { readonly kind: 'activity'; readonly activity: Activity }
   | { readonly kind: 'progress'; readonly fraction: number }
   | { readonly kind: 'problems'; readonly problems: readonly Problem[] }
-  /** Why the run did not start. */
-  | { readonly kind: 'refusal'; readonly message: string };
+  | { readonly kind: 'warning'; readonly message: string }
+  | { readonly kind: 'settings'; readonly settings: readonly Setting[]; readonly areMissing: boolean }
+  | { readonly kind: 'proposal'; readonly proposal: Proposal; readonly text: string }
+  | Answer;

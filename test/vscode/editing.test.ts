@@ -26,7 +26,7 @@ const PROJECT = {
 describe('editing in VS Code', function () {
   this.timeout(600_000);
   let page: Page;
-  const { open, palette, screenshot, toast } = useWindow((made) => (page = made));
+  const { insist, open, palette, screenshot, toast } = useWindow((made) => (page = made));
 
   const lens = (title: string) => page.locator('.codelens-decoration a', { hasText: title });
   const edit = async (sandbox: Sandbox) => {
@@ -103,8 +103,9 @@ describe('editing in VS Code', function () {
 
     await page.keyboard.press('Control+End');
     await page.keyboard.press('Shift+ArrowUp');
-    await page.keyboard.press('Control+Shift+R');
-    await page.locator('.action-widget').getByText('Extract 1 step into a container').waitFor();
+    // VS Code drops the request if the file's problems change meanwhile.
+    const extract = page.locator('.action-widget').getByText('Extract 1 step into a container');
+    await insist('Control+Shift+R', extract);
     await page.keyboard.press('Enter');
     await page.locator('.tab.active', { hasText: 'Peek_Steps.container.yaml' }).waitFor();
     await palette('Rowline: Validate All');
@@ -133,8 +134,7 @@ describe('editing in VS Code', function () {
     );
 
     await word('idd').click();
-    await page.keyboard.press('Control+.');
-    await page.locator('.action-widget').getByText("Change to 'id'").waitFor();
+    await insist('Control+.', page.locator('.action-widget').getByText("Change to 'id'"));
     await screenshot('a quick fix');
     await page.keyboard.press('Enter');
     await page.locator('.squiggly-error').waitFor({ state: 'detached' });

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { CACHE } from '../../scripts/paths';
 import { eventually } from '../support/command-line';
 import type { Sandbox } from '../support/sandbox';
@@ -40,6 +40,15 @@ export function useWindow(onStart: (page: Page) => void) {
       });
       await pick(command);
     },
+    /** Presses the key until that brings up what it should. */
+    insist: (key: string, outcome: Locator) =>
+      eventually(async () => {
+        await editor.page.keyboard.press(key);
+        return outcome.waitFor({ timeout: 5000 }).then(
+          () => true,
+          () => false,
+        );
+      }),
     async open(sandbox: Sandbox) {
       await editor.open(sandbox.folder);
       await editor.page.getByRole('treeitem', { name: 'rowline.yaml' }).waitFor();

@@ -5,7 +5,7 @@ import { stopIfCancelled, type Supervision } from '../duckdb/connection';
 import type { DataFile } from '../files/connector';
 import { textOf, Undecodable } from './decode';
 import { findLayout, HEADER_WITHIN_CHARACTERS, type Layout } from './layout';
-import { afterLineEnd, countLineEnds, endOfLine, isBlank, recordAt, type FileRecord } from './records';
+import { afterLineEnd, countLineEnds, endOfLine, isBlank, recordAt, type FileRecord, type Syntax } from './records';
 
 export const MAX_RECORD_CHARACTERS = 16_000_000;
 
@@ -50,22 +50,26 @@ export class FileReader {
     return layout;
   }
 
-  async forEachRecord(layout: Layout, visit: RecordVisitor): Promise<void> {
-    for (;;) {
+  /** Gives how many it has visited. */
+  async forEachRecord(layout: Syntax, visit: RecordVisitor, most = Infinity): Promise<number> {
+    for (let count = 0; ;) {
       const { text } = this;
       let at = 0;
-      while (at < text.length) {
+      while (at < text.length && count < most) {
         const isHopeless = text.length - at > MAX_RECORD_CHARACTERS;
         const record = recordAt(text, at, layout, this.hasMore && !isHopeless);
         if (!record) break;
         if (record.end - at > MAX_RECORD_CHARACTERS) throw this.tooLong();
         const written = text.slice(at, record.end);
-        if (!isBlank(record)) visit(record, this.line, written);
+        if (!isBlank(record)) {
+          visit(record, this.line, written);
+          count++;
+        }
         this.line += record.quoted ? countLineEnds(written) + 1 : 1;
         at = afterLineEnd(text, record.end);
       }
       this.text = text.slice(at);
-      if (!this.hasMore) return;
+      if (!this.hasMore || count >= most) return count;
       await this.fill();
     }
   }

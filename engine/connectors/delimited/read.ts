@@ -13,6 +13,7 @@ export async function readWithCare(
   scan: FileScan,
   files: readonly DataFile[],
   bench: Workbench,
+  most: number,
 ): Promise<PlacedRows[]> {
   const { format } = scan;
   const definitions = format.columns.map((_, at) => `c${at} VARCHAR`).join(', ');
@@ -25,9 +26,9 @@ export async function readWithCare(
     for (const [number, file] of files.entries()) {
       const read = async (reader: FileReader): Promise<void> => {
         const layout = await reader.layout();
-        await reader.forEachRecord(layout, appending(appender, scan, number, layout));
+        most -= await reader.forEachRecord(layout, appending(appender, scan, number, layout), most);
       };
-      await FileReader.use(file, format, read, onBytes);
+      if (most > 0) await FileReader.use(file, format, read, onBytes);
     }
     // Closing would flush too, but would hide a failure.
     appender.flushSync();

@@ -94,6 +94,12 @@ export class Database {
     }
   }
 
+  /** DuckDB can serialise nothing but queries. SQL that it cannot parse counts as one, and fails when it is run. */
+  async isQuery(sql: string): Promise<boolean> {
+    const [[error] = []] = await this.connection.rows(`SELECT json_serialize_sql(${text(sql)}) ->> 'error_type'`);
+    return error === null || error === 'parser';
+  }
+
   async hasSchema({ schema = 'main' }: TableName): Promise<boolean> {
     const where = `database_name = ${text(this.alias)} AND lower(schema_name) = lower(${text(schema)})`;
     return (

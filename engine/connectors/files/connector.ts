@@ -14,8 +14,8 @@ export interface DataFile {
 export interface FileConnector {
   /** The rows straight from the files, with no places. It gives undefined where that cannot be trusted. */
   skim(scan: FileScan, files: readonly DataFile[], bench: Workbench): Promise<SkimmedRows | undefined>;
-  /** All rows in their order, in as many pieces as it likes. */
-  read(scan: FileScan, files: readonly DataFile[], bench: Workbench): Promise<PlacedRows[]>;
+  /** All rows in their order, in as many pieces as it likes. It may stop once it has the `most` that are wanted. */
+  read(scan: FileScan, files: readonly DataFile[], bench: Workbench, most: number): Promise<PlacedRows[]>;
   write(format: Format, columns: readonly Column[], file: PendingFile, bench: Workbench): Promise<FileWriter>;
 }
 

@@ -56,12 +56,19 @@ async function countIfClean(scan: FileScan, rows: SkimmedRows, bench: Workbench)
   return isDoubtful === 'true' ? undefined : Number(count);
 }
 
-async function extractWithCare(scan: FileScan, files: readonly DataFile[], bench: Workbench): Promise<Extraction> {
+/** Rows after the first `most` are neither read nor checked. */
+export async function extractWithCare(
+  scan: FileScan,
+  files: readonly DataFile[],
+  bench: Workbench,
+  most = Infinity,
+): Promise<Extraction> {
   const definitions = scan.format.columns.map(({ type }, at) => `v${at} ${sqlType(type)}`).join(', ');
   const table = await bench.scratchTable(`(${definitions}, file INTEGER, line BIGINT, error VARCHAR, text VARCHAR)`);
   let rows = 0;
-  for (const piece of await FILE_CONNECTORS[scan.format.type].read(scan, files, bench)) {
-    rows += (await bench.connection.run(`INSERT INTO ${table} ${checkedQuery(scan, piece)}`)).rowsChanged;
+  for (const piece of await FILE_CONNECTORS[scan.format.type].read(scan, files, bench, most)) {
+    const limit = most === Infinity ? '' : ` LIMIT ${most - rows}`;
+    rows += (await bench.connection.run(`INSERT INTO ${table} ${checkedQuery(scan, piece)}${limit}`)).rowsChanged;
   }
   const query = `SELECT ${outputs(scan, nameOfFile(files, 'file'), ['line', 'error', 'text'])} FROM ${table}`;
   return { query, rows, rejected: await countBadRows(scan, files, table, bench), confirm: () => undefined };

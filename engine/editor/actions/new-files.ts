@@ -10,7 +10,7 @@ import type { Action } from './action';
 type NewObject = Pick<ObjectFile, 'name' | 'kind'>;
 
 /** A new object goes where the others of its kind are, or else beside the file that needs it. */
-export function fileFor({ sources }: Drafts, beside: string, { name, kind }: NewObject): string {
+export function fileFor({ sources }: Pick<Drafts, 'sources'>, beside: string, { name, kind }: NewObject): string {
   const like = [sources.objectIn(beside), ...sources.all(namespaceOf(kind))].find((object) => object?.kind === kind);
   return fileNamed({ file: like?.file ?? beside, kind }, name);
 }

@@ -1,7 +1,8 @@
-import { mapped, record, required, shortOrLong, type Schema } from '../../syntax/schema';
-import { name } from '../../syntax/values';
+import { mapped, optional, record, shortOrLong, type Schema } from '../../syntax/schema';
+import { name, secretName } from '../../syntax/values';
+import type { Settings } from './settings';
 
-export type Password = { readonly env: string } | { readonly literal: string };
+export type Password = { readonly env: string } | { readonly secret: string } | { readonly literal: string };
 
 export const password: Schema<Password> = shortOrLong<Password>(
   mapped(name, ({ value: literal }, span, report) => {
@@ -12,5 +13,27 @@ export const password: Schema<Password> = shortOrLong<Password>(
     );
     return { literal };
   }),
-  mapped(record({ env: required(name, 'The environment variable that holds it.') }), ({ env }) => ({ env: env.value })),
+  mapped(
+    record(
+      {
+        env: optional(name, 'The environment variable that holds it.'),
+        secret: optional(
+          secretName,
+          "Its name in VS Code's secret storage. Elsewhere, the environment variable of that name.",
+        ),
+      },
+      [['env'], ['secret']],
+    ),
+    ({ env, secret }, span, report) => {
+      if (!env === !secret)
+        report(env ? 'conflicting-keys' : 'missing-key', span, "A password has either 'env' or 'secret'.");
+      return env ? { env: env.value } : secret && { secret: secret.value };
+    },
+  ),
 );
+
+/** The secrets that a project's files name. */
+export function secretsIn({ smtp, configurations }: Settings): string[] {
+  const passwords = [smtp, ...configurations.map(({ value }) => value.smtp)].map((each) => each?.password);
+  return [...new Set(passwords.flatMap((each) => (each && 'secret' in each ? [each.secret] : [])))];
+}

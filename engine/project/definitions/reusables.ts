@@ -1,7 +1,7 @@
 import { columns, type, variables } from '../../expressions/declarations';
 import type { Statement } from '../../syntax/ast';
 import { defaulted, mapOf, optional, record, required, type Values } from '../../syntax/schema';
-import { description, name, script } from '../../syntax/values';
+import { description, link, script } from '../../syntax/values';
 import { flowKeys } from './runnables';
 
 export const functionKeys = {
@@ -32,7 +32,7 @@ export const containerKeys = {
     'The links that come in. Its steps read them by these names.',
   ),
   outputs: defaulted(
-    mapOf(name),
+    mapOf(link),
     [],
     'The links that go out, each with the step that it comes from. A single one is also read without its name.',
   ),

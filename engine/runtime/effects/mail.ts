@@ -3,6 +3,7 @@ import { PROJECT_FILE } from '../../project/object-files';
 import { describeEvent, type RunEvent } from '../../workspace/run-events';
 import { readRunLog } from '../../workspace/run-log';
 import type { Frame } from '../frame';
+import { passwordOf } from '../password';
 import { needed, type Effect } from './effect';
 
 const PORTS = { tls: 465, starttls: 587, none: 25 };
@@ -20,9 +21,7 @@ export async function sendMail(mail: Mail, frame: Frame): Promise<void> {
     throw new Failure('execution', `No mail server is set. Add 'smtp' to ${PROJECT_FILE}, with 'host' and 'from'.`);
   const { security, port = PORTS[security], user, password } = smtp;
   const host = frame.fill(smtp.host.value);
-  const pass = password && ('env' in password ? process.env[password.env] : password.literal);
-  if (password && 'env' in password && pass === undefined)
-    throw new Failure('connection', `The mail server's password is to be in ${password.env}, which is not set.`);
+  const pass = password && passwordOf(password, "The mail server's password", frame.environment);
 
   const { createTransport } = await import('nodemailer');
   const transport = createTransport({

@@ -8,7 +8,7 @@ import type { Database, StoredTable } from '../../connectors/duckdb/database';
 import { extractQuery } from '../../connectors/duckdb/query-reader';
 import { extractTable } from '../../connectors/duckdb/table-reader';
 import type { Workbench } from '../../connectors/duckdb/workbench';
-import { extractFiles, type Extraction } from '../../connectors/files/file-source';
+import { extractFiles, extractWithCare, type Extraction } from '../../connectors/files/file-source';
 import { filesOf } from '../../connectors/files/mask';
 import { statement } from '../../sql/duckdb/statement';
 import { RelationPrinter, type Layout } from '../../sql/relation-printer';
@@ -26,6 +26,8 @@ export interface Workplace {
   readonly frame: Frame;
   readonly session: Session;
   readonly bench: Workbench;
+  /** How many rows to read of the files that need not be read whole. */
+  readonly heads?: ReadonlyMap<Relation, number>;
 }
 
 /** Where the sources of some relations get their rows in one run or preview. */
@@ -76,6 +78,11 @@ export class FlowInputs {
     return prepared(this.files, scan).rows;
   }
 
+  /** Whether some file may have more rows than were read. */
+  get isCut(): boolean {
+    return [...this.files].some(([scan, { rows }]) => rows === this.place.heads?.get(scan));
+  }
+
   /** To be called once the rows have been read. */
   confirm(): void {
     for (const extraction of this.files.values()) extraction.confirm();
@@ -90,12 +97,9 @@ export class FlowInputs {
   }
 
   private async openFiles(node: FileScan): Promise<void> {
-    const { bench } = this.place;
-    const extraction = await extractFiles(
-      node,
-      await filesOf(this.context.valueOf(node.path) ?? '', bench.projectFolder),
-      bench,
-    );
+    const { bench, heads } = this.place;
+    const [files, most] = [await filesOf(this.context.valueOf(node.path) ?? '', bench.projectFolder), heads?.get(node)];
+    const extraction = await (most ? extractWithCare(node, files, bench, most) : extractFiles(node, files, bench));
     this.files.set(node, extraction);
     this.held.set(node, extraction.query);
   }

@@ -63,6 +63,13 @@ class FlowRun {
       }
       const roots = [...flow.links.map(({ relation }) => relation), ...plan.roots];
       const inputs = await FlowInputs.open(roots, plan.layout, place, oversight.stopwatch);
+      this.show(
+        flow.links.flatMap((link) => {
+          const counter = plan.counterOf(link);
+          const isKnown = counter && 'inputs' in counter && counter.kind === 'file';
+          return isKnown ? [{ link: link.name, rows: inputs.rowsOf(counter) }] : [];
+        }),
+      );
       for (const { datastore } of inputs.missingTables)
         await place.frame.database(datastore, place.bench).open('write');
       const answers = await this.compute(
@@ -75,6 +82,7 @@ class FlowRun {
       }
       const labels = flow.audit.labels.map(({ name, value }) => ({ name, value: answers.get(value)?.[0] ?? null }));
       const links = this.linkCounts(answers, inputs);
+      this.show(links);
       await oversight.inspect({ links, labels });
       await tables.finish(inputs.missingTables, oversight.commitment.marker);
       await files.finish();
@@ -85,6 +93,10 @@ class FlowRun {
       tables.rollBack();
       files.removeTemporaries();
     }
+  }
+
+  private show(links: readonly LinkCount[]): void {
+    this.place.session.launch.onActivity?.({ kind: 'counts', object: this.place.frame.object.name, links });
   }
 
   /** The statement's rows are a number and a value: the count of each load and counted node, and the values of each probe. */

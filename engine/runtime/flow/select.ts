@@ -7,34 +7,58 @@ import { statement } from '../../sql/duckdb/statement';
 import { writeText } from '../../sql/duckdb/write-text';
 import type { Frame } from '../frame';
 import type { Session } from '../session';
-import { FlowInputs } from './inputs';
+import { FlowInputs, type Workplace } from './inputs';
 
-/** The first rows of a relation, as text. It reads only what feeds them, and changes nothing. */
-export function selectRows(
+/** What to take of a relation's rows. The functions are given the SQL names of its columns. */
+export interface Selection extends Pick<Workplace, 'heads'> {
+  /** The first has to be text or NULL. */
+  values(names: readonly string[]): string[];
+  ending(names: readonly string[]): string;
+  /** What stands before the query, to keep its result. */
+  readonly lead?: string;
+}
+
+/** It reads only what feeds the relation, changes nothing, and has let go of every database when it is done. */
+export function select(
+  relation: Relation,
+  selection: Selection,
+  frame: Frame,
+  session: Session,
+): Promise<{ result: DuckDBMaterializedResult; isCut: boolean }> {
+  return session.withBench(async (bench) => {
+    const checks = checksOf([relation]);
+    const roots = [relation, ...checks];
+    const layout = layoutOf(roots.map((root) => ({ relation: root, needs: 'order' })));
+    const { heads, lead = '' } = selection;
+    const inputs = await FlowInputs.open(roots, layout, { frame: frame.with({ bench }), session, bench, heads });
+    const { printer } = inputs;
+    const names = relation.columns.map((column) => printer.scalars.nameOf(column));
+    const values = selection.values(names);
+    const queries = [
+      `SELECT ${values.join(', ')} FROM ${printer.nameOf(relation)} ${selection.ending(names)}`,
+      ...checks.map((check) => `SELECT *${', NULL'.repeat(values.length - 1)} FROM ${printer.nameOf(check)}`),
+    ];
+    try {
+      const sql = statement(printer.definitions(roots, layout), queries, values.length);
+      const result = await bench.connection.run(lead + sql);
+      inputs.confirm();
+      return { result, isCut: inputs.isCut };
+    } catch (error) {
+      throw await inputs.failureOf(error, roots);
+    }
+  });
+}
+
+/** The first rows of a relation, as text. */
+export async function selectRows(
   relation: Relation,
   limit: number,
   frame: Frame,
   session: Session,
 ): Promise<DuckDBMaterializedResult> {
-  return session.withBench(async (bench) => {
-    const checks = checksOf([relation]);
-    const roots = [relation, ...checks];
-    const layout = layoutOf(roots.map((root) => ({ relation: root, needs: 'order' })));
-    const inputs = await FlowInputs.open(roots, layout, { frame: frame.with({ bench }), session, bench });
-    const { printer } = inputs;
-    const values = relation.columns.map((column) => writeText(printer.scalars.nameOf(column), column.type));
-    const queries = [
-      `SELECT ${values.join(', ')} FROM ${printer.nameOf(relation)} LIMIT ${limit}`,
-      ...checks.map((check) => `SELECT *${', NULL'.repeat(values.length - 1)} FROM ${printer.nameOf(check)}`),
-    ];
-    try {
-      const result = await bench.connection.run(statement(printer.definitions(roots, layout), queries, values.length));
-      inputs.confirm();
-      return result;
-    } catch (error) {
-      throw await inputs.failureOf(error, roots);
-    }
-  });
+  const values = (names: readonly string[]): string[] =>
+    relation.columns.map(({ type }, at) => writeText(names[at] ?? '', type));
+  return (await select(relation, { values, ending: () => `LIMIT ${limit}` }, frame, session)).result;
 }
 
 export async function selectValue(relation: Relation, frame: Frame, session: Session): Promise<Value> {

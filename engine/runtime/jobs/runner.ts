@@ -11,7 +11,7 @@ import {
 import { someOf } from '../../algebra/scalar';
 import { nameKey } from '../../syntax/names';
 import type { Finished } from '../../workspace/journal-file';
-import { placeText } from '../../workspace/run-events';
+import { placeText, type StepState } from '../../workspace/run-events';
 import { mayChangeThings } from '../effects';
 import { runDataflow } from '../flow/dataflow';
 import { secondsSince } from '../flow/stopwatch';
@@ -87,14 +87,25 @@ export class Runner {
   private async step(step: JobStep, { frame: outer, path, slots }: At): Promise<void> {
     const { session, journal } = this;
     await session.pause();
-    if (journal.earlier.hasFinished(path)) return this.note(step, outer, 'had finished, and is skipped');
+    const show = (state: StepState): void =>
+      session.launch.onActivity?.({ kind: 'step', object: outer.object.name, address: step.written.address, state });
+    if (journal.earlier.hasFinished(path)) {
+      show('skipped');
+      return this.note(step, outer, 'had finished, and is skipped');
+    }
+    show('running');
     const assignments = journal.assignmentsAt(path);
     const frame = outer.with(assignments);
     const finished = journal.finished(path, frame.object.name, step);
     try {
       if (step.kind !== 'script') journal.begin(path, frame.object.name, step);
-      if (await this.isBypassed(step, { frame, path, slots })) this.note(step, frame, 'is bypassed');
+      const isBypassed = await this.isBypassed(step, { frame, path, slots });
+      if (isBypassed) this.note(step, frame, 'is bypassed');
       else await this.action(step, { frame, path, slots }, finished);
+      show(isBypassed ? 'skipped' : 'succeeded');
+    } catch (error) {
+      show(session.launch.signal?.aborted ? 'cancelled' : 'failed');
+      throw error;
     } finally {
       assignments.write();
     }

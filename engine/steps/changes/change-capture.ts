@@ -10,19 +10,20 @@ import { changedRows } from '../../idioms/stream';
 import { findNamed } from '../../syntax/names';
 import type { Located } from '../../syntax/place';
 import { optional, required } from '../../syntax/schema';
-import { name } from '../../syntax/values';
+import { link } from '../../syntax/values';
 import { asPartner, columnNames, columnsOf, pairColumns, valuesOf } from '../columns';
 import { stepType, unobserved, type Input } from '../step';
 import { compareRows, type Sides } from './compare';
 
 export const changeCapture = stepType({
   name: 'change_capture',
+  icon: 'diff',
   help:
     'Compares two links, and gives the rows that differ as inserts, updates and deletes. ' +
     'They have the columns of `after`, and a delete the values of `before`.',
   keys: {
-    before: required(name, 'The step with the old rows.'),
-    after: required(name, 'The step with the new rows.'),
+    before: required(link, 'The step with the old rows.'),
+    after: required(link, 'The step with the new rows.'),
     keys: required(
       columnNames,
       'The columns that pair the rows. NULL matches NULL, and two rows with one key are an error.',

@@ -20,6 +20,7 @@ const NOW: Scalar = { kind: 'variable', name: 'sysdate', type: DATETIME };
 
 export const historyPreserving = stepType({
   name: HISTORY,
+  icon: 'history',
   help:
     'Keeps type 2 history: a change closes the stored version and inserts a new one. It follows a `table_comparison`, which ' +
     'then sees open versions only and feeds nothing else, or a change log.',

@@ -40,6 +40,7 @@ import { from, rowScope, siteIn, stepType } from '../step';
 
 export const mapCdcOperation = stepType({
   name: 'map_cdc_operation',
+  icon: 'output',
   help:
     'Turns a change log into the net operation for each key, with the values of its last change. A later table need not have the ' +
     'columns that `sequence` and `operation` read.',

@@ -14,6 +14,7 @@ function becomes(rows: string): Field<Operation | 'discard' | undefined> {
 
 export const mapOperation = stepType({
   name: 'map_operation',
+  icon: 'replace',
   help: 'Changes the operations of rows, or discards rows by their operation.',
   keys: {
     from,

@@ -18,6 +18,7 @@ import { bindValidity, HISTORY, historyKeys } from './validity';
 
 export const tableComparison = stepType({
   name: 'table_comparison',
+  icon: 'git-compare',
   help:
     'Compares rows with a table, and gives those that differ as inserts, updates and deletes. ' +
     "They have the table's columns: the input's values over the stored row's.",

@@ -13,6 +13,7 @@ import { deeper, MAX_LEVELS, Tree } from './tree';
 
 export const hierarchyFlattening = stepType({
   name: 'hierarchy_flattening',
+  icon: 'type-hierarchy-sub',
   help:
     'Flattens rows of parents and children. A node with no row of its own, or a NULL parent, is a root. A cycle is an error. ' +
     '`vertical` pairs each node with itself and with all below it, in `ANCESTOR`, `DESCENDENT`, `DEPTH`, `ROOT_FLAG` (of the ancestor) ' +

@@ -41,6 +41,7 @@ type Options = Values<typeof keys>;
 
 export const query = stepType({
   name: 'query',
+  icon: 'filter',
   help: 'Joins, filters, maps, groups and sorts rows.',
   keys,
   bind(options, step) {

@@ -7,7 +7,7 @@ import type { Expression } from '../../syntax/ast';
 import { findNamed } from '../../syntax/names';
 import type { Located } from '../../syntax/place';
 import { mapped, optional, record, type Schema } from '../../syntax/schema';
-import { expression, name } from '../../syntax/values';
+import { expression, link, name } from '../../syntax/values';
 import { asPartner } from '../columns';
 import type { Rejects } from '../rejects';
 import { aliased, siteIn, type Input, type Step } from '../step';
@@ -23,11 +23,11 @@ const KINDS = ['inner', 'left', 'right', 'full', 'cross'] as const;
 
 export const joinOptions: Schema<JoinOptions> = mapped(
   record({
-    inner: optional(name, 'Joins this step, and keeps the pairs that match.'),
-    left: optional(name, 'Joins this step, and also keeps the rows so far that have no partner in it.'),
-    right: optional(name, 'Joins this step, and also keeps its rows that have no partner.'),
-    full: optional(name, 'Joins this step, and keeps the rows of both sides that have no partner.'),
-    cross: optional(name, 'Pairs every row so far with every row of this step.'),
+    inner: optional(link, 'Joins this step, and keeps the pairs that match.'),
+    left: optional(link, 'Joins this step, and also keeps the rows so far that have no partner in it.'),
+    right: optional(link, 'Joins this step, and also keeps its rows that have no partner.'),
+    full: optional(link, 'Joins this step, and keeps the rows of both sides that have no partner.'),
+    cross: optional(link, 'Pairs every row so far with every row of this step.'),
     as: optional(name, 'Another name for the joined step.'),
     on: optional(expression, 'The condition that a pair of rows has to meet.'),
   }),

@@ -22,6 +22,8 @@ const outputKeys = {
 
 export const transformer = stepType({
   name: 'transformer',
+  icon: 'wand',
+  starter: 'outputs: { Output: {} }',
   help: 'Evaluates stage variables for each row, and then gives the row to every output whose condition holds.',
   keys: {
     from,

@@ -1,8 +1,9 @@
 import type { CodeLens } from 'vscode-languageserver/node';
-import { placesOf } from '../../../engine/editor/references';
-import { objectEntity } from '../../../engine/project/entities';
+import { diagramOf } from '../../../engine/designer/draw';
+import { usageCount } from '../../../engine/editor/references';
 import { namespaceOf, START } from '../../../engine/project/object-files';
 import { counted } from '../../../engine/syntax/counted';
+import type { Span } from '../../../engine/syntax/place';
 import type { Member } from '../member';
 import { inFile, type Feature } from './feature';
 
@@ -15,10 +16,23 @@ function lensesOf(member: Member): CodeLens[] {
   const { drafts, file, uri } = member;
   const object = drafts.sources.objectIn(file);
   if (!object) return [];
-  const uses = placesOf(drafts, [objectEntity(object)], false).length;
-  const commands = [
-    ...(namespaceOf(object.kind) === 'runnable' ? [{ title: 'Execute', command: 'rowline.execute' }] : []),
-    { title: counted(uses, 'usage'), command: 'rowline.showUsages' },
+  const { kind } = object;
+  const lens = (title: string, command: string, span: Span = START, ...more: string[]): CodeLens => ({
+    range: member.rangeOf(span),
+    command: { title, command: `rowline.${command}`, arguments: [uri, ...more] },
+  });
+  const isRunnable = namespaceOf(kind) === 'runnable';
+  const diagram = kind === 'dataflow' ? diagramOf(drafts, file) : undefined;
+  const links = (diagram?.kind === 'flow' ? diagram.nodes : []).flatMap(({ name: step, head, outputs }) =>
+    (outputs.length > 0 ? outputs : [{ link: step, name: undefined }]).map(({ link, name }) =>
+      lens(name === undefined ? 'View Data' : `View ${name}`, 'viewData', head, link),
+    ),
+  );
+  return [
+    ...(isRunnable ? [lens('Execute', 'execute')] : []),
+    ...(isRunnable || kind === 'container' ? [lens('Diagram', 'openDiagram')] : []),
+    ...(kind === 'table' || kind === 'format' ? [lens('View Data', 'viewData')] : []),
+    lens(counted(usageCount(drafts, object), 'usage'), 'showUsages'),
+    ...links,
   ];
-  return commands.map((command) => ({ range: member.rangeOf(START), command: { ...command, arguments: [uri] } }));
 }

@@ -81,14 +81,9 @@ export const completion: Feature = (server) => {
   };
   server.connection.onCompletion(
     atCursor(server, (member, offset, { position, context }: CompletionParams) => {
-      const list: Listing = (folder) =>
-        (readable(() => readdirSync(resolve(member.folder, folder), { withFileTypes: true })) ?? []).map((entry) => ({
-          name: entry.name,
-          isFolder: entry.isDirectory(),
-        }));
       const isWanted = ({ kind }: Completion): boolean =>
         context?.triggerCharacter !== '/' || kind === 'file' || kind === 'folder';
-      return completionsAt(member.drafts, member.file, offset, list)
+      return completionsAt(member.drafts, member.file, offset, listingOf(member))
         .filter(isWanted)
         .map((each, at) => itemOf(member, each, at, position));
     }),
@@ -100,3 +95,11 @@ export const completion: Feature = (server) => {
   });
   return { completionProvider: { resolveProvider: true, triggerCharacters: ['.', '$', '/', "'"] } };
 };
+
+export function listingOf(member: Member): Listing {
+  return (folder) =>
+    (readable(() => readdirSync(resolve(member.folder, folder), { withFileTypes: true })) ?? []).map((entry) => ({
+      name: entry.name,
+      isFolder: entry.isDirectory(),
+    }));
+}

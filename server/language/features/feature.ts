@@ -7,6 +7,7 @@ import type {
 } from 'vscode-languageserver/node';
 import type { DiagnosticsPublisher } from '../diagnostics';
 import type { Member } from '../member';
+import type { Requests } from '../protocol';
 import type { Workspace } from '../workspace';
 
 export interface Server {
@@ -37,4 +38,20 @@ export function atCursor<P extends TextDocumentPositionParams, R>(
   handle: (member: Member, offset: number, params: P) => R | undefined,
 ): (params: P) => R | null {
   return inFile(server, (member, params: P) => handle(member, member.offsetAt(params.position), params));
+}
+
+export function onRequest<M extends keyof Requests>(
+  connection: Connection,
+  method: M,
+  handle: (params: Requests[M][0]) => Requests[M][1] | Promise<Requests[M][1]>,
+): void {
+  connection.onRequest(method, (params: Requests[M][0]) => Promise.resolve<object | number | null>(handle(params)));
+}
+
+/** A handler for one of Rowline's own requests about a file. */
+export function aboutFile<P extends { readonly uri: string }, R>(
+  server: Server,
+  handle: (member: Member, params: P) => R | undefined,
+): (params: P) => R | null {
+  return (params) => inFile(server, (member) => handle(member, params))({ textDocument: params });
 }

@@ -2,9 +2,11 @@ import { callHierarchy } from './call-hierarchy';
 import { codeActions } from './code-actions';
 import { codeLenses } from './code-lenses';
 import { completion } from './completion';
+import { designer } from './designer';
 import type { Feature } from './feature';
 import { hover } from './hover';
 import { inlayHints } from './inlay-hints';
+import { library } from './library';
 import { navigation } from './navigation';
 import { renaming } from './rename';
 import { semanticTokens } from './semantic-tokens';
@@ -23,4 +25,6 @@ export const FEATURES: readonly Feature[] = [
   renaming,
   codeActions,
   codeLenses,
+  designer,
+  library,
 ];

@@ -1,17 +1,16 @@
-import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { isProjectFile } from '../engine/project/object-files';
-import { isError } from '../engine/syntax/diagnostics';
-import type { Position } from '../engine/syntax/place';
-import { problemText } from '../engine/workspace/problems';
-import { describeEvent, type RunStatus } from '../engine/workspace/run-events';
-import type { RunnableInfo } from '../server/language/protocol';
-import type { FromWorker, RunRequest } from '../server/worker/protocol';
-import type { LanguageServer } from './language-server';
-import type { Monitor } from './monitor';
-import { askForRun, chooseRunnable } from './run-questions';
-import { NO_PROJECT } from './validate';
-import { runInWorker } from './worker';
+import { isError } from '../../engine/syntax/diagnostics';
+import type { Position } from '../../engine/syntax/place';
+import { problemText } from '../../engine/workspace/problems';
+import { describeEvent, type RunStatus } from '../../engine/workspace/run-events';
+import type { ProjectInfo, RunnableInfo } from '../../server/language/protocol';
+import type { FromWorker, RunRequest } from '../../server/worker/protocol';
+import { activeFile, asText, rangeOf, unsavedFiles, uriIn } from '../files';
+import { NO_PROJECT } from '../projects';
+import type { Services } from '../services';
+import { isTrusted, Worker } from '../worker';
+import type { LiveRuns } from './live-runs';
+import { askForRun, chooseRunnable } from './questions';
 
 interface Outcome {
   status: RunStatus;
@@ -27,9 +26,8 @@ export class Executor implements vscode.Disposable {
   private readonly log = vscode.window.createOutputChannel('Rowline', 'log');
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
-    private readonly server: LanguageServer,
-    private readonly monitor: Monitor,
+    private readonly services: Services,
+    private readonly runs: LiveRuns,
   ) {}
 
   dispose(): void {
@@ -37,30 +35,38 @@ export class Executor implements vscode.Disposable {
   }
 
   async execute(file?: vscode.Uri): Promise<RunStatus | undefined> {
-    const runnable = await this.choose(file, 'Execute');
-    const request = runnable && (await askForRun(runnable, this.context.workspaceState));
-    return request && this.start(request);
+    const chosen = await this.choose(file, 'Execute');
+    const request = chosen && (await askForRun(chosen.runnable, chosen.project, this.services));
+    return request && this.start(request, chosen.project);
   }
 
   /** It asks nothing, because the run that it goes on from has the answers. */
   async recover(file?: vscode.Uri): Promise<RunStatus | undefined> {
-    const runnable = await this.choose(file, 'Recover');
+    const { runnable, project } = (await this.choose(file, 'Recover')) ?? {};
     return (
       runnable &&
-      this.start({ kind: 'run', folder: runnable.projectFolder, name: runnable.name, set: [], recover: true })
+      project &&
+      this.start({ kind: 'run', folder: project.folder, name: runnable.name, recover: true }, project)
     );
   }
 
-  private async choose(file: vscode.Uri | undefined, title: string): Promise<RunnableInfo | undefined> {
-    const runnables = await this.server.request('rowline/runnables', {});
-    if (runnables.length > 0)
-      return chooseRunnable(runnables, file ?? vscode.window.activeTextEditor?.document.uri, title);
-    void vscode.window.showWarningMessage(`There is nothing to execute. ${NO_PROJECT}`);
-    return undefined;
+  private async choose(
+    file: vscode.Uri | undefined,
+    title: string,
+  ): Promise<{ runnable: RunnableInfo; project: ProjectInfo } | undefined> {
+    if (!isTrusted()) return undefined;
+    const runnables = await this.services.server.request('rowline/runnables', {});
+    if (runnables.length === 0)
+      return void vscode.window.showWarningMessage(`There is nothing to execute. ${NO_PROJECT}`);
+    const runnable = await chooseRunnable(runnables, file ?? activeFile(), title);
+    const project = runnable && (await this.services.projects.choose(vscode.Uri.file(runnable.path)));
+    return project && { runnable, project };
   }
 
-  private async start(request: RunRequest): Promise<RunStatus | undefined> {
-    if (!(await saveProjectFiles())) return undefined;
+  private async start(asked: RunRequest, project: ProjectInfo): Promise<RunStatus | undefined> {
+    // The run reads the files from disk, and has to see what the editor shows.
+    if (!(await Promise.all(unsavedFiles().map(async (document) => document.save()))).every(Boolean)) return undefined;
+    const request = { ...asked, secrets: await this.services.secrets.of(project) };
     this.log.show(true);
     const options = {
       location: vscode.ProgressLocation.Notification,
@@ -80,17 +86,18 @@ export class Executor implements vscode.Disposable {
     cancellation: vscode.CancellationToken,
   ): Promise<Outcome> {
     const outcome: Outcome = { status: 'failed', message: '' };
-    const watch = this.monitor.watch(request.name);
+    const watch = this.runs.follow(request.folder);
     let running = request.name;
     let hasStarted = false;
     const onMessage = (message: FromWorker): void => {
       if (message.kind === 'progress')
         progress.report({ message: `${running} ${Math.floor(message.fraction * 100)}%` });
+      else if (message.kind === 'activity') watch(message.activity);
       else if (message.kind === 'refusal') this.write('error', (outcome.message = message.message));
       else if (message.kind === 'problems') {
         for (const problem of message.problems) this.write(problem.severity, problemText(problem));
         outcome.position = message.problems.find(isError);
-      } else {
+      } else if (message.kind === 'event') {
         const { event } = message;
         const text = describeEvent(event);
         this.write(
@@ -106,12 +113,10 @@ export class Executor implements vscode.Disposable {
         if (event.kind === 'end') Object.assign(outcome, { status: event.status, message: outcome.message || text });
       }
     };
-    const complaints = await runInWorker(
-      this.context.asAbsolutePath('dist/worker.js'),
-      request,
-      cancellation,
-      onMessage,
-    );
+    const worker = new Worker(this.services.context, request, onMessage);
+    cancellation.onCancellationRequested(() => worker.cancel());
+    const complaints = await worker.ended;
+    watch({ kind: 'gone', status: outcome.status });
     if (outcome.message === '')
       this.write('error', `${(outcome.message = `The process of ${request.name} ended unexpectedly.`)} ${complaints}`);
     return outcome;
@@ -123,30 +128,15 @@ export class Executor implements vscode.Disposable {
 
   private async announce({ status, message, position }: Outcome, { folder }: RunRequest): Promise<void> {
     if (status === 'succeeded') {
-      if (await vscode.window.showInformationMessage(asText(message), 'Show Row Counts')) this.monitor.show();
+      if (await vscode.window.showInformationMessage(asText(message), 'Show Row Counts'))
+        await vscode.commands.executeCommand('rowline.showMonitor');
     } else if (status === 'cancelled') {
       await vscode.window.showWarningMessage(asText(message));
     } else if (
       (await vscode.window.showErrorMessage(asText(message), ...(position ? ['Go to Error'] : []))) &&
       position
     ) {
-      const place = new vscode.Position(position.line - 1, position.column - 1);
-      await vscode.window.showTextDocument(vscode.Uri.file(join(folder, position.file)), {
-        selection: new vscode.Range(place, place),
-      });
+      await vscode.window.showTextDocument(uriIn(folder, position.file), { selection: rangeOf(position) });
     }
   }
-}
-
-/** A notification turns `[text](command:…)` into a link, and a message may quote any row of a file. */
-function asText(message: string): string {
-  return message.replaceAll('](', '] (');
-}
-
-/** The run reads the files from disk, and has to see what the editor shows. */
-async function saveProjectFiles(): Promise<boolean> {
-  const unsaved = vscode.workspace.textDocuments.filter(
-    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && isProjectFile(uri.path),
-  );
-  return (await Promise.all(unsaved.map((document) => Promise.resolve(document.save())))).every(Boolean);
 }

@@ -1,0 +1,218 @@
+import * as vscode from 'vscode';
+import type { Gesture } from '../../engine/designer/gestures/gesture';
+import type { Addition, PaletteItem } from '../../engine/designer/palette';
+import type { Span } from '../../engine/syntax/place';
+import type { DesignerCalls, DesignerState, Done, RunOverlay } from '../../webview/messages';
+import { fileIn, rangeOf, uriIn } from '../files';
+import { chooseDataFile, proposeFormat } from '../import-file';
+import { Page } from '../page';
+import { dataFilesOf, formatOf } from '../projects';
+import { throttled } from '../throttled';
+import { isTrusted } from '../worker';
+import { OUTSIDE } from './edits';
+import { isSame, openText, type Designers } from './index';
+
+/** An object that was drilled through. */
+export interface Crumb {
+  readonly name: string;
+  readonly uri: vscode.Uri;
+  /** Set where it is left by a container's step. */
+  readonly step?: string;
+}
+
+export interface Arrival {
+  readonly trail?: readonly Crumb[];
+  /** The place to select. */
+  readonly offset?: number;
+}
+
+const { Command } = vscode.TextEditorSelectionChangeKind;
+
+/** One open diagram. It is drawn anew from the text after every change. */
+export class Designer implements vscode.Disposable {
+  private readonly page: Page<DesignerState, DesignerCalls>;
+  private readonly listeners: vscode.Disposable[];
+  private readonly uri: string;
+  private trail: readonly Crumb[] = [];
+  private revealed?: vscode.Selection;
+
+  constructor(
+    private readonly all: Designers,
+    readonly document: vscode.TextDocument,
+    readonly panel: vscode.WebviewPanel,
+  ) {
+    const { context, server } = all.services;
+    this.uri = document.uri.toString();
+    this.page = new Page(context, panel.webview, 'designer', this.calls());
+    const drawSoon = throttled(() => panel.visible && this.draw(), 60);
+    const listSoon = throttled(() => panel.visible && this.listFiles(), 300);
+    this.listeners = [
+      this.page,
+      vscode.workspace.onDidChangeTextDocument((event) => event.document === document && drawSoon()),
+      server.onDidChange(() => [drawSoon(), listSoon()]),
+      panel.onDidChangeViewState(() => [drawSoon(), listSoon()]),
+      all.runs.onDidChange(() => this.showRun()),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections: [selection], kind }) => {
+        const isOwn = selection && kind === Command && this.revealed?.isEqual(selection);
+        // One without a kind comes of an edit, as of a gesture.
+        if (textEditor.document !== document || !selection || isOwn || kind === undefined) return;
+        void this.draw().then(() => this.page.update({ cursor: { offset: document.offsetAt(selection.active) } }));
+      }),
+    ];
+    this.page.update({ trail: [], files: [], cursor: null, run: null });
+    void this.draw().then(() => this.listFiles());
+  }
+
+  dispose(): void {
+    for (const listener of this.listeners) listener.dispose();
+  }
+
+  arrive({ trail = [], offset }: Arrival): void {
+    this.trail = trail;
+    this.page.update({ trail: trail.map(({ name }) => name), ...(offset !== undefined && { cursor: { offset } }) });
+    void this.showRun();
+  }
+
+  private calls(): DesignerCalls {
+    const { uri, document, all } = this;
+    const { server, projects, secrets } = all.services;
+    return {
+      perform: (gesture, version) => this.perform(gesture, version),
+      copy: async (steps) => {
+        const copied = (await server.request('rowline/copy', { uri, steps })) ?? { refusal: OUTSIDE };
+        if ('refusal' in copied) return copied;
+        await vscode.env.clipboard.writeText(copied.text);
+        return {};
+      },
+      paste: async (at, version) =>
+        this.perform({ kind: 'paste', text: await vscode.env.clipboard.readText(), at: at ?? undefined }, version),
+      additionOf: (dropped) =>
+        this.additionOf(vscode.Uri.parse(dropped).with({ scheme: 'file', authority: document.uri.authority })),
+      properties: (path, problems) => server.request('rowline/properties', { uri, path, problems }),
+      trial: (typing) => server.request('rowline/trial', { uri, typing }),
+      columnPath: (link, column) => server.request('rowline/columnPath', { uri, link, column }),
+      reveal: (span, opens) => this.reveal(span, opens),
+      drillIn: async (file, step) => {
+        const project = await projects.holding(document.uri);
+        const name = this.page.state.diagram?.name ?? '';
+        const crumb = { name, uri: document.uri, step: /\.container\.yaml$/i.test(file) ? step : undefined };
+        if (project)
+          await all.show(uriIn(project.folder, file), { trail: [...this.trail, crumb] }, this.panel.viewColumn);
+      },
+      goBack: async (depth) => {
+        const crumb = this.trail[depth];
+        if (crumb) await all.show(crumb.uri, { trail: this.trail.slice(0, depth) }, this.panel.viewColumn);
+      },
+      viewData: (subject, isBeside) => this.viewData(subject, isBeside),
+      execute: async () => void (await vscode.commands.executeCommand('rowline.execute', this.outer().uri)),
+      storeSecret: (name) => secrets.store(document.uri, name),
+      saveSvg: async (text) => {
+        const defaultUri = vscode.Uri.joinPath(document.uri, '..', `${this.page.state.diagram?.name}.svg`);
+        const file = await vscode.window.showSaveDialog({ defaultUri, filters: { SVG: ['svg'] } });
+        if (file) await vscode.workspace.fs.writeFile(file, Buffer.from(text));
+      },
+    };
+  }
+
+  private async draw(): Promise<void> {
+    const { version } = this.document;
+    const drawing = await this.all.services.server.request('rowline/diagram', { uri: this.uri });
+    const state = { version, diagram: drawing?.diagram ?? null, palette: drawing?.palette ?? [] };
+    const { diagram, palette, version: drawn = 0 } = this.page.state;
+    if (version >= drawn) this.page.update(state);
+    if (diagram === undefined || palette === undefined || version > drawn) await this.showRun();
+  }
+
+  private async listFiles(): Promise<void> {
+    const project = await this.all.services.projects.holding(this.document.uri);
+    const files = project && this.page.state.diagram?.kind === 'flow' ? await dataFilesOf(project) : [];
+    const itemOf = (file: string): PaletteItem => {
+      const addition = { kind: 'file', file, format: project && formatOf(project, file) } as const;
+      return { group: 'Files', label: file.replace(/.*\//, ''), icon: 'file', help: file, addition };
+    };
+    this.page.update({ files: files.map(itemOf) });
+  }
+
+  /** A file that is to be read needs a format, and a format a file. */
+  private async perform(gesture: Gesture, version: number): Promise<Done> {
+    const { services, edits } = this.all;
+    const project = await services.projects.holding(this.document.uri);
+    if (project && gesture.kind === 'add' && gesture.addition.kind === 'file' && gesture.addition.role === 'source') {
+      const { addition } = gesture;
+      const file = addition.file ?? (await chooseDataFile(project, `The file to read with ${addition.format}`));
+      const format = addition.format ?? (file && isTrusted() && (await proposeFormat(services, project, file)));
+      if (!file || !format) return {};
+      this.panel.reveal();
+      gesture = { ...gesture, addition: { ...addition, file, format } };
+    }
+    const done = await edits.perform(this.document, gesture, version);
+    await this.draw();
+    return done;
+  }
+
+  private async additionOf(uri: vscode.Uri): Promise<Addition | null> {
+    const project = await this.all.services.projects.holding(this.document.uri);
+    if (!project) return null;
+    const file = fileIn(project.folder, uri);
+    const { kind, name = '' } = project.objects.find((object) => object.file === file) ?? {};
+    if (kind === undefined)
+      return /\.ya?ml$/i.test(file) ? null : { kind: 'file', file, format: formatOf(project, file) };
+    if (kind === 'datastore') return { kind: 'template table', datastore: name };
+    return kind === 'format' ? { kind: 'file', format: name } : { kind: kind === 'table' ? 'table' : 'object', name };
+  }
+
+  private async reveal({ start, end }: Span, opens: boolean): Promise<void> {
+    const { document } = this;
+    if (opens) await openText(document.uri);
+    const selection = (this.revealed = new vscode.Selection(document.positionAt(start), document.positionAt(end)));
+    for (const editor of vscode.window.visibleTextEditors.filter((each) => isSame(each.document.uri, document.uri))) {
+      editor.selection = selection;
+      editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    }
+  }
+
+  private async viewData(...[subject, isBeside]: Parameters<DesignerCalls['viewData']>): Promise<Done> {
+    const { services, data } = this.all;
+    const project = await services.projects.holding(this.document.uri);
+    const { uri, prefix } = this.outer();
+    if (!project) return { refusal: OUTSIDE };
+    if (!subject) await data.command(this.document.uri);
+    else if (!('link' in subject)) await data.show(project, subject, isBeside);
+    else if (this.page.state.diagram?.of === 'container' && prefix === '')
+      return {
+        refusal: 'A container has rows only within a dataflow. Open it from there, with a double click on its step.',
+      };
+    else await data.show(project, { dataflow: fileIn(project.folder, uri), link: prefix + subject.link }, isBeside);
+    return {};
+  }
+
+  /** The dataflow that a container is seen within, and what stands before the names of its links there. */
+  private outer(): Crumb & { readonly prefix: string } {
+    const holders = this.trail.slice(this.trail.findLastIndex(({ step }) => step === undefined) + 1);
+    const own = { name: this.page.state.diagram?.name ?? '', uri: this.document.uri };
+    return { ...(holders[0] ?? own), prefix: holders.map(({ step }) => `${step}/`).join('') };
+  }
+
+  private async showRun(): Promise<void> {
+    const { services, runs, edits } = this.all;
+    const { document } = this;
+    const project = await services.projects.holding(document.uri);
+    const { name, prefix } = this.outer();
+    const isAlone = this.page.state.diagram?.of === 'container' && prefix === '';
+    const found = project && !isAlone ? runs.of(project.folder, name) : undefined;
+    if (!project || !found) return this.page.update({ run: null });
+    const { run, state, steps, error } = found;
+    const position = error?.position?.file === fileIn(project.folder, document.uri) ? error.position : undefined;
+    const overlay: RunOverlay = {
+      run,
+      state,
+      steps,
+      isStale: edits.isEditedSince(document.uri, found.since),
+      links: found.links.flatMap((each) =>
+        each.link.startsWith(prefix) ? [{ ...each, link: each.link.slice(prefix.length) }] : [],
+      ),
+      error: error && { message: error.message, offset: position && document.offsetAt(rangeOf(position).start) },
+    };
+    this.page.update({ run: overlay });
+  }
+}

@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import type { Gesture } from '../../engine/designer/gestures/gesture';
+import type { Done } from '../../webview/messages';
+import { asText } from '../files';
+import type { Services } from '../services';
+
+const STALE: Done = { refusal: 'The text has changed meanwhile. Try again.' };
+export const OUTSIDE = 'This file is in no Rowline project.';
+
+/** Turns gestures into edits of documents, one after another. */
+export class Edits {
+  private queue: Promise<unknown> = Promise.resolve();
+  /** By URI, the latest change that was not a gesture. */
+  private readonly typed = new Map<string, number>();
+  private readonly times = new Map<string, number>();
+  private isApplying = false;
+
+  constructor(private readonly services: Services) {
+    const listener = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.length === 0 || document.uri.scheme !== 'file') return;
+      this.times.set(document.uri.toString(), Date.now());
+      if (!this.isApplying) this.typed.set(document.uri.toString(), document.version);
+    });
+    const closer = vscode.workspace.onDidCloseTextDocument(({ uri }) => this.typed.delete(uri.toString()));
+    services.context.subscriptions.push(listener, closer);
+  }
+
+  isEditedSince(file: vscode.Uri, time: number): boolean {
+    return (this.times.get(file.toString()) ?? 0) > time;
+  }
+
+  /** `version` is that of the text that the user saw drawn. Gestures made in a row may all name the same one. */
+  perform(document: vscode.TextDocument, gesture: Gesture, version: number): Promise<Done> {
+    const done = this.queue.then(() => this.apply(document, gesture, version));
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  private async apply(document: vscode.TextDocument, gesture: Gesture, seen: number): Promise<Done> {
+    const { server } = this.services;
+    const [uri, { version }] = [document.uri.toString(), document];
+    if ((this.typed.get(uri) ?? 0) > seen) return STALE;
+    const performed = await server.request('rowline/gesture', { uri, gesture });
+    if (!performed || 'refusal' in performed) return performed ?? { refusal: OUTSIDE };
+    const edit = await server.editOf(performed);
+    if (document.version !== version) return STALE;
+    this.isApplying = true;
+    try {
+      if (edit.size > 0 && !(await vscode.workspace.applyEdit(edit, { isRefactoring: true })))
+        return { refusal: 'VS Code has not taken the edit. Is the file read-only?' };
+    } finally {
+      this.isApplying = false;
+    }
+    if (performed.notices.length > 0) void vscode.window.showWarningMessage(asText(performed.notices.join(' ')));
+    return { select: performed.select };
+  }
+}

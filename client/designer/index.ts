@@ -1,0 +1,87 @@
+import * as vscode from 'vscode';
+import type { Gesture } from '../../engine/designer/gestures/gesture';
+import type { Position } from '../../engine/syntax/place';
+import type { Done } from '../../webview/messages';
+import { activeFile, rangeOf, uriIn } from '../files';
+import type { LiveRuns } from '../runs/live-runs';
+import type { Services } from '../services';
+import type { DataPanel } from '../view-data';
+import { Designer, type Arrival } from './designer';
+import { Edits } from './edits';
+
+export const DIAGRAM = 'rowline.diagram';
+
+const DRAWN = /\.(job|workflow|dataflow|container)\.yaml$/i;
+
+/** Opens diagrams, and keeps what has to outlive one. */
+export class Designers implements vscode.CustomTextEditorProvider {
+  readonly edits: Edits;
+  private readonly open = new Set<Designer>();
+  private readonly arrivals = new Map<string, Arrival>();
+
+  constructor(
+    readonly services: Services,
+    readonly runs: LiveRuns,
+    readonly data: DataPanel,
+  ) {
+    this.edits = new Edits(services);
+  }
+
+  resolveCustomTextEditor(document: vscode.TextDocument, panel: vscode.WebviewPanel): void {
+    const designer = new Designer(this, document, panel);
+    const key = document.uri.toString();
+    designer.arrive(this.arrivals.get(key) ?? {});
+    this.arrivals.delete(key);
+    this.open.add(designer);
+    panel.onDidDispose(() => {
+      this.open.delete(designer);
+      designer.dispose();
+    });
+  }
+
+  /** The command Open Diagram. */
+  async beside(file = activeFile()): Promise<void> {
+    if (!file || !/(\.[a-z]+|rowline)\.yaml$/i.test(file.path))
+      return void vscode.window.showWarningMessage(
+        'Open a file of a Rowline project first, such as Name.dataflow.yaml.',
+      );
+    const isTextShown = vscode.window.visibleTextEditors.some(({ document }) => isSame(document.uri, file));
+    await this.show(file, {}, isTextShown ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
+  }
+
+  /** A diagram that is open already stays in its place. */
+  async show(file: vscode.Uri, arrival: Arrival, column = vscode.ViewColumn.Active): Promise<void> {
+    const designer = [...this.open].find(({ document }) => isSame(document.uri, file));
+    if (designer) designer.arrive(arrival);
+    else this.arrivals.set(file.toString(), arrival);
+    const options = { viewColumn: designer?.panel.viewColumn ?? column, preview: false };
+    await vscode.commands.executeCommand('vscode.openWith', file, DIAGRAM, options);
+  }
+
+  /** Selects the step that has this place, in its diagram if there is one for its file. */
+  async goTo(folder: string, position: Position): Promise<void> {
+    const file = uriIn(folder, position.file);
+    if (!DRAWN.test(position.file))
+      return void (await vscode.window.showTextDocument(file, { selection: rangeOf(position) }));
+    const document = await vscode.workspace.openTextDocument(file);
+    await this.show(file, { offset: document.offsetAt(rangeOf(position).start) });
+  }
+
+  /** Makes a gesture for a command, and shows the object's own properties. */
+  async performIn(file: vscode.Uri, gesture: Gesture): Promise<Done> {
+    const document = await vscode.workspace.openTextDocument(file);
+    await this.show(file, { offset: -1 });
+    return this.edits.perform(document, gesture, document.version);
+  }
+}
+
+export async function openText(file = activeFile()): Promise<void> {
+  const shown = vscode.window.visibleTextEditors.find(({ document }) => file && isSame(document.uri, file));
+  const isDiagram = vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputCustom;
+  const viewColumn = shown?.viewColumn ?? (isDiagram ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
+  if (file) await vscode.window.showTextDocument(file, { viewColumn });
+}
+
+export function isSame(a: vscode.Uri, b: vscode.Uri): boolean {
+  return a.toString() === b.toString();
+}

@@ -1,0 +1,42 @@
+import { join, relative, sep } from 'node:path';
+import * as vscode from 'vscode';
+import { isProjectFile } from '../engine/project/object-files';
+import type { Position } from '../engine/syntax/place';
+
+/** What a command is given: a file, or its URI from a code lens, or an item of the object library. */
+export type Given = vscode.Uri | string | { readonly resourceUri?: vscode.Uri } | undefined;
+
+export function uriOf(given: Given): vscode.Uri | undefined {
+  if (typeof given === 'string') return vscode.Uri.parse(given);
+  return given instanceof vscode.Uri ? given : given?.resourceUri;
+}
+
+/** That of the text or the diagram in front. */
+export function activeFile(): vscode.Uri | undefined {
+  const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+  return input instanceof vscode.TabInputCustom ? input.uri : vscode.window.activeTextEditor?.document.uri;
+}
+
+/** As the project names it: from its folder, with `/`. */
+export function fileIn(folder: string, { fsPath }: vscode.Uri): string {
+  return relative(folder, fsPath).split(sep).join('/');
+}
+
+export function uriIn(folder: string, file: string): vscode.Uri {
+  return vscode.Uri.file(join(folder, file));
+}
+
+export function unsavedFiles(): vscode.TextDocument[] {
+  return vscode.workspace.textDocuments.filter(
+    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && isProjectFile(uri.path),
+  );
+}
+
+/** A notification turns `[text](command:…)` into a link, and a message may quote any row of a file. */
+export function asText(message: string): string {
+  return message.replaceAll('](', '] (');
+}
+
+export function rangeOf({ line, column }: Position): vscode.Range {
+  return new vscode.Range(line - 1, column - 1, line - 1, column - 1);
+}

@@ -1,0 +1,94 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { KIND_ICONS } from '../engine/designer/icons';
+import { titleOf } from '../engine/designer/names';
+import { counted } from '../engine/syntax/counted';
+import { sameName } from '../engine/syntax/names';
+import type { ProjectInfo } from '../server/language/protocol';
+import { DIAGRAM } from './designer';
+import { uriIn } from './files';
+import type { Services } from './services';
+
+type ProjectObject = ProjectInfo['objects'][number];
+
+export interface LibraryItem extends vscode.TreeItem {
+  readonly children?: LibraryItem[];
+  /** The full name of a table or a datastore. */
+  readonly name?: string;
+}
+
+const GROUPS = ['job', 'workflow', 'dataflow', 'container', 'datastore', 'format', 'function'] as const;
+const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+
+/** The objects of each project by kind. Usages are counted for the groups that are open. */
+export class Library implements vscode.TreeDataProvider<LibraryItem>, vscode.TreeDragAndDropController<LibraryItem> {
+  readonly dragMimeTypes = ['text/uri-list'];
+  readonly dropMimeTypes = [];
+  readonly onDidChangeTreeData: vscode.Event<void>;
+
+  constructor(private readonly services: Services) {
+    this.onDidChangeTreeData = services.server.onDidChange;
+  }
+
+  async getTreeItem(item: LibraryItem): Promise<LibraryItem> {
+    const uri = item.contextValue === 'template table' ? undefined : item.resourceUri?.toString();
+    const uses = uri === undefined ? null : await this.services.server.request('rowline/usages', { uri });
+    const isStartedByUsers = item.contextValue === 'job' && uses === 0;
+    return uses === null || isStartedByUsers ? item : { ...item, description: counted(uses, 'usage') };
+  }
+
+  async getChildren(parent?: LibraryItem): Promise<LibraryItem[]> {
+    if (parent) return parent.children ?? [];
+    const all = await this.services.projects.all();
+    const [only, other] = all;
+    if (only && !other) return groupsOf(only);
+    return all.map((project) => group(project.folder, basename(project.folder), groupsOf(project), true));
+  }
+
+  handleDrag(items: readonly LibraryItem[], transfer: vscode.DataTransfer): void {
+    const files = items.filter(({ contextValue }) => contextValue !== 'template table');
+    const uris = files.flatMap(({ resourceUri }) => resourceUri?.toString() ?? []);
+    transfer.set('text/uri-list', new vscode.DataTransferItem(uris.join('\r\n')));
+  }
+}
+
+function groupsOf({ folder, objects }: ProjectInfo): LibraryItem[] {
+  const sorted = objects.toSorted((a, b) => a.name.localeCompare(b.name));
+  const tablesOf = (datastore: string): LibraryItem[] =>
+    sorted
+      .filter(({ kind, name }) => kind.endsWith('table') && sameName(name.replace(/\..*/, ''), datastore))
+      .map((table) => ({ ...itemOf(folder, table), label: table.name.slice(datastore.length + 1) }));
+  return GROUPS.map((wanted) => {
+    const items = sorted
+      .filter(({ kind }) => kind === wanted)
+      .map((object) => itemOf(folder, object, wanted === 'datastore' ? tablesOf(object.name) : []));
+    const label = `${titleOf(wanted)}s`;
+    return group(`${folder} ${wanted}`, label, items, items.length <= 12);
+  });
+}
+
+function group(id: string, label: string, children: LibraryItem[], isOpen: boolean): LibraryItem {
+  const collapsibleState = children.length === 0 ? None : isOpen ? Expanded : Collapsed;
+  return { id, label, children, contextValue: 'group', collapsibleState, description: String(children.length) };
+}
+
+function itemOf(folder: string, { name, kind, file }: ProjectObject, children: LibraryItem[] = []): LibraryItem {
+  const resourceUri = uriIn(folder, file);
+  const isTemplate = kind === 'template table';
+  return {
+    id: `${folder} ${file} ${name}`,
+    label: name,
+    name,
+    description: isTemplate ? 'template' : undefined,
+    resourceUri,
+    contextValue: kind,
+    iconPath: new vscode.ThemeIcon(KIND_ICONS[isTemplate ? 'table' : kind]),
+    collapsibleState: children.length > 0 ? Collapsed : None,
+    children,
+    command: {
+      title: 'Open',
+      command: 'vscode.openWith',
+      arguments: [resourceUri, kind === 'function' ? 'default' : DIAGRAM],
+    },
+  };
+}

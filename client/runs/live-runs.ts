@@ -1,0 +1,68 @@
+import * as vscode from 'vscode';
+import { nameKey } from '../../engine/syntax/names';
+import type { Position } from '../../engine/syntax/place';
+import type { Activity, RunEvent, StepState } from '../../engine/workspace/run-events';
+import type { RunOverlay } from '../../webview/messages';
+import { throttled } from '../throttled';
+
+/** How one object fared in its latest run. */
+export interface ObjectRun {
+  readonly run: number;
+  /** When the run read the files. */
+  readonly since: number;
+  state: StepState;
+  links: RunOverlay['links'];
+  readonly steps: Record<string, StepState>;
+  error?: { readonly message: string; readonly position?: Position };
+}
+
+/** What the runs of this window are doing or have done, for the diagrams. */
+export class LiveRuns {
+  private readonly byObject = new Map<string, ObjectRun>();
+  private readonly changes = new vscode.EventEmitter<void>();
+  private readonly changed = throttled(() => this.changes.fire(), 100);
+  readonly onDidChange = this.changes.event;
+  latest?: { readonly folder: string; readonly run: number };
+
+  of(folder: string, object: string): ObjectRun | undefined {
+    return this.byObject.get(keyOf(folder, object));
+  }
+
+  /** Gives the listener for one run. It has to be told the run's status last, even if its process has died. */
+  follow(folder: string): (news: RunEvent | Activity | { readonly kind: 'gone'; readonly status: StepState }) => void {
+    const since = Date.now();
+    const own = new Set<ObjectRun>();
+    let run = 0;
+    return (news) => {
+      const object = 'object' in news ? this.of(folder, news.object) : undefined;
+      if (news.kind === 'run') this.latest = { folder, run: (run = news.run) };
+      else if (news.kind === 'start') {
+        const started: ObjectRun = { run, since, state: 'running', links: [], steps: {} };
+        if (object) own.delete(object);
+        own.add(started);
+        this.byObject.set(keyOf(folder, news.object), started);
+      } else if (news.kind === 'gone') for (const each of own) end(each, news.status);
+      else if (news.kind === 'error' || news.kind === 'caught') {
+        for (const each of own)
+          if (each.state !== 'succeeded' && (news.kind === 'error' || each.state === 'failed')) each.error ??= news;
+      } else if (object && own.has(object)) note(object, news);
+      this.changed();
+    };
+  }
+}
+
+function note(object: ObjectRun, news: RunEvent | Activity): void {
+  if (news.kind === 'step') object.steps[news.address] = news.state;
+  if ('links' in news && news.links) object.links = news.links;
+  if (news.kind === 'finish' || news.kind === 'abort') object.state = news.kind === 'finish' ? 'succeeded' : 'failed';
+}
+
+function end(object: ObjectRun, status: StepState): void {
+  const isCancelled = status === 'cancelled' && object.state === 'failed' && !object.error;
+  if (object.state === 'running' || isCancelled) object.state = status;
+  for (const [address, state] of Object.entries(object.steps)) if (state === 'running') object.steps[address] = status;
+}
+
+function keyOf(folder: string, object: string): string {
+  return `${folder} ${nameKey(object)}`;
+}

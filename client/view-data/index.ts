@@ -1,0 +1,84 @@
+import * as vscode from 'vscode';
+import type { Subject } from '../../engine/tools/view-data/types';
+import type { ProjectInfo } from '../../server/language/protocol';
+import type { DataCalls, DataState } from '../../webview/messages';
+import { rangeOf, uriIn, uriOf, type Given } from '../files';
+import { Page } from '../page';
+import type { Services } from '../services';
+import { throttled } from '../throttled';
+import { isTrusted } from '../worker';
+import { Pane } from './pane';
+import { chooseSubject, subjectOf, titleOf } from './subjects';
+
+export const DATA_VIEW = 'rowline.data';
+
+/** The View Data panel, with one pane or two side by side. */
+export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable {
+  private page?: Page<DataState, DataCalls>;
+  private view?: vscode.WebviewView;
+  private panes: Pane[] = [];
+  private readonly post = throttled(() => this.page?.update({ panes: this.panes.map(({ state }) => state) }), 0);
+
+  constructor(private readonly services: Services) {}
+
+  dispose(): void {
+    for (const pane of this.panes.splice(0)) pane.stop();
+  }
+
+  /** The command View Data. A code lens also gives a link. */
+  async command(given: Given, link?: string): Promise<void> {
+    const project = isTrusted() ? await this.services.projects.choose(uriOf(given)) : undefined;
+    const subject = project && (await subjectOf(this.services, project, given, link));
+    if (project && subject) await this.show(project, subject, false);
+  }
+
+  /** It takes the place of the last pane, or stands beside that. */
+  async show(project: ProjectInfo, subject: Subject, isBeside: boolean): Promise<void> {
+    if (!isTrusted()) return;
+    const pane = new Pane(this.services, project, subject, titleOf(project, subject), this.post);
+    const going = isBeside ? this.panes.slice(0, -1) : this.panes.slice(-1);
+    for (const each of going) each.stop();
+    this.panes = [...this.panes.filter((each) => !going.includes(each)), pane];
+    pane.refresh();
+    if (this.view) this.view.show(true);
+    else await vscode.commands.executeCommand(`${DATA_VIEW}.focus`);
+  }
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    const pane = (id: number): Pane | undefined => this.panes.find(({ state }) => state.id === id);
+    this.view = view;
+    this.page = new Page<DataState, DataCalls>(this.services.context, view.webview, 'view-data', {
+      page: (id, choice, offset, isCounted) => pane(id)?.page(choice, offset, isCounted),
+      profile: (id) => pane(id)?.profile(),
+      exportRows: async (id) => pane(id)?.export(),
+      set: async (id, texts) => pane(id)?.set(texts),
+      refresh: (id) => pane(id)?.refresh(),
+      cancel: (id) => pane(id)?.cancel(),
+      close: (id) => {
+        pane(id)?.stop();
+        this.panes = this.panes.filter(({ state }) => state.id !== id);
+        this.post();
+      },
+      showError: async (id) => {
+        const { project, state } = pane(id) ?? {};
+        const position = state?.error?.position;
+        if (project && position)
+          await vscode.window.showTextDocument(uriIn(project.folder, position.file), { selection: rangeOf(position) });
+      },
+      addPane: () => this.addPane(),
+      copy: async (text) => vscode.env.clipboard.writeText(text),
+    });
+    view.onDidDispose(() => {
+      this.page?.dispose();
+      this.page = this.view = undefined;
+      this.dispose();
+    });
+    this.post();
+  }
+
+  private async addPane(): Promise<void> {
+    const project = isTrusted() ? await this.services.projects.choose() : undefined;
+    const subject = project && (await chooseSubject(this.services, project));
+    if (project && subject) await this.show(project, subject, true);
+  }
+}

@@ -1,0 +1,16 @@
+import type { Kind } from '../project/object-files';
+
+/** The names of codicons. */
+export const KIND_ICONS: Readonly<Record<Kind, string>> = {
+  job: 'play-circle',
+  workflow: 'list-tree',
+  dataflow: 'type-hierarchy',
+  container: 'package',
+  function: 'symbol-method',
+  datastore: 'database',
+  table: 'table',
+  format: 'file-code',
+};
+
+/** Those of a container's inputs and outputs. */
+export const END_ICONS = { input: 'arrow-circle-right', output: 'arrow-circle-up' };

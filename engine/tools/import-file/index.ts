@@ -1,0 +1,121 @@
+import { Failure } from '../../algebra/failure';
+import { CSV, formatOfExtension } from '../../algebra/storage';
+import { typeName } from '../../algebra/types';
+import { Engine } from '../../connectors/duckdb/engine';
+import { typeOf } from '../../connectors/duckdb/stored-types';
+import { Workbench } from '../../connectors/duckdb/workbench';
+import type { DataFile } from '../../connectors/files/connector';
+import { filesOf } from '../../connectors/files/mask';
+import { describe } from '../../connectors/parquet';
+import { freeName } from '../../editor/changes';
+import { keys, mappingLines } from '../../editor/yaml-text';
+import { counted } from '../../syntax/counted';
+import { nameKey } from '../../syntax/names';
+import { typesOf } from './column-types';
+import { isIn, sampleOf, type Sample } from './sample';
+import type { Answers, Proposal, Question } from './types';
+
+const ENCODINGS = ['utf-16', 'windows-1252', 'windows-1250', 'windows-1251', 'shift_jis'];
+
+/** Proposes a format from the first rows of a file. It guesses nothing that could give a wrong value, and asks instead. */
+export async function propose(written: string, folder: string, answers: Answers = {}): Promise<Proposal> {
+  const [file] = await filesOf(written, folder);
+  if (!file) throw new Failure('file_access', `There is no file ${written}.`);
+  const proposal = await (formatOfExtension(file.name)?.type === 'parquet' ? ofParquet : ofText)(file, answers, folder);
+  const said = new Map(Object.entries(answers.types ?? {}));
+  return { ...proposal, columns: proposal.columns.map(({ name, type }) => ({ name, type: said.get(name) ?? type })) };
+}
+
+export function formatText({ keys: given, columns }: Pick<Proposal, 'keys' | 'columns'>): string {
+  const content = keys({ ...given, columns: new Map(columns.map(({ name, type }) => [name, type])) });
+  return `${mappingLines(content, 1).join('\n')}\n`;
+}
+
+/** A format that shows a file just as it is written. */
+export async function proposeText(written: string, folder: string): Promise<string> {
+  const { keys: given, columns, questions } = await propose(written, folder);
+  if (columns.length === 0) throw new Failure('file_format', `${questions[0]?.text} Say so in Import File.`);
+  if (given.type) return formatText({ keys: given, columns });
+  const { delimiter, header, skip_rows } = given;
+  return formatText({
+    keys: { delimiter, header, skip_rows },
+    columns: columns.map((each) => ({ ...each, type: 'varchar' })),
+  });
+}
+
+async function ofParquet(file: DataFile, _: Answers, folder: string): Promise<Proposal> {
+  const engine = await Engine.start();
+  const stored = await Workbench.use(engine, folder, (bench) => describe(file, bench)).finally(() => engine.close());
+  const columns = stored.map(({ name, sqlType }) => {
+    const type = typeOf(sqlType);
+    return { name: name.trim(), type: type ? typeName(type) : 'varchar' };
+  });
+  return { keys: { type: 'parquet' }, columns, questions: [], notes: [] };
+}
+
+async function ofText(file: DataFile, answers: Answers): Promise<Proposal> {
+  const { encoding = CSV.encoding } = answers;
+  if (answers.encoding === undefined && !(await isIn(file, encoding))) {
+    const choices = ENCODINGS.map((label) => ({ label, answers: { encoding: label } }));
+    const question = { text: `${file.name} is not utf-8 text. Which encoding is it saved in?`, choices };
+    return { keys: {}, columns: [], questions: [question], notes: [] };
+  }
+  const sample = await sampleOf(file, encoding, answers.delimiter);
+  const [first, ...rest] = sample.rows;
+  const header = answers.header ?? hasHeader(sample, answers);
+  const given = first.fields.map((field) => (header ? field.trim() : ''));
+  const taken = new Set<string>();
+  const names = given.map((name, at) => {
+    const free = freeName(name.replace(/^\$+/, '') || `column_${at + 1}`, (each) => taken.has(nameKey(each)));
+    taken.add(nameKey(free));
+    return free;
+  });
+  // Columns whose names are missing or the same can only be told by their positions.
+  const isByName = header && names.every((name, at) => name === given[at]);
+  const skipped = isByName ? 0 : header ? (rest[0]?.line ?? first.line + 1) - 1 : first.line - 1;
+  const typed = typesOf(names, header ? rest : sample.rows, answers);
+  return {
+    columns: typed.columns,
+    keys: {
+      delimiter: sample.delimiter === CSV.delimiter ? undefined : sample.delimiter,
+      encoding: encoding === CSV.encoding ? undefined : encoding,
+      header: isByName ? undefined : 'false',
+      skip_rows: skipped > 0 ? String(skipped) : undefined,
+      ...typed.keys,
+    },
+    questions: [...(header || answers.delimiter ? [] : aboutTitles(sample)), ...typed.questions],
+    notes: notesOn(sample, header, isByName),
+  };
+}
+
+/** A header has text above numbers or dates. Above nothing but text, a row of text is taken for one. */
+function hasHeader({ rows }: Sample, answers: Answers): boolean {
+  const [first, ...rest] = rows;
+  const isValue = (text: string): boolean => /^\s*[-+]?\d[\d\s.,:/'-]*$/.test(text);
+  const { columns } = typesOf(first.fields, rest.slice(0, 1000), answers);
+  const isAboveValues = (text: string, at: number): boolean =>
+    /\p{L}/u.test(text) && !/\d|^(true|false|null)$|^\\N$/i.test(text.trim()) && columns[at]?.type !== 'varchar';
+  return first.fields.some(isAboveValues) || !first.fields.some(isValue);
+}
+
+/** The one column `amount` with the value `1,5` looks just like a title above two columns. */
+function aboutTitles({ titles: [title], delimiter, rows }: Sample): Question[] {
+  if (!title || title.fields.length > 1) return [];
+  const choices = [
+    { label: `a title above ${rows[0].fields.length} columns`, answers: { delimiter } },
+    { label: 'the header of one column', answers: { delimiter: delimiter === ';' ? ',' : ';' } },
+  ];
+  return [{ text: `What is '${title.fields.join('')}' on line ${title.line}?`, choices }];
+}
+
+function notesOn({ rows, titles, odd, isWhole }: Sample, header: boolean, isByName: boolean): string[] {
+  const [{ line }] = rows;
+  const others = `${counted(odd.length, 'row')} with another number of fields will be bad, the first on line ${odd[0]?.line}.`;
+  return [
+    header ? `Line ${line} is taken for the header.` : `There seems to be no header, so line ${line} is the first row.`,
+    ...(titles.length > 0 ? [`What stands above line ${line} is passed over.`] : []),
+    ...(header && !isByName ? ['Its names do not tell all columns apart, so they are read by position.'] : []),
+    ...(odd.length > 0 ? [others] : []),
+    ...(isWhole ? [] : [`The types are those of the first ${counted(rows.length + odd.length, 'row')}.`]),
+  ];
+}

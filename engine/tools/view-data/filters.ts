@@ -1,0 +1,50 @@
+import type { Column } from '../../algebra/column';
+import { Failure } from '../../algebra/failure';
+import { isNumber, MAX_PRECISION, typeName } from '../../algebra/types';
+import type { Connection } from '../../connectors/duckdb/connection';
+import { text } from '../../sql/duckdb/basics';
+import { readText } from '../../sql/duckdb/read-text';
+import { writeText } from '../../sql/duckdb/write-text';
+
+/** SQL for a condition on the column of this name. */
+type Test = (name: string) => string;
+
+/** Gives the WHERE of the filter boxes, for columns of any names. It is empty if they are. */
+export async function whereOf(
+  columns: readonly Column[],
+  filters: readonly string[],
+  connection: Connection,
+): Promise<(names: readonly string[]) => string> {
+  const tests = new Map<number, Test>();
+  for (const [at, column] of columns.entries()) {
+    const typed = filters[at]?.trim();
+    if (typed) tests.set(at, await testOf(column, typed, connection));
+  }
+  return (names) =>
+    tests.size > 0 ? `WHERE ${[...tests].map(([at, test]) => `(${test(names[at] ?? '')})`).join(' AND ')}` : '';
+}
+
+async function testOf({ name: label, type }: Column, typed: string, connection: Connection): Promise<Test> {
+  const [isNullTest, not] = /^(?:is +)?(not +)?null$/i.exec(typed) ?? [];
+  if (isNullTest) return (name) => `${name} IS ${not ? 'NOT ' : ''}NULL`;
+  const [, operator, written = ''] = /^(<=|>=|<>|!=|[<>=])?\s*(.*)$/s.exec(typed) ?? [];
+  const value = /^'(.*)'$/s.exec(written)?.[1] ?? written;
+  if (!operator && !isNumber(type)) return (name) => `contains(lower(${writeText(name, type)}), lower(${text(value)}))`;
+
+  const refusal = (what: string): Failure =>
+    new Failure('execution', `The filter of ${label} needs ${what}, and '${value}' is none.`);
+  let constant = text(value);
+  if (isNumber(type)) {
+    const isPlain = /^[+-]?(\d+\.?\d*|\.\d+)$/.test(value) && value.replace(/\D/g, '').length <= MAX_PRECISION;
+    if (!isPlain && !(type.kind === 'double' && /^[+-]?\d+(\.\d+)?e[+-]?\d+$/i.test(value)))
+      throw refusal('a number such as -12.5');
+    constant = type.kind === 'double' ? `CAST(${text(value)} AS DOUBLE)` : `(${value})`;
+  } else if (type.kind !== 'varchar') {
+    constant = readText(constant, type);
+    const [[isRead] = []] = await connection.rows(`SELECT ${constant} IS NOT NULL`);
+    if (isRead !== 'true') throw refusal(`a ${typeName(type)} as the grid shows them`);
+  }
+  // Whoever hides one value still wants to see the NULLs.
+  const comparison = operator === '<>' || operator === '!=' ? 'IS DISTINCT FROM' : (operator ?? '=');
+  return (name) => `${name} ${comparison} ${constant}`;
+}

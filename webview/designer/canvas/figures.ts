@@ -1,0 +1,39 @@
+import type { DiagramNode, FlowLink, JobNode } from '../../../engine/designer/diagram';
+import type { StepState } from '../../../engine/workspace/run-events';
+import type { RunOverlay } from '../../messages';
+import { counted } from '../../shared/widgets';
+import { isSameName, nodeAtOffset, type Desk } from '../desk';
+
+export function countOf(link: string, run: RunOverlay | null): RunOverlay['links'][number] | undefined {
+  return run?.links.find((each) => isSameName(each.link, link));
+}
+
+/** Its rows once a run has counted them, and until then its columns. */
+export function labelOf({ output }: FlowLink, run: RunOverlay | null): string {
+  const rows = countOf(output.link, run)?.rows;
+  if (rows !== undefined) return rows < 1_000_000 ? counted(rows, 'row') : rows.toLocaleString('en');
+  return output.width === undefined ? '?' : counted(output.width, 'column');
+}
+
+/** The steps of a dataflow run as one statement, so they share its state. If one fails, the others are undone. */
+export function stateOf(node: DiagramNode, { run, diagram }: Desk): StepState | 'undone' | undefined {
+  if (!run || run.isStale) return undefined;
+  if (diagram.kind === 'job') return run.steps[(node as JobNode).address];
+  if (run.state !== 'failed') return run.state;
+  const offset = run.error?.offset;
+  return offset !== undefined && nodeAtOffset(diagram, offset)?.id === node.id ? 'failed' : 'undone';
+}
+
+export function litColumns({ output, path }: FlowLink, { lit }: Desk): readonly string[] | undefined {
+  const step = (link: string): string => link.replace(/\..*/, '');
+  const own = lit?.stretches.filter(
+    ({ link, reader }) => reader === path[1] && isSameName(step(link), step(output.link)),
+  );
+  return (own?.find(({ link }) => isSameName(link, output.link)) ?? own?.find(({ link }) => !link.includes('.')))
+    ?.columns;
+}
+
+export function isLit({ name }: DiagramNode, { lit }: Desk): boolean {
+  const links = lit ? [lit.link, ...lit.stretches.flatMap(({ link, reader }) => [link, reader])] : [];
+  return links.some((link) => isSameName(link.replace(/\..*/, ''), name));
+}

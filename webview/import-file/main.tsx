@@ -1,0 +1,146 @@
+import { useState, type ReactNode } from 'react';
+import type { Answers } from '../../engine/tools/import-file/types';
+import type { ImportCalls, ImportState } from '../messages';
+import { clientOf, showPage } from '../shared/page';
+import { Icon, Notice } from '../shared/widgets';
+import { Grid } from '../view-data/grid';
+import './import-file.css';
+
+const client = clientOf<ImportCalls>();
+const TYPES = ['varchar', 'int', 'bigint', 'decimal(18,2)', 'double', 'date', 'datetime', 'time', 'boolean'];
+const DELIMITERS = { ',': 'comma', ';': 'semicolon', '\t': 'tab', '|': 'bar' };
+
+showPage<ImportState>((state) => state.answers && <Import {...(state as ImportState)} />);
+
+function Import({ file, name: proposed, answers, isBusy, proposal, page, warnings, error }: ImportState): ReactNode {
+  const [name, setName] = useState(proposed);
+  const [refusal, setRefusal] = useState<string>();
+  const { keys = {}, columns = [], questions = [], notes = [] } = proposal ?? {};
+  const answer = (more: Answers): void => void client.answer({ ...answers, ...more });
+  const create = async (): Promise<void> => setRefusal((await client.create(name.trim())).refusal);
+  const setting = (label: string, key: 'encoding' | 'decimal' | 'thousands' | 'date', fallback: string): ReactNode => (
+    <label>
+      {label}
+      <Entry
+        label={label}
+        value={keys[key] ?? ''}
+        placeholder={fallback}
+        onCommit={(text) => answer({ [key]: text || undefined })}
+      />
+    </label>
+  );
+  const head = (at: number): ReactNode => {
+    const { name: column = '', type = '' } = columns[at] ?? {};
+    const retype = (text: string): void => answer({ types: { ...answers.types, [column]: text || 'varchar' } });
+    return (
+      <>
+        <span className="column-name clipped">{column}</span>
+        <Entry label={`Type of ${column}`} value={type} list="types" onCommit={retype} />
+      </>
+    );
+  };
+  const headsAlone = { columns: columns.map((each) => ({ ...each, isNumber: false })), rows: [], offset: 0, size: 0 };
+  return (
+    <main aria-busy={isBusy}>
+      {isBusy && <div className="busy" role="progressbar" />}
+      <h1 className="clipped">Import {file}</h1>
+      <div className="settings">
+        <label>
+          Name of the format
+          <input className="wide" value={name} onChange={({ target }) => setName(target.value)} />
+        </label>
+        {keys.type === undefined && (
+          <>
+            <label>
+              Delimiter
+              <select
+                value={answers.delimiter ?? keys.delimiter ?? ','}
+                onChange={({ target }) => answer({ delimiter: target.value })}
+              >
+                {Object.entries(DELIMITERS).map(([character, word]) => (
+                  <option key={word} value={character}>
+                    {word}
+                  </option>
+                ))}
+              </select>
+            </label>
+            <label>
+              First row
+              <select
+                value={String(answers.header ?? '')}
+                onChange={({ target }) => answer({ header: target.value === '' ? undefined : target.value === 'true' })}
+              >
+                <option value="">as it looks</option>
+                <option value="true">header</option>
+                <option value="false">data</option>
+              </select>
+            </label>
+            {setting('Encoding', 'encoding', 'utf-8')}
+            {setting('Decimal point', 'decimal', '.')}
+            {setting('Thousands', 'thousands', 'none')}
+            {setting('Dates', 'date', 'yyyy-mm-dd')}
+          </>
+        )}
+      </div>
+      {questions.map(({ text, choices }) => (
+        <div key={text} className="question" role="group" aria-label={text}>
+          <Icon name="question" />
+          <span>{text}</span>
+          {choices.map(({ label, answers: chosen }, at) => (
+            <button key={at} className="button secondary" onClick={() => answer(chosen)}>
+              {label}
+              {chosen.date && chosen.date !== 'text' && ` (${chosen.date})`}
+            </button>
+          ))}
+        </div>
+      ))}
+      {(error ?? refusal) && <Notice severity="error">{error ?? refusal}</Notice>}
+      {warnings.map((warning) => (
+        <Notice key={warning} severity="warning">
+          {warning}
+        </Notice>
+      ))}
+      {notes.length > 0 && <Notice severity="info">{notes.join(' ')}</Notice>}
+      <Grid page={page ?? headsAlone} label="Preview" headHeight={48} head={head} onCopy={client.copy} />
+      <datalist id="types">
+        {TYPES.map((type) => (
+          <option key={type} value={type} />
+        ))}
+      </datalist>
+      <footer>
+        <button
+          className="button"
+          disabled={!page || questions.length > 0 || error !== null}
+          onClick={() => void create()}
+        >
+          Create Format
+        </button>
+        <button className="button secondary" onClick={() => void client.cancel()}>
+          Cancel
+        </button>
+        {questions.length > 0 && <span className="muted">Answer the question above first.</span>}
+      </footer>
+    </main>
+  );
+}
+
+interface EntryProps {
+  readonly label: string;
+  readonly value: string;
+  readonly placeholder?: string;
+  readonly list?: string;
+  readonly onCommit: (text: string) => void;
+}
+
+function Entry({ label, value, onCommit, ...rest }: EntryProps): ReactNode {
+  return (
+    <input
+      key={value}
+      aria-label={label}
+      defaultValue={value}
+      onBlur={({ target }) => target.value !== value && onCommit(target.value)}
+      onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+      {...rest}
+    />
+  );
+}
