@@ -44,8 +44,8 @@ export class Designer implements vscode.Disposable {
     const { context, server } = all.services;
     this.uri = document.uri.toString();
     this.page = new Page(context, panel.webview, 'designer', this.calls());
-    const drawSoon = throttled(() => panel.visible && this.draw(), 60);
-    const listSoon = throttled(() => panel.visible && this.listFiles(), 300);
+    const drawSoon = throttled(() => this.isShown && this.draw(), 60);
+    const listSoon = throttled(() => this.isShown && this.listFiles(), 300);
     this.listeners = [
       this.page,
       vscode.workspace.onDidChangeTextDocument((event) => event.document === document && drawSoon()),
@@ -64,7 +64,11 @@ export class Designer implements vscode.Disposable {
   }
 
   dispose(): void {
-    for (const listener of this.listeners) listener.dispose();
+    for (const listener of this.listeners.splice(0)) listener.dispose();
+  }
+
+  private get isShown(): boolean {
+    return this.listeners.length > 0 && this.panel.visible;
   }
 
   arrive({ trail = [], offset }: Arrival): void {

@@ -5,7 +5,7 @@ import { entryOfKey, itemsIn, textOfKey, valueOfKey, type YamlNode } from '../sy
 import type { JobNode, Lane } from './diagram';
 import { KIND_ICONS } from './icons';
 import type { Problems } from './problems';
-import { BLANK, idOf, type Path } from './rewrite/paths';
+import { BLANK, idOf, textOf, type Path } from './rewrite/paths';
 
 export type JobStepKind = keyof typeof JOB_STEP_KINDS;
 
@@ -41,7 +41,7 @@ export function drawJob(drafts: Drafts, file: string, problems: Problems): Lane 
     const said = (key = ''): string => textOfKey(step, key)?.value.trim() ?? '';
     const lanes = (kind && LANES[kind]?.map((key) => drawLane(step, key, path, `${address}/${key}`))) ?? [];
     const handlers = itemsIn((kind === 'try' && valueOfKey(step, 'catch')) || BLANK).map((handler, at) => {
-      const errors = itemsIn(valueOfKey(handler, 'errors') ?? BLANK).map((each) => ('value' in each ? each.value : ''));
+      const errors = itemsIn(valueOfKey(handler, 'errors') ?? BLANK).map(textOf);
       const label = `catch ${errors.join(', ') || 'all'}`;
       return { ...drawLane(handler, 'do', [...path, 'catch', at], `${address}/catch/${at}`, label), key: 'catch' };
     });

@@ -2,7 +2,7 @@ import { shapeFor, type Field, type Forms, type Schema, type Shape, type ValueSh
 import { entriesIn, isBlank, itemsIn, valueOfKey, type YamlEntry, type YamlNode } from '../syntax/yaml-tree';
 import type { Problem } from './diagram';
 import type { Problems } from './problems';
-import { BLANK, type Path } from './rewrite/paths';
+import { BLANK, textOf, type Path } from './rewrite/paths';
 
 /** A part of a form. The schema says which there are, so a new key or type of step needs no work here. */
 export type Control = TextControl | RecordControl | ListControl;
@@ -55,7 +55,7 @@ export function controlOf(
   switch (shape.kind) {
     case 'value': {
       const { choices, syntax, names } = shape;
-      const value = node.kind === 'text' ? node.value : '';
+      const value = textOf(node);
       return { ...base, kind: 'text', value, choices, syntax, names, problems: given ? problems.take(node.span) : [] };
     }
     case 'list': {

@@ -4,7 +4,7 @@ import { notesOfKind, type Drafts } from '../editor/drafts';
 import { endOf } from '../editor/yaml-edits';
 import { describedAll, type Note, type Rows } from '../expressions/notes';
 import { Nulls } from '../algebra/column';
-import { findNamed, sameName } from '../syntax/names';
+import { sameName } from '../syntax/names';
 import { touches } from '../syntax/place';
 import { STEP_TYPES } from '../steps';
 import { record, required } from '../syntax/schema';
@@ -13,6 +13,7 @@ import type { Problem } from './diagram';
 import { controlOf, type Control } from './form';
 import { typeOf } from './inputs';
 import { mappingsOf, type Mapping } from './mapping';
+import { outputsIn } from './outputs';
 import { Problems } from './problems';
 import { entryAt, nodeAt, schemaAt, type Path } from './rewrite/paths';
 
@@ -83,9 +84,8 @@ function linksOf(notes: readonly Note[], step: string): LinkColumns[] {
       isRequired: nulls === Nulls.Never,
     })),
   });
-  const bound = notesOfKind(notes, 'binds').map((note) => ({ ...note, name: note.step.value }));
-  const outputs = findNamed(bound, step)?.outputs ?? [];
-  if (outputs.length > 0) return outputs.map(({ name, rows }) => listed(name ? `${step}.${name}` : step, rows));
+  const outputs = outputsIn(notes).filter((output) => sameName(output.step, step));
+  if (outputs.length > 0) return outputs.map(({ name, rows }) => listed(name, rows));
   const read = notesOfKind(notes, 'reads').find(({ reader }) => sameName(reader, step));
   return read ? [listed(read.link.value, read.rows)] : [];
 }

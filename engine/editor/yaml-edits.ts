@@ -1,5 +1,5 @@
 import { encloses, type Span } from '../syntax/place';
-import { entriesIn, entryOfKey, type YamlEntry, type YamlMap, type YamlNode } from '../syntax/yaml-tree';
+import { entriesIn, entryOfKey, type YamlEntry, type YamlMap, type YamlNode, type YamlText } from '../syntax/yaml-tree';
 import { edited, insertion, joined, type Edit } from './edits';
 import { isFlow, isLeftOut, type Spot } from './spots';
 import { entryLines, flowEntry, flowText, indented, isPlain, lineEndOf, scalarText, type Yaml } from './yaml-text';
@@ -31,7 +31,7 @@ export function addEntry(text: string, map: YamlMap, key: string, value: Yaml, b
   if (isFlow(map, text)) {
     if (before) return insertion(before.key.span.start, `${flowEntry(key, value)}, `);
     const last = map.entries.at(-1);
-    const end = last ? endOfFlowEntry(last, text) : map.span.start + 1;
+    const end = last ? endOfEntry(last, text) : map.span.start + 1;
     const gap = !last ? ' ' : text[end - 1] === ':' ? ' , ' : ', ';
     return insertion(end, `${gap}${flowEntry(key, value)}${text[end] === '}' ? ' ' : ''}`);
   }
@@ -64,11 +64,9 @@ export function addUnder(
 
 export function setValue(text: string, { key, value: old }: YamlEntry, value: Yaml, isInFlow: boolean): Edit {
   const written = typeof value === 'string' ? scalarText(value, isInFlow) : flowText(value);
-  const colon = /^[ \t]*:?/.exec(text.slice(key.span.end, key.span.end + 40))?.[0] ?? '';
   if (!isLeftOut(old)) return { span: { start: old.span.start, end: endOf(old, text) }, text: written };
-  return colon.endsWith(':')
-    ? insertion(key.span.end + colon.length, ` ${written}`)
-    : insertion(key.span.end, `: ${written}`);
+  const start = afterColon(key, text);
+  return insertion(start, start > key.span.end ? ` ${written}` : `: ${written}`);
 }
 
 /** The whole lines of an entry of a block mapping, with the comments right above it. */
@@ -88,13 +86,13 @@ export function startOfComments(text: string, offset: number): number {
 }
 
 /** With the colon of a key that has no value. */
-export function endOfFlowEntry(entry: YamlEntry, text: string): number {
-  const end = endOfEntry(entry, text);
-  return end + (isLeftOut(entry.value) ? (/^[ \t]*:/.exec(text.slice(end, end + 40))?.[0].length ?? 0) : 0);
+export function endOfEntry({ key, value }: YamlEntry, text: string): number {
+  return isLeftOut(value) ? afterColon(key, text) : Math.max(key.span.end, endOf(value, text));
 }
 
-export function endOfEntry({ key, value }: YamlEntry, text: string): number {
-  return Math.max(key.span.end, endOf(value, text));
+/** Between braces a key may lack its colon. */
+export function afterColon({ span: { end } }: YamlText, text: string): number {
+  return end + (/^[ \t]*:/.exec(text.slice(end, end + 40))?.[0].length ?? 0);
 }
 
 /** Where its last character ends. The span of a block runs on to the next line. */

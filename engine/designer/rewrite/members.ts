@@ -1,6 +1,6 @@
 import { insertion, type Edit } from '../../editor/edits';
 import { isFlow, isLeftOut } from '../../editor/spots';
-import { columnOf, endOf, endOfFlowEntry, endOfLine, startOfComments } from '../../editor/yaml-edits';
+import { columnOf, endOf, endOfEntry, endOfLine, startOfComments } from '../../editor/yaml-edits';
 import { indented, lineEndOf } from '../../editor/yaml-text';
 import type { Span } from '../../syntax/place';
 import type { YamlList, YamlMap } from '../../syntax/yaml-tree';
@@ -19,7 +19,7 @@ export class Members {
     this.lineEnd = lineEndOf(text);
     this.spans =
       node.kind === 'map'
-        ? node.entries.map((entry) => ({ start: entry.key.span.start, end: endOfFlowEntry(entry, text) }))
+        ? node.entries.map((entry) => ({ start: entry.key.span.start, end: endOfEntry(entry, text) }))
         : this.itemSpans(node);
   }
 

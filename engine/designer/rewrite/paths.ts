@@ -23,6 +23,11 @@ export function nodeAt(root: YamlNode | undefined, path: Path): YamlNode | undef
   );
 }
 
+/** Empty for a list or a mapping. */
+export function textOf(node: YamlNode): string {
+  return node.kind === 'text' ? node.value : '';
+}
+
 export function entryAt(root: YamlNode, path: Path): YamlEntry | undefined {
   const key = path.at(-1);
   return typeof key === 'string' ? entryOfKey(nodeAt(root, path.slice(0, -1)), key) : undefined;

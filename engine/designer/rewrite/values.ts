@@ -1,29 +1,33 @@
 import { insertion, type Edit } from '../../editor/edits';
 import { isFlow, isLeftOut } from '../../editor/spots';
-import { columnOf, endOf, endOfFlowEntry, endOfLine, setValue } from '../../editor/yaml-edits';
+import { afterColon, columnOf, endOf, endOfEntry, endOfLine, setValue } from '../../editor/yaml-edits';
 import { entryLines, flowText, indented, isBlockText, lineEndOf, scalarText, type Yaml } from '../../editor/yaml-text';
 import type { YamlEntry, YamlNode, YamlText } from '../../syntax/yaml-tree';
 
 /** Gives an entry another value. A comment at the end of its line stays. */
 export function replaceValue(text: string, entry: YamlEntry, value: Yaml, isInFlow: boolean, levels: number): Edit[] {
   const { key, value: old } = entry;
-  const afterColon = endOfFlowEntry({ key, value: { ...key, source: '', value: '' } }, text);
-  const whole = { start: afterColon, end: endOfFlowEntry(entry, text) };
+  const start = afterColon(key, text);
+  const whole = { start, end: endOfEntry(entry, text) };
+  const [head = '', ...below] = entryLines('k', value, levels);
+  const tail = head.slice('k:'.length);
+  if (old.kind !== 'text' && !isInFlow && !isFlow(old, text)) {
+    const lines = { start: endOfLine(text, start), end: endOfLine(text, whole.end) };
+    return [insertion(start, tail), { span: lines, text: '' }, ...linesUnder(text, entry, below)];
+  }
   if (value === '') return [{ span: whole, text: isInFlow && text[whole.end] !== ' ' ? ' ' : '' }];
   if (isInFlow && isLeftOut(old)) return [setValue(text, entry, value, true)];
   if (typeof value === 'string' && old.kind === 'text' && old.style === 'block' && /^\S/.test(value))
     return replaceBlock(text, old, value, columnOf(text, key.span.start));
   const isInline = isInFlow || (typeof value === 'string' && !isBlockText(value));
-  if (isInline && !isLeftOut(old) && (old.kind === 'text' || isFlow(old, text)))
-    return [replaceInline(text, old, value, isInFlow)];
-  const [head = '', ...below] = entryLines('k', value, levels);
-  return [{ span: whole, text: head.slice('k:'.length) }, ...linesUnder(text, entry, below)];
+  if (isInline && !isLeftOut(old)) return [replaceInline(text, old, value, isInFlow)];
+  return [{ span: whole, text: tail }, ...linesUnder(text, entry, below)];
 }
 
 /** Lines that follow the entry's last one, in the column of its key. */
 export function linesUnder(text: string, entry: YamlEntry, lines: readonly string[]): Edit[] {
   const placed = indented(lines, columnOf(text, entry.key.span.start)).map((line) => lineEndOf(text) + line);
-  return lines.length > 0 ? [insertion(endOfLine(text, endOfFlowEntry(entry, text)), placed.join(''))] : [];
+  return lines.length > 0 ? [insertion(endOfLine(text, endOfEntry(entry, text)), placed.join(''))] : [];
 }
 
 /** Text keeps the kind of quotes that it has. */

@@ -12,7 +12,7 @@ import { keys, mappingLines } from '../../editor/yaml-text';
 import { counted } from '../../syntax/counted';
 import { nameKey } from '../../syntax/names';
 import { typesOf } from './column-types';
-import { isIn, sampleOf, type Sample } from './sample';
+import { isIn, sampleOf, withoutTitles, type Sample } from './sample';
 import type { Answers, Proposal, Question } from './types';
 
 const ENCODINGS = ['utf-16', 'windows-1252', 'windows-1250', 'windows-1251', 'shift_jis'];
@@ -60,9 +60,10 @@ async function ofText(file: DataFile, answers: Answers): Promise<Proposal> {
     const question = { text: `${file.name} is not utf-8 text. Which encoding is it saved in?`, choices };
     return { keys: {}, columns: [], questions: [question], notes: [] };
   }
-  const sample = await sampleOf(file, encoding, answers.delimiter);
+  const found = await sampleOf(file, encoding, answers.delimiter);
+  const header = answers.header ?? hasHeader(found, answers);
+  const sample = header ? found : withoutTitles(found);
   const [first, ...rest] = sample.rows;
-  const header = answers.header ?? hasHeader(sample, answers);
   const given = first.fields.map((field) => (header ? field.trim() : ''));
   const taken = new Set<string>();
   const names = given.map((name, at) => {

@@ -56,6 +56,16 @@ export async function sampleOf(file: DataFile, encoding: string, given: string |
   return { delimiter, titles, rows: [first, ...rest.filter(fits)], odd, isWhole: all.length < most };
 }
 
+/** With no header below it, a line that has all its fields is a row, however few are filled. */
+export function withoutTitles(sample: Sample): Sample {
+  const { titles, rows } = sample;
+  const isRow = ({ fields }: Row): boolean => fields.length === rows[0].fields.length;
+  const [first, ...others] = titles.filter(isRow);
+  if (!first) return sample;
+  const odd = [...titles.filter((row) => !isRow(row) && row.line > first.line), ...sample.odd];
+  return { ...sample, titles: titles.filter(({ line }) => line < first.line), rows: [first, ...others, ...rows], odd };
+}
+
 /** Whether the start of the file is text in this encoding. */
 export async function isIn(file: DataFile, encoding: string): Promise<boolean> {
   let characters = 0;

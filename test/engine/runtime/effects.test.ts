@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { eventually } from '../../support/command-line';
 import { tableFile } from '../../support/flows';
+import { temporaryFolder } from '../../support/folders';
 import { useMailServer } from '../../support/mail-server';
 import { Sandbox, table } from '../../support/sandbox';
 
@@ -150,11 +153,16 @@ describe('sql', () => {
         'a.txt': '',
         'Flow.dataflow.yaml': `steps: { R: { type: row_generation }, Q: { type: query, from: R, select: { x: "${value}" } } }`,
       });
-    for (const value of ["sql('DWH', 'delete from t')", 'truncate_table(DWH.t)', "file_delete('a.txt')"]) {
+    const written = join(temporaryFolder('rowline-'), 'copy.csv');
+    const copy = `sql('DWH', 'select 1; copy t to ''${written.replaceAll('\\', '/')}''')`;
+    for (const value of ["sql('DWH', 'delete from t')", copy, 'truncate_table(DWH.t)', "file_delete('a.txt')"]) {
       const sandbox = previewed(value);
       await sandbox.query('create table t as select 1 n');
-      await sandbox.rows('Q').catch((error: Error) => assert.match(error.message, /read-only|preview/));
-      assert.deepEqual([await sandbox.query('from t'), sandbox.has('a.txt')], [table('1'), true]);
+      assert.deepEqual(await sandbox.rows('Q'), [[null]]);
+      assert.deepEqual(
+        [await sandbox.query('from t'), sandbox.has('a.txt'), existsSync(written)],
+        [table('1'), true, false],
+      );
     }
   });
 });
@@ -176,6 +184,16 @@ describe('smtp_to', () => {
     assert.deepEqual([mails.length, to, user], [1, ['a@example.com', 'b@example.com'], 'etl']);
     assert.match(text, /^Subject: Loaded\r$/m);
     assert.match(text, /All is well.\s+Trace:\s+\S+ two\s+Errors:\s+\S+ Caught: .*Oops\s*$/);
+  });
+
+  it('logs in with a secret, and says how to store one that is missing', async () => {
+    const login = settings({ user: 'etl', password: { secret: 'MAIL' } });
+    const sandbox = scripted("smtp_to('a@example.com', 'Hi', '');", login);
+    await sandbox.run('Job', { secrets: [['MAIL', 'open sesame']] });
+    assert.match(await sandbox.failure('Job'), /is the secret MAIL. Store it with Rowline: Store Secret/);
+    const stored = readdirSync(join(sandbox.folder, '.rowline'), { recursive: true, encoding: 'utf8' });
+    const logs = stored.filter((file) => file.endsWith('.jsonl')).map((file) => sandbox.read(join('.rowline', file)));
+    assert.ok(logs.length > 1 && !logs.join().includes('sesame'));
   });
 
   it('logs in with a password that is written out', async () => {

@@ -133,6 +133,7 @@ export function Canvas({ picture, onFind }: { picture: Picture; onFind: () => vo
         connectOnClick={false}
         selectNodesOnDrag={false}
         elevateNodesOnSelect={false}
+        elevateEdgesOnSelect={false}
         nodeDragThreshold={5}
         attributionPosition="bottom-left"
         onNodesChange={onChanges}

@@ -4,7 +4,7 @@ import { FRAME_HEAD, STEP, type Picture, type Point } from '../picture/picture';
 
 const MARGIN = 28;
 /** Below this, names cannot be read, so a larger diagram first shows its start. */
-const READABLE = 0.62;
+const READABLE = 0.7;
 
 interface Place extends Point {
   readonly id: string;

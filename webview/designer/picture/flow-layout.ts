@@ -16,7 +16,7 @@ const OPTIONS = {
   // Parts that are not linked stand under each other, and a small edit moves little.
   'elk.separateConnectedComponents': 'false',
   'elk.layered.considerModelOrder.strategy': 'NODES_AND_EDGES',
-  'elk.layered.nodePlacement.bk.fixedAlignment': 'LEFTUP',
+  'elk.layered.nodePlacement.bk.fixedAlignment': 'LEFTDOWN',
   'elk.layered.thoroughness': '3',
 };
 

@@ -124,7 +124,10 @@ function frameOf(node: JobNode): Figure {
   const lead = Math.max(...rows.map(({ label = '' }) => label.length * LABEL_CHARACTER), 0) + PAD;
   const tailWidth = tail ? tail.width + 40 : 0;
   const headWidth = Math.min(420, (node.name.length + node.detail.length) * 7 + 90);
-  const lanesWidth = Math.max(headWidth - tailWidth, lead + Math.max(...rows.map(({ figure }) => figure.width)));
+  const lanesWidth = Math.max(
+    headWidth - tailWidth,
+    lead + Math.max(...rows.map(({ figure }) => figure.width)) + PAD / 2,
+  );
   const width = 2 * FORK + lanesWidth + tailWidth;
   const firstAbove = Math.max(rows[0]?.figure.above ?? 0, tail?.above ?? 0, 16);
   let bottom = -firstAbove;

@@ -1,5 +1,6 @@
 import { useState, type DragEvent, type ReactNode } from 'react';
-import type { InputColumn, Mapping, MappingInput, OutputColumn } from '../../../engine/designer/mapping';
+import type { InputColumn, Mapping, MappingInput } from '../../../engine/designer/mapping';
+import type { OutputColumn } from '../../../engine/designer/output-columns';
 import { classes, Tool } from '../../shared/widgets';
 import { isSameName, useDesk } from '../desk';
 import './mapping.css';
