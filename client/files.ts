@@ -13,8 +13,12 @@ export function uriOf(given: Given): vscode.Uri | undefined {
 
 /** That of the text or the diagram in front. */
 export function activeFile(): vscode.Uri | undefined {
+  return activeDiagram() ?? vscode.window.activeTextEditor?.document.uri;
+}
+
+export function activeDiagram(): vscode.Uri | undefined {
   const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
-  return input instanceof vscode.TabInputCustom ? input.uri : vscode.window.activeTextEditor?.document.uri;
+  return input instanceof vscode.TabInputCustom ? input.uri : undefined;
 }
 
 /** As the project names it: from its folder, with `/`. */

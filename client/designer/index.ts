@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Gesture } from '../../engine/designer/gestures/gesture';
 import type { Position } from '../../engine/syntax/place';
 import type { Done } from '../../webview/messages';
-import { activeFile, rangeOf, uriIn } from '../files';
+import { activeDiagram, activeFile, rangeOf, uriIn } from '../files';
 import type { LiveRuns } from '../runs/live-runs';
 import type { Services } from '../services';
 import type { DataPanel } from '../view-data';
@@ -77,8 +77,7 @@ export class Designers implements vscode.CustomTextEditorProvider {
 
 export async function openText(file = activeFile()): Promise<void> {
   const shown = vscode.window.visibleTextEditors.find(({ document }) => file && isSame(document.uri, file));
-  const isDiagram = vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputCustom;
-  const viewColumn = shown?.viewColumn ?? (isDiagram ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
+  const viewColumn = shown?.viewColumn ?? (activeDiagram() ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
   if (file) await vscode.window.showTextDocument(file, { viewColumn });
 }
 

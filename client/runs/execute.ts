@@ -5,7 +5,7 @@ import { problemText } from '../../engine/workspace/problems';
 import { describeEvent, type RunStatus } from '../../engine/workspace/run-events';
 import type { ProjectInfo, RunnableInfo } from '../../server/language/protocol';
 import type { FromWorker, RunRequest } from '../../server/worker/protocol';
-import { activeFile, asText, rangeOf, unsavedFiles, uriIn } from '../files';
+import { activeDiagram, activeFile, asText, rangeOf, unsavedFiles, uriIn } from '../files';
 import { NO_PROJECT } from '../projects';
 import type { Services } from '../services';
 import { isTrusted, Worker } from '../worker';
@@ -67,7 +67,8 @@ export class Executor implements vscode.Disposable {
     // The run reads the files from disk, and has to see what the editor shows.
     if (!(await Promise.all(unsavedFiles().map(async (document) => document.save()))).every(Boolean)) return undefined;
     const request = { ...asked, secrets: await this.services.secrets.of(project) };
-    this.log.show(true);
+    // A diagram shows the run itself, and the log would take its room.
+    if (!activeDiagram()) this.log.show(true);
     const options = {
       location: vscode.ProgressLocation.Notification,
       title: `Executing ${request.name}`,

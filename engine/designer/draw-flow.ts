@@ -1,6 +1,6 @@
 import { isUnknownColumns } from '../algebra/column';
 import { notesOfKind, type Drafts } from '../editor/drafts';
-import { endOfEntry } from '../editor/yaml-edits';
+import { endOfEntry, withComment } from '../editor/yaml-edits';
 import type { BoundStep } from '../expressions/notes';
 import { fileOf } from '../project/tables';
 import { linkParts } from '../syntax/links';
@@ -24,7 +24,7 @@ export function drawFlow(drafts: Drafts, file: string, problems: Problems): Pick
   const sketches = (holder: string, draw: (entry: YamlEntry) => Partial<Sketch>): Sketch[] =>
     distinct(entriesIn(valueOfKey(root, holder))).map((entry) => {
       const [name, head] = [entry.key.value, entry.key.span];
-      const [path, span] = [[holder, name], { start: head.start, end: endOfEntry(entry, text) }];
+      const [path, span] = [[holder, name], { start: head.start, end: withComment(text, endOfEntry(entry, text)) }];
       const description = textOfKey(entry.value, 'description')?.value;
       const plain = { type: '', icon: 'question', detail: '', outputs: [], reads: [] };
       return {
@@ -78,7 +78,10 @@ function drawStep(drafts: Drafts, { key, value: step }: YamlEntry, bound: BoundS
   return {
     type: typeName,
     icon: isEnd && telling ? (said('file') ? 'file' : 'database') : (type?.icon ?? 'question'),
-    detail: (telling ?? typeName.replaceAll('_', ' ')).replace(/\s+/g, ' '),
+    detail: [isEnd && said('mode'), telling ?? typeName.replaceAll('_', ' ')]
+      .filter(Boolean)
+      .join(' ')
+      .replace(/\s+/g, ' '),
     outputs: (bound?.isFaulty ?? true) && typeName !== 'target' ? [{ link: name }] : outputs,
     reads: inputsOf(drafts, step),
     opens: objectOf(drafts, step),

@@ -1,5 +1,5 @@
 import type { Drafts } from '../editor/drafts';
-import { endOf } from '../editor/yaml-edits';
+import { endOf, withComment } from '../editor/yaml-edits';
 import { JOB_STEP_KINDS } from '../project/definitions/job-steps';
 import { entryOfKey, itemsIn, textOfKey, valueOfKey, type YamlNode } from '../syntax/yaml-tree';
 import type { JobNode, Lane } from './diagram';
@@ -46,7 +46,7 @@ export function drawJob(drafts: Drafts, file: string, problems: Problems): Lane 
       return { ...drawLane(handler, 'do', [...path, 'catch', at], `${address}/catch/${at}`, label), key: 'catch' };
     });
     const callee = kind === 'run' ? drafts.sources.find('runnable', said('run')) : undefined;
-    const span = { start: step.span.start, end: Math.max(step.span.start, endOf(step, text)) };
+    const span = { start: step.span.start, end: withComment(text, Math.max(step.span.start, endOf(step, text))) };
     const looks = kind ? JOB_STEP_LOOKS[kind] : { name: 'Step', icon: 'question' };
     const firstLine = /^[ \t]*([^\s#].*)/m.exec(said(kind))?.[1] ?? '';
     return {

@@ -9,5 +9,5 @@ export function nameFrom(text: string): string {
 }
 
 export function titleOf(name: string): string {
-  return name.replace(/(?<=^|_)\p{Ll}/gu, (letter) => letter.toUpperCase());
+  return name.replace(/(?<=^|_)(cdc(?=_)|\p{Ll})/gu, (letter) => letter.toUpperCase());
 }

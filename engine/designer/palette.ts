@@ -44,8 +44,8 @@ export function paletteOf(drafts: Drafts, file: string): PaletteItem[] {
     all
       .filter((object) => object.file !== file)
       .map(({ name, kind, file: help }) => ({ group, label: name, icon: KIND_ICONS[kind], help, addition: add(name) }));
-  const step = (type: string, icon: string, help: string): PaletteItem => {
-    return { group: 'Steps', label: titleOf(type).replaceAll('_', ' '), icon, help, addition: { kind: 'step', type } };
+  const step = (type: string, icon: string, help: string, group = 'Steps'): PaletteItem => {
+    return { group, label: titleOf(type).replaceAll('_', ' '), icon, help, addition: { kind: 'step', type } };
   };
   if (own?.kind === 'job' || own?.kind === 'workflow') {
     const helpOf = (key: string): string => {
@@ -58,15 +58,17 @@ export function paletteOf(drafts: Drafts, file: string): PaletteItem[] {
     });
     return [...Object.entries(JOB_STEP_LOOKS).map(([key, { icon }]) => step(key, icon, helpOf(key))), ...runnables];
   }
-  const isFirst = ({ name }: { name: string }): boolean => FIRST_TYPES.includes(name);
-  const types = [...STEP_TYPES.filter(isFirst), ...STEP_TYPES.filter((type) => !isFirst(type))];
+  const types = (group: string, areFirst: boolean): PaletteItem[] =>
+    STEP_TYPES.filter(({ name }) => FIRST_TYPES.includes(name) === areFirst).map(({ name, icon, help }) =>
+      step(name, icon, help, group),
+    );
   const ends = (['input', 'output'] as const).map((type): PaletteItem => {
     return { ...step(type, END_ICONS[type], `An ${type} of this container.`), addition: { kind: 'end', type } };
   });
   const table = { group: 'Tables', icon: KIND_ICONS.table };
   return [
     ...(own?.kind === 'container' ? ends : []),
-    ...types.map(({ name, icon, help }) => step(name, icon, help)),
+    ...types('Steps', true),
     ...sources.all('datastore').map(({ name: datastore }): PaletteItem => {
       const help = 'A template table: each run drops it, and makes it again with the columns that it is given.';
       const addition = { kind: 'template table', datastore } as const;
@@ -76,6 +78,7 @@ export function paletteOf(drafts: Drafts, file: string): PaletteItem[] {
     ...templateTables(drafts).map(({ name }): PaletteItem => {
       return { ...table, label: name, help: 'A template table.', addition: { kind: 'table', name } };
     }),
+    ...types('Transforms', false),
     ...objects('Formats', sources.all('format'), (format) => ({ kind: 'file', format })),
     ...objects('Containers', sources.all('container'), (name) => ({ kind: 'object', name })),
   ];

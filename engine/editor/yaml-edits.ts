@@ -116,3 +116,9 @@ export function endOfLine(text: string, offset: number): number {
   while (end < text.length && text[end] !== '\n' && text[end] !== '\r') end++;
   return end;
 }
+
+/** The end of the line, if nothing but a comment follows the offset. */
+export function withComment(text: string, offset: number): number {
+  const end = endOfLine(text, offset);
+  return /^\s*(#|$)/.test(text.slice(offset, Math.min(end, offset + 80))) ? end : offset;
+}

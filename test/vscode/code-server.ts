@@ -8,14 +8,7 @@ import { cannotRun } from '../support/needs';
 import { Profile } from './profile';
 import { findChromium, obtainCodeServer } from './programs';
 
-const SERVER_FLAGS = [
-  '--bind-addr',
-  '127.0.0.1:0',
-  '--disable-telemetry',
-  '--disable-update-check',
-  '--disable-proxy',
-  '--disable-workspace-trust',
-];
+const SERVER_FLAGS = ['--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-proxy'];
 const BROWSER_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
@@ -33,7 +26,11 @@ export interface CodeServer {
 }
 
 /** A real VS Code in a real browser, with the packaged extension installed. */
-export async function startCodeServer(context: Mocha.Context, env: NodeJS.ProcessEnv = {}): Promise<CodeServer> {
+export async function startCodeServer(
+  context: Mocha.Context,
+  env: NodeJS.ProcessEnv = {},
+  isTrusting = true,
+): Promise<CodeServer> {
   const browserPath = findChromium() ?? cannotRun(context, 'Chromium is not on the PATH, and CHROMIUM is not set.');
   const [node, entry] = obtainCodeServer() ?? cannotRun(context, 'code-server could not be installed with micromamba.');
   const profile = new Profile();
@@ -47,7 +44,8 @@ export async function startCodeServer(context: Mocha.Context, env: NodeJS.Proces
   // No flag keeps Chromium from probing the network. Where that is allowed, the two get one that is only a loopback.
   const isolated = spawnSync('unshare', ['--net', 'ip', 'link', 'set', 'lo', 'up']).status === 0;
   const inNetwork = isolated ? ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'] : [];
-  const [program, ...args] = [...inNetwork, node, entry, ...config, ...profile.flags, ...SERVER_FLAGS];
+  const flags = [...config, ...profile.flags, ...SERVER_FLAGS, ...(isTrusting ? ['--disable-workspace-trust'] : [])];
+  const [program, ...args] = [...inNetwork, node, entry, ...flags];
   const server = start(program, args, profile.folder, env);
   const stopServer = async () => {
     server.child.kill();
@@ -60,7 +58,10 @@ export async function startCodeServer(context: Mocha.Context, env: NodeJS.Proces
       mode: 0o755,
     });
     const browser = await chromium.launch({ executablePath: isolated ? launcher : browserPath, args: BROWSER_FLAGS });
-    const page = await browser.newPage({ viewport: { width: 1400, height: 850 } });
+    const page = await browser.newPage({
+      viewport: { width: 1400, height: 850 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
     return {
       page,
       profile,

@@ -99,11 +99,13 @@ describe('the packaged extension, by keyboard and mouse', function () {
     await screenshot('a failed job');
 
     sandbox.write({ 'late.csv': 'n\n3' });
-    for (const outcome of ['Job succeeded after', 'nothing to recover']) {
-      await palette('Rowline: Recover');
-      await pick('Job');
-      await toast(outcome).waitFor();
-    }
+    await palette('Rowline: Execute');
+    await pick('Job');
+    await pick('Recover run 1');
+    await toast('Job succeeded after').waitFor();
+    await palette('Rowline: Recover');
+    await pick('Job');
+    await toast('nothing to recover').waitFor();
     assert.deepEqual(await sandbox.query('from t order by n'), table('1', '2', '3'));
   });
 
@@ -119,9 +121,12 @@ describe('the packaged extension, by keyboard and mouse', function () {
     await open(sandbox);
     await palette('Rowline: Execute');
     await pick('Share');
-    await pick('prod');
     await page.getByText('$p_Parts (int)').first().waitFor();
     await page.keyboard.type('0\n');
+    await pick('Configuration');
+    await pick('prod');
+    await page.locator('.statusbar-item', { hasText: 'prod' }).waitFor();
+    await pick('Execute');
     await toast('Division by zero').getByRole('button', { name: 'Go to Error' }).click();
     await page.getByText('Ln 4, Col').waitFor();
     assert.match(await page.locator('.output-view').innerText(), /\[print\]\sprod/);

@@ -14,6 +14,7 @@ const QUIET = {
   'files.autoSave': 'off',
   'files.hotExit': 'off',
   'json.schemaDownload.enable': false,
+  'security.workspace.trust.startupPrompt': 'never',
   'telemetry.telemetryLevel': 'off',
 };
 

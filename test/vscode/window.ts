@@ -6,11 +6,11 @@ import type { Sandbox } from '../support/sandbox';
 import { startCodeServer, type CodeServer } from './code-server';
 
 /** Gives a suite a VS Code window, and the gestures that all tests need. Each test leaves a screenshot. */
-export function useWindow(onStart: (page: Page) => void) {
+export function useWindow(onStart: (page: Page) => void, { isTrusting = true } = {}) {
   let editor: CodeServer;
   const screenshot = (name: string) => editor?.page.screenshot({ path: join(CACHE, 'screenshots', `${name}.png`) });
   before(async function () {
-    editor = await startCodeServer(this);
+    editor = await startCodeServer(this, {}, isTrusting);
     onStart(editor.page);
   });
   after(() => editor?.stop());
@@ -19,7 +19,10 @@ export function useWindow(onStart: (page: Page) => void) {
   });
 
   const choice = (label: string) =>
-    editor.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first();
+    editor.page
+      .locator('.quick-input-list .label-name')
+      .getByText(new RegExp(`^\\s*${label.replace(/[$.()]/g, '\\$&')}$`))
+      .first();
   const pick = (label: string) => choice(label).click();
   return {
     screenshot,
@@ -39,6 +42,44 @@ export function useWindow(onStart: (page: Page) => void) {
           );
       });
       await pick(command);
+    },
+    /** The page in sight that has this element. */
+    webview: (selector: string) =>
+      eventually(async () => {
+        for (const frame of editor.page.frames()) {
+          const holder = await frame
+            .parentFrame()
+            ?.frameElement()
+            .catch(() => undefined);
+          const isShown = await holder?.isVisible().catch(() => false);
+          if (
+            isShown &&
+            (await frame
+              .locator(selector)
+              .count()
+              .catch(() => 0))
+          )
+            return frame;
+        }
+      }, selector),
+    /** With the mouse, in steps, as a page only then takes it for a drag. */
+    async drag(from: Locator, to: Locator) {
+      const { mouse } = editor.page;
+      await from.hover();
+      await mouse.down();
+      const { x, y, width, height } = (await to.boundingBox())!;
+      await mouse.move(x + width / 2, y + height / 2 - 1, { steps: 8 });
+      await mouse.move(x + width / 2, y + height / 2);
+      await mouse.up();
+    },
+    /** Opens the Rowline view, and there an object. */
+    async library(name: string) {
+      await editor.page.getByRole('tab', { name: 'Rowline' }).click();
+      const tree = editor.page.getByRole('tree', { name: 'Object Library' });
+      await tree
+        .getByRole('treeitem', { name: new RegExp(`^${name}\\b`) })
+        .first()
+        .click();
     },
     /** Presses the key until that brings up what it should. */
     insist: (key: string, outcome: Locator) =>

@@ -1,5 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Diagram } from '../../engine/designer/diagram';
+import type { PaletteItem } from '../../engine/designer/palette';
 import type { DesignerState } from '../messages';
 import { useKept } from '../shared/page';
 import { classes, Notice } from '../shared/widgets';
@@ -22,6 +23,7 @@ export function Designer({ state, diagram }: { state: DesignerState; diagram: Di
   const { desk, refusal, menu, offered, withdraw } = useDeskState(state, diagram, search ?? '');
   const [picture, isWide] = [usePicture(diagram), useMedia(WIDE)];
   const [wantsPalette, setWantsPalette] = useKept('palette', true);
+  const isStep = ({ group }: PaletteItem): boolean => group === 'Steps';
   const isDocked = isWide && wantsPalette;
   const togglePalette = (): void =>
     offered ? withdraw() : isWide ? setWantsPalette(!wantsPalette) : desk.offer(undefined);
@@ -43,7 +45,11 @@ export function Designer({ state, diagram }: { state: DesignerState; diagram: Di
           <div className="stage">
             {(isDocked || offered) && (
               <Palette
-                items={[...state.palette, ...state.files]}
+                items={[
+                  ...state.palette.filter(isStep),
+                  ...state.files,
+                  ...state.palette.filter((item) => !isStep(item)),
+                ]}
                 offered={offered}
                 isFloating={!isDocked}
                 onWithdraw={withdraw}

@@ -46,6 +46,9 @@ export function useDeskState({ version, cursor, run }: DesignerState, diagram: D
     return () => void (isCurrent = false);
   }, [picked, diagram]);
 
+  // A column's path stands in the place of the links' labels, so it goes with the step that it was picked in.
+  useEffect(() => light(undefined), [selection.join(), run?.run]);
+
   const desk = useMemo((): Desk => {
     const nodes = nodesOf(diagram);
     const wanted = search.trim().toLowerCase();

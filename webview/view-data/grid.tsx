@@ -68,8 +68,8 @@ export function Grid({ page, label, headHeight, head, onCopy }: GridProps): Reac
         Home: [isFar ? -Infinity : 0, -Infinity],
         End: [isFar ? Infinity : 0, Infinity],
       }[key] ?? [];
-    if (isFar && key === 'a') setBlock({ from: last, to: TOP.from });
-    else if (isFar && key === 'c') onCopy(copiedText(page, block, isAll));
+    if (isFar && key.toLowerCase() === 'a') setBlock({ from: last, to: TOP.from });
+    else if (isFar && key.toLowerCase() === 'c') onCopy(copiedText(page, block, isAll));
     else if (rowsOn !== undefined && columnsOn !== undefined) {
       const within = (at: number, most: number): number => Math.max(0, Math.min(at, most));
       const to = {
@@ -155,7 +155,7 @@ function widthsOf({ columns, rows }: Page): number[] {
   return columns.map(({ name, type }, at) => {
     const longest = rows.reduce(
       (most, row) => Math.max(most, row[at]?.length ?? 0),
-      Math.max(name.length + 3, type.length),
+      Math.max(name.length, type.length) + 3,
     );
     return Math.min(WIDEST, Math.max(NARROWEST, Math.ceil(longest * CHARACTER) + 24));
   });

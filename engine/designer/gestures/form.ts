@@ -91,12 +91,14 @@ function renameKey(drafts: Drafts, file: string, path: Path, typed: string): Out
   if (!key || typed === '') throw new Refusal('A name cannot be empty.');
   const offset = key.span.start + (key.style === 'plain' ? 0 : 1);
   const [mention] = mentionsAt(drafts, file, offset);
+  const isNode = path.length === 2 && ['steps', 'inputs', 'outputs'].includes(String(path[0]));
+  const result = isNode ? [path.with(-1, typed)] : undefined;
   if (mention?.isDeclaration && mention.entity.kind !== 'configuration' && drafts.sources.tree(file).wellFormed)
-    return { change: rename(drafts, file, offset, typed), result: [path.with(-1, typed)] };
-  return Rewrite.of(drafts, file, (form) => {
-    form.rekey(path, prefixed(shapeAt(form, path.slice(0, -1)), typed));
-    return [path.with(-1, typed)];
-  });
+    return { change: rename(drafts, file, offset, typed), result };
+  const { change } = Rewrite.of(drafts, file, (form) =>
+    form.rekey(path, prefixed(shapeAt(form, path.slice(0, -1)), typed)),
+  );
+  return { change, result };
 }
 
 function fixOf(drafts: Drafts, file: string, offset: number, title: string): Outcome['change'] {

@@ -84,7 +84,7 @@ export class Members {
     const inside = { start: node.span.start + 1, end: node.span.end - 1 };
     if (/^[\s,]*$/.test(text.slice(inside.start, own.start) + text.slice(own.end, inside.end)))
       return [{ span: inside, text: '' }];
-    const comma = /^(?:\s|#.*)*,/.exec(text.slice(own.end, next?.start ?? inside.end))?.[0].length;
+    const comma = /^(?:\s|#.*[\r\n])*,/.exec(text.slice(own.end, next?.start ?? inside.end))?.[0].length;
     return [cut(own.start, own.end), ...(comma ? [cut(own.end + comma - 1, own.end + comma)] : [])];
   }
 

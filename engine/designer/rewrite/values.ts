@@ -12,7 +12,8 @@ export function replaceValue(text: string, entry: YamlEntry, value: Yaml, isInFl
   const [head = '', ...below] = entryLines('k', value, levels);
   const tail = head.slice('k:'.length);
   if (old.kind !== 'text' && !isInFlow && !isFlow(old, text)) {
-    const lines = { start: endOfLine(text, start), end: endOfLine(text, whole.end) };
+    const first = old.span.start - columnOf(text, old.span.start);
+    const lines = { start: first - (text.endsWith('\r\n', first) ? 2 : 1), end: endOfLine(text, whole.end) };
     return [insertion(start, tail), { span: lines, text: '' }, ...linesUnder(text, entry, below)];
   }
   if (value === '') return [{ span: whole, text: isInFlow && text[whole.end] !== ' ' ? ' ' : '' }];

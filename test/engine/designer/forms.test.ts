@@ -50,6 +50,12 @@ describe('the form', () => {
     assert.match(board.text, /\{ left: Countries, on: Countries.code = Customers.country_code \}/);
   });
 
+  it('keeps the selection when a key within a step changes', () => {
+    const board = query(', join: [{ inner: Countries }]');
+    assert.equal(board.do({ kind: 'rename', path: [...Q, 'join', 0, 'inner'], name: 'cross' }).result, undefined);
+    assert.match(board.text, /\{ cross: Countries \}/);
+  });
+
   below(
     'sets, adds and removes values, in their order and with the quotes that they need',
     [

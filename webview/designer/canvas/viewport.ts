@@ -71,7 +71,7 @@ export function useViewport(
         READABLE,
         Math.min(1, (width - 2 * MARGIN) / picture.width, (height - 2 * MARGIN) / picture.height),
       );
-      [x, y] = [MARGIN, Math.max(MARGIN, (height - picture.height * zoom) / 2.4)];
+      [x, y] = [MARGIN, Math.max(MARGIN, Math.min(3 * MARGIN, (height - picture.height * zoom) / 2))];
       isSet.current = true;
     }
     const place = followed.current === selected ? undefined : placesIn(picture).find(({ id }) => id === selected);
