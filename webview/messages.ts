@@ -64,7 +64,7 @@ export interface DesignerCalls {
   goBack(depth: number): Promise<void>;
   /** Without a subject, that of the file itself. */
   viewData(subject: { readonly link: string } | Stored | null, isBeside: boolean): Promise<Done>;
-  execute(): Promise<void>;
+  execute(): void;
   storeSecret(name: string): Promise<void>;
   saveSvg(text: string): Promise<void>;
 }

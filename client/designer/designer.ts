@@ -108,7 +108,7 @@ export class Designer implements vscode.Disposable {
         if (crumb) await all.show(crumb.uri, { trail: this.trail.slice(0, depth) }, this.panel.viewColumn);
       },
       viewData: (subject, isBeside) => this.viewData(subject, isBeside),
-      execute: async () => void (await vscode.commands.executeCommand('rowline.execute', this.outer().uri)),
+      execute: () => void vscode.commands.executeCommand('rowline.execute', this.outer().uri),
       storeSecret: (name) => secrets.store(document.uri, name),
       saveSvg: async (text) => {
         const defaultUri = vscode.Uri.joinPath(document.uri, '..', `${this.page.state.diagram?.name}.svg`);

@@ -5,7 +5,7 @@ import { merged } from '../idioms/merge';
 import { findNamed, namesOf, nearest } from '../syntax/names';
 import type { Span } from '../syntax/place';
 import { listOf, required } from '../syntax/schema';
-import { link, name } from '../syntax/values';
+import { link } from '../syntax/values';
 import { pairColumns } from './columns';
 import { stepType, type Input, type Step } from './step';
 

@@ -4,6 +4,7 @@ import * as fs from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { CACHE, CLI } from '../../scripts/paths';
+import { benchDiagram, benchViewData } from './designer';
 import { benchEditing } from './editing';
 import { median, report } from './report';
 import { PREPARE, WAREHOUSE, WORKLOADS } from './warehouse';
@@ -69,13 +70,14 @@ function checkSameOutput(name: string) {
 
 const isWanted = (name: string) => wanted.length === 0 || wanted.includes(name);
 
-function benchRuns() {
+async function benchRuns() {
   fs.mkdirSync(folder, { recursive: true });
   for (const [file, text] of Object.entries({ ...PROJECT, ...WAREHOUSE })) fs.writeFileSync(join(folder, file), text);
   byHand(GENERATE);
   const size = Math.round(fs.statSync(join(folder, 'orders.csv')).size / 1e6);
   console.log(`${ROWS.toLocaleString('en')} rows, ${size} MB.`);
 
+  if (isWanted('View_Data')) await benchViewData(folder);
   for (const [name, sql] of Object.entries(BY_HAND).filter(([each]) => isWanted(each))) {
     compare(name, sql, 9, 1.5);
     checkSameOutput(name);
@@ -106,5 +108,8 @@ function benchRuns() {
 }
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}.`);
-if (wanted.join() !== 'Editing') benchRuns();
-if (isWanted('Editing')) void benchEditing();
+void (async () => {
+  if (wanted.length === 0 || wanted.some((name) => name !== 'Editing' && name !== 'Diagram')) await benchRuns();
+  if (isWanted('Diagram')) await benchDiagram();
+  if (isWanted('Editing')) await benchEditing();
+})();

@@ -92,10 +92,11 @@ describe('the diagram in VS Code', function () {
     await page.locator('.view-lines').getByText('Orders', { exact: true }).first().click();
     await selected.getByText('Orders', { exact: true }).waitFor();
     await page.keyboard.press('Control+End');
-    await page.keyboard.insertText('  Big: { type: query, from: Orders, where: amout > 5');
+    await page.keyboard.insertText('  Big: { type: query, from: Orders, where: amout > 5 }');
     await label('Orders', 'Big').waitFor();
+    await page.keyboard.press('Backspace');
     await frame.getByText('The YAML is broken').waitFor();
-    await page.keyboard.insertText(' }');
+    await page.keyboard.insertText('}');
     await node('Big')
       .getByRole('img', { name: /Did you mean 'amount'/ })
       .waitFor();

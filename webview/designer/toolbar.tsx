@@ -55,7 +55,7 @@ export function Toolbar({ trail, picture, search, onSearch, hasPalette, onPalett
           label="Execute"
           className="execute"
           isLabelled
-          onClick={() => act(async () => void client.execute())}
+          onClick={() => act(() => client.execute())}
         />
       )}
       {['table', 'format'].includes(diagram.of) && (
