@@ -51,9 +51,16 @@ export class Pane {
     this.page(this.state.choice, 0);
   }
 
+  /** The sort or the filter goes too, since without a grid it could not be taken back. */
   cancel(): void {
     this.stop();
-    this.update({ progress: undefined, page: undefined, profile: undefined, error: { message: 'Cancelled.' } });
+    this.update({
+      choice: EVERYTHING,
+      progress: undefined,
+      page: undefined,
+      profile: undefined,
+      error: { message: 'Cancelled.' },
+    });
   }
 
   stop(): void {

@@ -172,10 +172,24 @@ describe('code lenses', () => {
         titles,
       );
     });
-  lenses('execute a dataflow, and count its usages', CALLS, 'Execute', '3 usages');
+  lenses(
+    'execute and draw a dataflow, and count its usages',
+    CALLS,
+    'Execute',
+    'Diagram',
+    '3 usages',
+    'View Data',
+    'View Data',
+  );
+  lenses(
+    'view each output of a step',
+    flow('‸Split: { type: case, from: Customers, cases: { Low: id < 9 } }'),
+    ...['Execute', 'Diagram', '0 usages', 'View Data', 'View Low', 'View otherwise'],
+  );
   lenses(
     'count those of a format',
     { ...query('limit: 1'), 'Customer.format.yaml': '‸columns: { id: int }' },
+    'View Data',
     '1 usage',
   );
 });
