@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { titleOf } from '../engine/designer/names';
 import { Configurations } from './configurations';
-import { Designers, DIAGRAM, openText } from './designer';
-import { uriOf, type Given } from './files';
+import { Designers } from './designer';
+import { DIAGRAM, openText, uriOf, type Given } from './files';
 import { importFile } from './import-file';
 import { LanguageServer } from './language-server';
 import { Library } from './library';

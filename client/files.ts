@@ -3,8 +3,17 @@ import * as vscode from 'vscode';
 import { isProjectFile } from '../engine/project/object-files';
 import type { Position } from '../engine/syntax/place';
 
+/** The editor that shows a diagram or a form. */
+export const DIAGRAM = 'rowline.diagram';
+
 /** What a command is given: a file, or its URI from a code lens, or an item of the object library. */
-export type Given = vscode.Uri | string | { readonly resourceUri?: vscode.Uri } | undefined;
+export type Given = vscode.Uri | string | LibraryItem | undefined;
+
+export interface LibraryItem extends vscode.TreeItem {
+  readonly children?: LibraryItem[];
+  /** The object's full name. */
+  readonly name?: string;
+}
 
 export function uriOf(given: Given): vscode.Uri | undefined {
   if (typeof given === 'string') return vscode.Uri.parse(given);
@@ -43,4 +52,14 @@ export function asText(message: string): string {
 
 export function rangeOf({ line, column }: Position): vscode.Range {
   return new vscode.Range(line - 1, column - 1, line - 1, column - 1);
+}
+
+export async function openText(file = activeFile()): Promise<void> {
+  const shown = vscode.window.visibleTextEditors.find(({ document }) => file && isSame(document.uri, file));
+  const viewColumn = shown?.viewColumn ?? (activeDiagram() ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
+  if (file) await vscode.window.showTextDocument(file, { viewColumn });
+}
+
+export function isSame(a: vscode.Uri, b: vscode.Uri): boolean {
+  return a.toString() === b.toString();
 }

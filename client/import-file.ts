@@ -8,11 +8,10 @@ import type { Answers } from '../engine/tools/import-file/types';
 import type { ProjectInfo } from '../server/language/protocol';
 import type { FromWorker } from '../server/worker/protocol';
 import type { Done, ImportCalls, ImportState } from '../webview/messages';
-import { DIAGRAM } from './designer';
-import { asText, fileIn, uriIn } from './files';
-import { createFile, placeFor } from './new-object';
+import { asText, DIAGRAM, fileIn } from './files';
+import { createFile, placeFor } from './new-files';
 import { Page } from './page';
-import { dataFilesOf } from './projects';
+import { chooseDataFile } from './projects';
 import type { Services } from './services';
 import { isTrusted, Worker } from './worker';
 
@@ -32,17 +31,6 @@ export async function importFile(services: Services, given?: vscode.Uri): Promis
   const source = new Map([[nameFrom(format), keys({ type: 'source', file, format })]]);
   await createFile(vscode.Uri.file(place.path), `${entryLines('steps', source, 2).join('\n')}\n`);
   await vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(place.path), DIAGRAM);
-}
-
-export async function chooseDataFile(project: ProjectInfo, title: string): Promise<string | undefined> {
-  const browse = '$(folder-opened) Browse…';
-  const chosen = await vscode.window.showQuickPick([...(await dataFilesOf(project)), browse], {
-    title,
-    placeHolder: 'File',
-  });
-  if (chosen !== browse) return chosen;
-  const [file] = (await vscode.window.showOpenDialog({ title, defaultUri: uriIn(project.folder, '') })) ?? [];
-  return file && fileIn(project.folder, file);
 }
 
 /** Shows the proposed format with a preview, and gives its name once the user has had it made. */

@@ -5,17 +5,10 @@ import { titleOf } from '../engine/designer/names';
 import { counted } from '../engine/syntax/counted';
 import { sameName } from '../engine/syntax/names';
 import type { ProjectInfo } from '../server/language/protocol';
-import { DIAGRAM } from './designer';
-import { uriIn } from './files';
+import { DIAGRAM, uriIn, type LibraryItem } from './files';
 import type { Services } from './services';
 
 type ProjectObject = ProjectInfo['objects'][number];
-
-export interface LibraryItem extends vscode.TreeItem {
-  readonly children?: LibraryItem[];
-  /** The full name of a table or a datastore. */
-  readonly name?: string;
-}
 
 const GROUPS = ['job', 'workflow', 'dataflow', 'container', 'datastore', 'format', 'function'] as const;
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;

@@ -2,9 +2,10 @@ import * as vscode from 'vscode';
 import { titleOf } from '../engine/designer/names';
 import { keys, mappingLines, type Yaml } from '../engine/editor/yaml-text';
 import { PROJECT_FILE, type Kind } from '../engine/project/object-files';
-import type { ProjectInfo, Refused } from '../server/language/protocol';
-import { DIAGRAM, type Designers } from './designer';
-import { activeFile, asText, fileIn, uriIn, uriOf, type Given } from './files';
+import type { ProjectInfo } from '../server/language/protocol';
+import type { Designers } from './designer';
+import { activeFile, asText, DIAGRAM, fileIn, uriIn, uriOf, type Given } from './files';
+import { createFile, placeFor } from './new-files';
 import type { Services } from './services';
 
 const STARTERS = {
@@ -66,26 +67,6 @@ export async function newConfiguration({ projects }: Services, designers: Design
   const project = await projects.choose();
   if (project)
     await addTo(designers, uriIn(project.folder, PROJECT_FILE), 'configurations', 'New Configuration', 'prod');
-}
-
-export async function placeFor(
-  { server }: Services,
-  { folder }: ProjectInfo,
-  kind: Kind,
-  name: string,
-): Promise<{ readonly path: string } | Refused> {
-  const uri = uriIn(folder, PROJECT_FILE).toString();
-  return (
-    (await server.request('rowline/newFile', { uri, kind, name })) ?? { refusal: 'The project is no longer open.' }
-  );
-}
-
-/** It replaces no file. The document is opened, so that the language server knows of it at once. */
-export async function createFile(file: vscode.Uri, text: string): Promise<void> {
-  const edit = new vscode.WorkspaceEdit();
-  edit.createFile(file, { contents: Buffer.from(text) });
-  if (!(await vscode.workspace.applyEdit(edit))) throw new Error(`${file.fsPath} could not be made.`);
-  await vscode.workspace.openTextDocument(file);
 }
 
 async function addTo(

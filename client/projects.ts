@@ -1,7 +1,7 @@
 import { basename, isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import type { ProjectInfo } from '../server/language/protocol';
-import { activeFile, fileIn, unsavedFiles } from './files';
+import { activeFile, fileIn, unsavedFiles, uriIn } from './files';
 import type { LanguageServer } from './language-server';
 
 export const NO_PROJECT = 'No Rowline project is open. Open a folder with a rowline.yaml, or run Rowline: New Project.';
@@ -57,4 +57,15 @@ export async function dataFilesOf({ folder }: ProjectInfo): Promise<string[]> {
 export function formatOf({ formatted }: ProjectInfo, file: string): string | undefined {
   const formats = formatted.filter(({ pattern }) => new RegExp(pattern, 'i').test(file)).map(({ format }) => format);
   return new Set(formats).size === 1 ? formats[0] : undefined;
+}
+
+export async function chooseDataFile(project: ProjectInfo, title: string): Promise<string | undefined> {
+  const browse = '$(folder-opened) Browse…';
+  const chosen = await vscode.window.showQuickPick([...(await dataFilesOf(project)), browse], {
+    title,
+    placeHolder: 'File',
+  });
+  if (chosen !== browse) return chosen;
+  const [file] = (await vscode.window.showOpenDialog({ title, defaultUri: uriIn(project.folder, '') })) ?? [];
+  return file && fileIn(project.folder, file);
 }

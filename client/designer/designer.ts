@@ -3,14 +3,16 @@ import type { Gesture } from '../../engine/designer/gestures/gesture';
 import type { Addition, PaletteItem } from '../../engine/designer/palette';
 import type { Span } from '../../engine/syntax/place';
 import type { DesignerCalls, DesignerState, Done, RunOverlay } from '../../webview/messages';
-import { fileIn, rangeOf, uriIn } from '../files';
-import { chooseDataFile, proposeFormat } from '../import-file';
+import { fileIn, isSame, openText, rangeOf, uriIn } from '../files';
+import { proposeFormat } from '../import-file';
 import { Page } from '../page';
-import { dataFilesOf, formatOf } from '../projects';
+import { chooseDataFile, dataFilesOf, formatOf } from '../projects';
+import type { LiveRuns } from '../runs/live-runs';
+import type { Services } from '../services';
 import { throttled } from '../throttled';
+import type { DataPanel } from '../view-data';
 import { isTrusted } from '../worker';
-import { OUTSIDE } from './edits';
-import { isSame, openText, type Designers } from './index';
+import { OUTSIDE, type Edits } from './edits';
 
 /** An object that was drilled through. */
 export interface Crumb {
@@ -26,6 +28,15 @@ export interface Arrival {
   readonly offset?: number;
 }
 
+/** What all diagrams share. */
+export interface Studio {
+  readonly services: Services;
+  readonly runs: LiveRuns;
+  readonly data: DataPanel;
+  readonly edits: Edits;
+  show(file: vscode.Uri, arrival: Arrival, column?: vscode.ViewColumn): Promise<void>;
+}
+
 const { Command } = vscode.TextEditorSelectionChangeKind;
 
 /** One open diagram. It is drawn anew from the text after every change. */
@@ -37,11 +48,11 @@ export class Designer implements vscode.Disposable {
   private revealed?: vscode.Selection;
 
   constructor(
-    private readonly all: Designers,
+    private readonly studio: Studio,
     readonly document: vscode.TextDocument,
     readonly panel: vscode.WebviewPanel,
   ) {
-    const { context, server } = all.services;
+    const { context, server } = studio.services;
     this.uri = document.uri.toString();
     this.page = new Page(context, panel.webview, 'designer', this.calls());
     const drawSoon = throttled(() => this.isShown && this.draw(), 60);
@@ -51,7 +62,7 @@ export class Designer implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument((event) => event.document === document && drawSoon()),
       server.onDidChange(() => [drawSoon(), listSoon()]),
       panel.onDidChangeViewState(() => [drawSoon(), listSoon()]),
-      all.runs.onDidChange(() => this.showRun()),
+      studio.runs.onDidChange(() => this.showRun()),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections: [selection], kind }) => {
         const isOwn = selection && kind === Command && this.revealed?.isEqual(selection);
         // One without a kind comes of an edit, as of a gesture.
@@ -78,8 +89,8 @@ export class Designer implements vscode.Disposable {
   }
 
   private calls(): DesignerCalls {
-    const { uri, document, all } = this;
-    const { server, projects, secrets } = all.services;
+    const { uri, document, studio } = this;
+    const { server, projects, secrets } = studio.services;
     return {
       perform: (gesture, version) => this.perform(gesture, version),
       copy: async (steps) => {
@@ -101,11 +112,11 @@ export class Designer implements vscode.Disposable {
         const name = this.page.state.diagram?.name ?? '';
         const crumb = { name, uri: document.uri, step: /\.container\.yaml$/i.test(file) ? step : undefined };
         if (project)
-          await all.show(uriIn(project.folder, file), { trail: [...this.trail, crumb] }, this.panel.viewColumn);
+          await studio.show(uriIn(project.folder, file), { trail: [...this.trail, crumb] }, this.panel.viewColumn);
       },
       goBack: async (depth) => {
         const crumb = this.trail[depth];
-        if (crumb) await all.show(crumb.uri, { trail: this.trail.slice(0, depth) }, this.panel.viewColumn);
+        if (crumb) await studio.show(crumb.uri, { trail: this.trail.slice(0, depth) }, this.panel.viewColumn);
       },
       viewData: (subject, isBeside) => this.viewData(subject, isBeside),
       execute: () => void vscode.commands.executeCommand('rowline.execute', this.outer().uri),
@@ -120,7 +131,7 @@ export class Designer implements vscode.Disposable {
 
   private async draw(): Promise<void> {
     const { version } = this.document;
-    const drawing = await this.all.services.server.request('rowline/diagram', { uri: this.uri });
+    const drawing = await this.studio.services.server.request('rowline/diagram', { uri: this.uri });
     const state = { version, diagram: drawing?.diagram ?? null, palette: drawing?.palette ?? [] };
     const { diagram, palette, version: drawn = 0 } = this.page.state;
     if (version >= drawn) this.page.update(state);
@@ -128,7 +139,7 @@ export class Designer implements vscode.Disposable {
   }
 
   private async listFiles(): Promise<void> {
-    const project = await this.all.services.projects.holding(this.document.uri);
+    const project = await this.studio.services.projects.holding(this.document.uri);
     const files = project && this.page.state.diagram?.kind === 'flow' ? await dataFilesOf(project) : [];
     const itemOf = (file: string): PaletteItem => {
       const addition = { kind: 'file', file, format: project && formatOf(project, file) } as const;
@@ -139,7 +150,7 @@ export class Designer implements vscode.Disposable {
 
   /** A file that is to be read needs a format, and a format a file. */
   private async perform(gesture: Gesture, version: number): Promise<Done> {
-    const { services, edits } = this.all;
+    const { services, edits } = this.studio;
     const project = await services.projects.holding(this.document.uri);
     if (project && gesture.kind === 'add' && gesture.addition.kind === 'file' && gesture.addition.role === 'source') {
       const { addition } = gesture;
@@ -155,7 +166,7 @@ export class Designer implements vscode.Disposable {
   }
 
   private async additionOf(uri: vscode.Uri): Promise<Addition | null> {
-    const project = await this.all.services.projects.holding(this.document.uri);
+    const project = await this.studio.services.projects.holding(this.document.uri);
     if (!project) return null;
     const file = fileIn(project.folder, uri);
     const { kind, name = '' } = project.objects.find((object) => object.file === file) ?? {};
@@ -176,7 +187,7 @@ export class Designer implements vscode.Disposable {
   }
 
   private async viewData(...[subject, isBeside]: Parameters<DesignerCalls['viewData']>): Promise<Done> {
-    const { services, data } = this.all;
+    const { services, data } = this.studio;
     const project = await services.projects.holding(this.document.uri);
     const { uri, prefix } = this.outer();
     if (!project) return { refusal: OUTSIDE };
@@ -198,7 +209,7 @@ export class Designer implements vscode.Disposable {
   }
 
   private async showRun(): Promise<void> {
-    const { services, runs, edits } = this.all;
+    const { services, runs, edits } = this.studio;
     const { document } = this;
     const project = await services.projects.holding(document.uri);
     const { name, prefix } = this.outer();

@@ -2,14 +2,12 @@ import * as vscode from 'vscode';
 import type { Gesture } from '../../engine/designer/gestures/gesture';
 import type { Position } from '../../engine/syntax/place';
 import type { Done } from '../../webview/messages';
-import { activeDiagram, activeFile, rangeOf, uriIn } from '../files';
+import { activeFile, DIAGRAM, isSame, rangeOf, uriIn } from '../files';
 import type { LiveRuns } from '../runs/live-runs';
 import type { Services } from '../services';
 import type { DataPanel } from '../view-data';
 import { Designer, type Arrival } from './designer';
 import { Edits } from './edits';
-
-export const DIAGRAM = 'rowline.diagram';
 
 const DRAWN = /\.(job|workflow|dataflow|container)\.yaml$/i;
 
@@ -73,14 +71,4 @@ export class Designers implements vscode.CustomTextEditorProvider {
     await this.show(file, { offset: -1 });
     return this.edits.perform(document, gesture, document.version);
   }
-}
-
-export async function openText(file = activeFile()): Promise<void> {
-  const shown = vscode.window.visibleTextEditors.find(({ document }) => file && isSame(document.uri, file));
-  const viewColumn = shown?.viewColumn ?? (activeDiagram() ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
-  if (file) await vscode.window.showTextDocument(file, { viewColumn });
-}
-
-export function isSame(a: vscode.Uri, b: vscode.Uri): boolean {
-  return a.toString() === b.toString();
 }

@@ -3,10 +3,8 @@ import { KIND_ICONS } from '../../engine/designer/icons';
 import { sameName } from '../../engine/syntax/names';
 import type { Subject } from '../../engine/tools/view-data/types';
 import type { ProjectInfo } from '../../server/language/protocol';
-import { activeFile, fileIn, uriIn, uriOf, type Given } from '../files';
-import { chooseDataFile } from '../import-file';
-import type { LibraryItem } from '../library';
-import { dataFilesOf, formatOf } from '../projects';
+import { activeFile, fileIn, uriIn, uriOf, type Given, type LibraryItem } from '../files';
+import { chooseDataFile, dataFilesOf, formatOf } from '../projects';
 import type { Services } from '../services';
 
 const TITLE = 'View Data';

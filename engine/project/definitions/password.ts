@@ -1,6 +1,5 @@
 import { mapped, optional, record, shortOrLong, type Schema } from '../../syntax/schema';
 import { name, secretName } from '../../syntax/values';
-import type { Settings } from './settings';
 
 export type Password = { readonly env: string } | { readonly secret: string } | { readonly literal: string };
 
@@ -31,9 +30,3 @@ export const password: Schema<Password> = shortOrLong<Password>(
     },
   ),
 );
-
-/** The secrets that a project's files name. */
-export function secretsIn({ smtp, configurations }: Settings): string[] {
-  const passwords = [smtp, ...configurations.map(({ value }) => value.smtp)].map((each) => each?.password);
-  return [...new Set(passwords.flatMap((each) => (each && 'secret' in each ? [each.secret] : [])))];
-}

@@ -54,3 +54,9 @@ export const settingsKeys = {
 export type Settings = Values<typeof settingsKeys>;
 
 export const SETTINGS: Schema<Settings> = record(settingsKeys);
+
+/** The secrets that a project's files name. */
+export function secretsIn({ smtp, configurations }: Settings): string[] {
+  const passwords = [smtp, ...configurations.map(({ value }) => value.smtp)].map((each) => each?.password);
+  return [...new Set(passwords.flatMap((each) => (each && 'secret' in each ? [each.secret] : [])))];
+}

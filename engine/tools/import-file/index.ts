@@ -12,8 +12,8 @@ import { keys, mappingLines } from '../../editor/yaml-text';
 import { counted } from '../../syntax/counted';
 import { nameKey } from '../../syntax/names';
 import { typesOf } from './column-types';
-import { isIn, sampleOf, withoutTitles, type Sample } from './sample';
-import type { Answers, Proposal, Question } from './types';
+import { isIn, sampleOf, withoutTitles, type Row, type Sample } from './sample';
+import type { Answers, Proposal, ProposedColumn, Question } from './types';
 
 const ENCODINGS = ['utf-16', 'windows-1252', 'windows-1250', 'windows-1251', 'shift_jis'];
 
@@ -64,7 +64,12 @@ async function ofText(file: DataFile, answers: Answers): Promise<Proposal> {
   const header = answers.header ?? hasHeader(found, answers);
   const sample = header ? found : withoutTitles(found);
   const [first, ...rest] = sample.rows;
-  const given = first.fields.map((field) => (header ? field.trim() : ''));
+  // A separator at the end of each line makes no column.
+  const isTrailing =
+    header && first.fields.length > 1 && sample.rows.every(({ fields }) => fields.at(-1)?.trim() === '');
+  const heads = first.fields.map((field) => (header ? field.trim() : ''));
+  const isDistinct = new Set(heads.map(nameKey)).size === heads.length && !heads.some((name) => name.startsWith('$'));
+  const given = isTrailing && isDistinct ? heads.slice(0, -1) : heads;
   const taken = new Set<string>();
   const names = given.map((name, at) => {
     const free = freeName(name.replace(/^\$+/, '') || `column_${at + 1}`, (each) => taken.has(nameKey(each)));
@@ -74,7 +79,8 @@ async function ofText(file: DataFile, answers: Answers): Promise<Proposal> {
   // Columns whose names are missing or the same can only be told by their positions.
   const isByName = header && names.every((name, at) => name === given[at]);
   const skipped = isByName ? 0 : header ? (rest[0]?.line ?? first.line + 1) - 1 : first.line - 1;
-  const typed = typesOf(names, header ? rest : sample.rows, answers);
+  const rows = header ? rest : sample.rows;
+  const typed = typesOf(names, rows, answers);
   return {
     columns: typed.columns,
     keys: {
@@ -82,17 +88,39 @@ async function ofText(file: DataFile, answers: Answers): Promise<Proposal> {
       encoding: encoding === CSV.encoding ? undefined : encoding,
       header: isByName ? undefined : 'false',
       skip_rows: skipped > 0 ? String(skipped) : undefined,
+      trim: isPadded(rows) ? 'true' : undefined,
       ...typed.keys,
     },
     questions: [...(header || answers.delimiter ? [] : aboutTitles(sample)), ...typed.questions],
-    notes: notesOn(sample, header, isByName),
+    notes: [...notesOn(sample, header, isByName), ...typed.columns.flatMap((column, at) => whyText(column, rows, at))],
   };
+}
+
+/** Whether it looks like a number, a date or a time. */
+function isValue(text: string): boolean {
+  return /^\s*[-+]?\d[\d\s.,:/'-]*$/.test(text);
+}
+
+/** Whether a blank follows every separator, and so is no part of the text. */
+function isPadded(rows: readonly Row[]): boolean {
+  const later = rows
+    .slice(0, 1000)
+    .flatMap(({ fields, quoted }) => fields.filter((field, at) => at > 0 && field !== '' && !quoted?.[at]));
+  return later.length > 0 && later.every((field) => field.startsWith(' '));
+}
+
+/** A row of totals or of units makes text of a column of numbers, and would be loaded like any other. */
+function whyText({ name, type }: ProposedColumn, rows: readonly Row[], at: number): string[] {
+  const filled = type === 'varchar' ? rows.filter(({ fields }) => fields[at]?.trim()) : [];
+  const words = filled.filter(({ fields }) => !isValue(fields[at] ?? ''));
+  const [first] = words;
+  if (!first || words.length * 3 > filled.length) return [];
+  return [`${name} is text because of '${first.fields[at]?.slice(0, 40)}' on line ${first.line}.`];
 }
 
 /** A header has text above numbers or dates. Above nothing but text, a row of text is taken for one. */
 function hasHeader({ rows }: Sample, answers: Answers): boolean {
   const [first, ...rest] = rows;
-  const isValue = (text: string): boolean => /^\s*[-+]?\d[\d\s.,:/'-]*$/.test(text);
   const { columns } = typesOf(first.fields, rest.slice(0, 1000), answers);
   const isAboveValues = (text: string, at: number): boolean =>
     /\p{L}/u.test(text) && !/\d|^(true|false|null)$|^\\N$/i.test(text.trim()) && columns[at]?.type !== 'varchar';

@@ -5,7 +5,7 @@ import { templateTables } from '../../../engine/designer/palette';
 import { canNameFile, fileFor } from '../../../engine/editor/actions/new-files';
 import type { Drafts } from '../../../engine/editor/drafts';
 import { usageCount } from '../../../engine/editor/references';
-import { secretsIn } from '../../../engine/project/definitions/password';
+import { secretsIn } from '../../../engine/project/definitions/settings';
 import { namespaceOf, type Kind } from '../../../engine/project/object-files';
 import { namesOf } from '../../../engine/syntax/names';
 import type { Member } from '../member';

@@ -90,6 +90,8 @@ describe('Import File', () => {
       'id,name\n1,Ann\n2,Bo\n',
       '\uFEFFid;name\r\n\r\n1;Ann\r\n;\r\n2;Bo',
       'The "list\n\nid\tname\n1\tAnn\n2\tBo\n',
+      'id, name\n1, Ann\n2, Bo\n',
+      'id;name;\n1;Ann;\n2;Bo;\n',
       'The list,\n,\n id , name \n"1","Ann"\n2,Bo\n',
     ]) {
       const { columns, rows } = await imported(content);
@@ -122,6 +124,11 @@ describe('Import File', () => {
     const content = Buffer.from('name,n\nMüller,1\n', 'latin1');
     assert.match((await imported(content)).questions[0], /not utf-8 text. Which encoding/);
     assert.deepEqual((await imported(content, { encoding: 'windows-1252' })).rows, table('Müller,1'));
+  });
+
+  it('names the value that makes text of a column of numbers', async () => {
+    const { proposal } = await imported('id,n\n1,2\n3,4\nTotal,6\n');
+    assert.equal(proposal.notes.at(-1), "id is text because of 'Total' on line 4.");
   });
 
   it('warns of a row that the format would not read', async () => {
