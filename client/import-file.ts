@@ -62,8 +62,12 @@ export function proposeFormat(services: Services, project: ProjectInfo, file: st
     else if (message.kind === 'refusal') page.update({ error: message.message, page: null });
   };
   const create = async (name: string): Promise<Done> => {
+    // Leaving a box for the button may have changed the proposal just now.
+    await worker?.ended;
+    const { error, proposal } = page.state;
+    if (error || proposal?.questions.length || text === undefined) return {};
     const place = await placeFor(services, project, 'format', name);
-    if ('refusal' in place || text === undefined) return 'refusal' in place ? place : {};
+    if ('refusal' in place) return place;
     await createFile(vscode.Uri.file(place.path), text);
     made = name;
     panel.dispose();

@@ -6,7 +6,7 @@ import { Failure } from '../../engine/algebra/failure';
 import { VARCHAR } from '../../engine/algebra/types';
 import type { Answers, Question } from '../../engine/tools/import-file/types';
 import { openProject, supervise } from '../open-project';
-import type { SharedOptions } from '../options';
+import { wholeNumber, type SharedOptions } from '../options';
 import { printRows } from '../output/rows';
 
 const PREVIEW_ROWS = 10;
@@ -23,6 +23,7 @@ export function importing(program: Command): void {
     .option('--delimiter <character>', 'what separates the fields', (text) => (/^(\\t|tab)$/i.test(text) ? '\t' : text))
     .option('--header', 'the first row names the columns')
     .option('--no-header', 'the first row is data')
+    .option('--skip-rows <lines>', 'how many lines stand above the header, or above the first row', wholeNumber)
     .option('--decimal <character>', 'the decimal point')
     .option('--thousands <character>', 'what groups the digits of a number')
     .option('--date <pattern>', 'such as dd/mm/yyyy, or text to keep all but ISO dates as they are')
@@ -41,7 +42,7 @@ export function importing(program: Command): void {
         const page = await previewOf(launch, file, proposal, (message) => progress.say(`warning: ${message}`));
         progress.stop();
         writeFileSync(join(opened.folder, made), formatText(proposal), { flag: 'wx' });
-        console.error([...proposal.notes, `Made ${made}.`].join('\n'));
+        console.error([...proposal.notes.map(({ text }) => text), `Made ${made}.`].join('\n'));
         const columns = proposal.columns.map(({ name }) => ({ name, type: VARCHAR }));
         await printRows({ columns, batches: [page.rows.slice(0, PREVIEW_ROWS).map((row) => [...row])] }, options);
       });
@@ -71,8 +72,10 @@ async function ask({ text, choices }: Question, all: readonly Question[]): Promi
   }
 }
 
-function flagsOf(answers: Answers): string {
-  return Object.entries(answers)
-    .flatMap(([key, value]) => (typeof value === 'string' ? [`--${key} "${value}"`] : []))
+function flagsOf({ header, skipRows, ...texts }: Answers): string {
+  if (header !== undefined) return header ? '--header' : '--no-header';
+  if (skipRows !== undefined) return `--skip-rows ${skipRows}`;
+  return Object.entries(texts)
+    .flatMap(([key, value]) => (typeof value === 'string' ? [`--${key} "${value.replace('\t', 'tab')}"`] : []))
     .join(' ');
 }

@@ -12,6 +12,8 @@ export class Edits {
   private queue: Promise<unknown> = Promise.resolve();
   /** By URI, the latest change that was not a gesture. */
   private readonly typed = new Map<string, number>();
+  /** By URI, the latest change that may have moved the items of a list. */
+  private readonly shifted = new Map<string, number>();
   private readonly times = new Map<string, number>();
   private isApplying = false;
 
@@ -21,7 +23,9 @@ export class Edits {
       this.times.set(document.uri.toString(), Date.now());
       if (!this.isApplying) this.typed.set(document.uri.toString(), document.version);
     });
-    const closer = vscode.workspace.onDidCloseTextDocument(({ uri }) => this.typed.delete(uri.toString()));
+    const closer = vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+      for (const versions of [this.typed, this.shifted]) versions.delete(uri.toString());
+    });
     services.context.subscriptions.push(listener, closer);
   }
 
@@ -39,7 +43,8 @@ export class Edits {
   private async apply(document: vscode.TextDocument, gesture: Gesture, seen: number): Promise<Done> {
     const { server } = this.services;
     const [uri, { version }] = [document.uri.toString(), document];
-    if ((this.typed.get(uri) ?? 0) > seen) return STALE;
+    const changed = [this.typed.get(uri), hasPosition(gesture) ? this.shifted.get(uri) : undefined];
+    if (changed.some((each = 0) => each > seen)) return STALE;
     const performed = await server.request('rowline/gesture', { uri, gesture });
     if (!performed || 'refusal' in performed) return performed ?? { refusal: OUTSIDE };
     const edit = await server.editOf(performed);
@@ -51,7 +56,14 @@ export class Edits {
     } finally {
       this.isApplying = false;
     }
+    if (gesture.kind !== 'set' || gesture.value.trim() === '') this.shifted.set(uri, document.version);
     if (performed.notices.length > 0) void vscode.window.showWarningMessage(asText(performed.notices.join(' ')));
     return { select: performed.select };
   }
+}
+
+/** Whether a path in it leads through a position in a list. */
+function hasPosition(value: unknown): boolean {
+  if (Array.isArray(value) && value.some((part) => typeof part === 'number')) return true;
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasPosition);
 }

@@ -22,7 +22,7 @@ export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   constructor(private readonly services: Services) {}
 
   dispose(): void {
-    for (const pane of this.panes.splice(0)) pane.stop();
+    for (const pane of this.panes.splice(0)) pane.close();
   }
 
   /** The command View Data. A code lens also gives a link. */
@@ -37,7 +37,7 @@ export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable 
     if (!isTrusted()) return;
     const pane = new Pane(this.services, project, subject, titleOf(project, subject), this.post);
     const going = isBeside ? this.panes.slice(0, -1) : this.panes.slice(-1);
-    for (const each of going) each.stop();
+    for (const each of going) each.close();
     this.panes = [...this.panes.filter((each) => !going.includes(each)), pane];
     pane.refresh();
     if (this.view) this.view.show(true);
@@ -48,14 +48,14 @@ export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable 
     const pane = (id: number): Pane | undefined => this.panes.find(({ state }) => state.id === id);
     this.view = view;
     this.page = new Page<DataState, DataCalls>(this.services.context, view.webview, 'view-data', {
-      page: (id, choice, offset, isCounted) => pane(id)?.page(choice, offset, isCounted),
-      profile: (id) => pane(id)?.profile(),
+      page: (id, choice, offset, isCounted) => void pane(id)?.page(choice, offset, isCounted),
+      profile: (id) => void pane(id)?.profile(),
       exportRows: async (id) => pane(id)?.export(),
       set: async (id, texts) => pane(id)?.set(texts),
       refresh: (id) => pane(id)?.refresh(),
       cancel: (id) => pane(id)?.cancel(),
       close: (id) => {
-        pane(id)?.stop();
+        pane(id)?.close();
         this.panes = this.panes.filter(({ state }) => state.id !== id);
         this.post();
       },

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { counted } from '../../engine/syntax/counted';
-import type { Choice, ExportStyle, Subject } from '../../engine/tools/view-data/types';
+import type { Choice, ExportStyle, Page, Subject } from '../../engine/tools/view-data/types';
 import type { ProjectInfo } from '../../server/language/protocol';
-import type { Answer, FromWorker, Question } from '../../server/worker/protocol';
+import type { Answer, Question } from '../../server/worker/protocol';
 import type { PaneState } from '../../webview/messages';
 import { asText, uriIn } from '../files';
 import type { Services } from '../services';
-import { Worker } from '../worker';
+import { RowSource, type News } from './row-source';
 
 const EVERYTHING: Choice = { filters: [], sort: [] };
 
@@ -16,13 +16,11 @@ const EXPORTS: readonly (vscode.QuickPickItem & { readonly style: ExportStyle })
   { label: 'Parquet', description: 'with the types', style: 'parquet' },
 ];
 
-/** One grid, with the worker that holds its rows. */
+/** What one grid shows. */
 export class Pane {
   private static count = 0;
   state: PaneState;
-  private worker?: Promise<Worker>;
-  /** Those that the worker has not answered yet. */
-  private questions: Question[] = [];
+  private source?: RowSource;
 
   constructor(
     private readonly services: Services,
@@ -34,26 +32,37 @@ export class Pane {
     this.state = { id: ++Pane.count, title, choice: EVERYTHING, settings: [], areMissing: false, warnings: [] };
   }
 
-  page(choice: Choice, offset: number, isCounted = false): void {
+  async page(choice: Choice, offset: number, isCounted = false): Promise<void> {
+    const { page: shown, profile } = this.state;
     const isSameRows = JSON.stringify(choice.filters) === JSON.stringify(this.state.choice.filters);
-    this.update({ choice, profile: isSameRows ? this.state.profile : undefined });
-    this.ask({ kind: 'page', choice, offset, isCounted });
+    this.update({ choice, profile: isSameRows ? profile : undefined });
+    const answer = await this.show({ kind: 'page', choice, offset, isCounted });
+    // The rows of an earlier filter would pass for those of this one.
+    if (answer?.kind === 'refusal') this.update({ page: shown && { ...shown, rows: [], total: undefined } });
+    if (answer?.kind !== 'page') return;
+    // A choice goes by the columns' positions, which an edit may have changed.
+    const namesOf = ({ columns }: Page): string => JSON.stringify(columns.map(({ name }) => name));
+    const hasMoved = shown && choice !== EVERYTHING && namesOf(shown) !== namesOf(answer.page);
+    this.update({ page: hasMoved ? undefined : answer.page });
+    if (hasMoved) await this.page(EVERYTHING, 0);
   }
 
-  profile(): void {
-    this.ask({ kind: 'profile', choice: this.state.choice });
+  async profile(): Promise<void> {
+    const answer = await this.show({ kind: 'profile', choice: this.state.choice });
+    if (answer?.kind === 'profile') this.update({ profile: answer.profile });
   }
 
-  /** Reads the files again. The columns may be others now, so a choice holds only for those that still have their names. */
+  /** Reads the project's files and the rows again. */
   refresh(): void {
-    this.stop();
-    this.update({ profile: undefined, warnings: [] });
-    this.page(this.state.choice, 0);
+    this.close();
+    this.update({ profile: undefined, warnings: [], areMissing: false });
+    void this.page(this.state.choice, 0);
   }
 
   /** The sort or the filter goes too, since without a grid it could not be taken back. */
   cancel(): void {
-    this.stop();
+    this.source?.cancel();
+    this.source = undefined;
     this.update({
       choice: EVERYTHING,
       progress: undefined,
@@ -63,9 +72,9 @@ export class Pane {
     });
   }
 
-  stop(): void {
-    void this.worker?.then((worker) => worker.cancel());
-    [this.worker, this.questions] = [undefined, []];
+  close(): void {
+    this.source?.release();
+    this.source = undefined;
   }
 
   async set(texts: Readonly<Record<string, string>>): Promise<void> {
@@ -78,7 +87,12 @@ export class Pane {
       (await vscode.window.showQuickPick(EXPORTS, { title: 'Export the rows that the filters keep' })) ?? {};
     const name = `${this.state.title.replace(/[^\p{L}\p{N}]+/gu, '_')}.${style === 'parquet' ? 'parquet' : 'csv'}`;
     const file = style && (await vscode.window.showSaveDialog({ defaultUri: uriIn(this.project.folder, name) }));
-    if (style && file) this.ask({ kind: 'export', choice: this.state.choice, path: file.fsPath, style });
+    if (!style || !file) return;
+    const answer = await this.ask({ kind: 'export', choice: this.state.choice, path: file.fsPath, style });
+    if (answer.kind === 'exported')
+      void vscode.window.showInformationMessage(asText(`Exported ${counted(answer.rows, 'row')} to ${file.fsPath}.`));
+    if (answer.kind === 'refusal')
+      void vscode.window.showErrorMessage(asText(`Nothing was exported. ${answer.message}`));
   }
 
   private get memoryKey(): string {
@@ -89,64 +103,52 @@ export class Pane {
     return this.services.context.workspaceState.get(this.memoryKey, {});
   }
 
-  private ask(question: Question): void {
-    this.questions.push(question);
-    this.update({ progress: -1, error: undefined });
-    void (this.worker ??= this.start()).then((worker) => worker.send(question));
+  /** Gives no answer once another choice has been made, or the rows are being read again. */
+  private async show(question: Question): Promise<Answer | undefined> {
+    this.update({ error: undefined });
+    const asked = this.ask(question);
+    const { source } = this;
+    const answer = await asked;
+    if (source !== this.source || question.choice !== this.state.choice) return undefined;
+    if (answer.kind === 'refusal' && !this.state.areMissing) this.update({ error: answer });
+    return answer;
   }
 
-  private start(): Promise<Worker> {
+  private async ask(question: Question): Promise<Answer> {
+    const source = (this.source = this.source && !this.source.isGone ? this.source : this.start());
+    this.update({ progress: -1 });
+    const answer = await source.ask(question);
+    if (source === this.source && !source.isBusy) this.update({ progress: undefined });
+    return answer;
+  }
+
+  private start(): RowSource {
     const { services, project, subject } = this;
     const configuration = services.configurations.of(project);
+    const request = {
+      kind: 'view',
+      folder: project.folder,
+      configuration,
+      set: Object.entries(this.remembered),
+      subject,
+    } as const;
+    const withTexts = services.projects.unsavedTexts(project).then((texts) => ({ ...request, texts }));
+    const source: RowSource = new RowSource(
+      services.context,
+      withTexts,
+      (news) => source === this.source && this.hear(news),
+    );
     this.update({ configuration });
-    const started: Promise<Worker> = services.projects.unsavedTexts(project).then((texts) => {
-      const set = Object.entries(this.remembered);
-      const request = { kind: 'view', folder: project.folder, configuration, set, texts, subject } as const;
-      const worker = new Worker(
-        services.context,
-        request,
-        (message) => this.worker === started && this.receive(message),
-      );
-      void worker.ended.then((complaints) => this.worker === started && this.gone(complaints));
-      return worker;
-    });
-    return started;
+    return source;
   }
 
-  private gone(complaints: string): void {
-    const { error, areMissing } = this.state;
-    [this.worker, this.questions] = [undefined, []];
-    const unexpected = areMissing ? undefined : { message: `The process that held the rows has ended. ${complaints}` };
-    this.update({ progress: undefined, page: undefined, profile: undefined, error: error ?? unexpected });
-  }
-
-  private receive(message: FromWorker): void {
-    if (message.kind === 'progress')
-      this.update({ progress: this.questions.length > 0 ? message.fraction : undefined });
-    else if (message.kind === 'warning') this.update({ warnings: [...this.state.warnings, message.message] });
-    else if (message.kind === 'settings') {
-      const settings = message.settings.map((setting) => ({ ...setting, text: this.remembered[setting.name] }));
-      this.update({ settings, areMissing: message.areMissing });
-    } else if (['page', 'profile', 'exported', 'refusal'].includes(message.kind)) this.answered(message as Answer);
-  }
-
-  private answered(answer: Answer): void {
-    const question = this.questions.shift();
-    const { choice, page: shown } = this.state;
-    const progress = this.questions.length > 0 ? -1 : undefined;
-    if (answer.kind === 'exported' && question?.kind === 'export')
-      void vscode.window.showInformationMessage(asText(`Exported ${counted(answer.rows, 'row')} to ${question.path}.`));
-    if (answer.kind === 'refusal') {
-      // The rows of an earlier filter would pass for those of this one.
-      const page = shown && question?.kind === 'page' ? { ...shown, rows: [], total: undefined } : shown;
-      return this.update({ progress, error: answer, page });
+  private hear(news: News): void {
+    if (news.kind === 'progress') this.update({ progress: this.source?.isBusy ? news.fraction : undefined });
+    else if (news.kind === 'warning') this.update({ warnings: [...this.state.warnings, news.message] });
+    else {
+      const settings = news.settings.map((setting) => ({ ...setting, text: this.remembered[setting.name] }));
+      this.update({ settings, areMissing: news.areMissing });
     }
-    if (question?.choice !== choice || answer.kind === 'exported') return this.update({ progress });
-    if (answer.kind === 'profile') return this.update({ progress, profile: answer.profile });
-    const namesOf = (page: typeof shown): string => JSON.stringify(page?.columns.map(({ name }) => name));
-    const hasMoved = shown && namesOf(shown) !== namesOf(answer.page) && choice !== EVERYTHING;
-    this.update({ progress, page: hasMoved ? undefined : answer.page, error: undefined });
-    if (hasMoved) this.page(EVERYTHING, 0);
   }
 
   private update(changes: Partial<PaneState>): void {

@@ -181,6 +181,9 @@ export class Link {
 export function requalifying(drafts: Drafts, file: string, link: Span, reader: YamlEntry, name: string): Edit[] {
   const { mentions } = namesIn(drafts, file);
   const last = mentions.findLast(({ span }) => encloses(link, span));
+  // Expressions call such a link by its alias. A lookup's is that of its reference.
+  const { node: holder, entry } = spotAt(drafts, file, link.start)?.around.at(-1) ?? {};
+  if (entryOfKey(holder, 'as') && !(entryOfKey(holder, 'reference') && entry?.key.value === 'from')) return [];
   const isLink = ({ start }: Span): boolean => {
     const shape = spotAt(drafts, file, start)?.shape;
     return shape?.kind === 'value' && shape.names === 'link';

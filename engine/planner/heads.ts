@@ -16,11 +16,12 @@ function streams(node: Relation, input: number): boolean {
   switch (node.kind) {
     case 'filter':
     case 'projection':
-    case 'limit':
     case 'union':
     case 'fold':
     case 'outside':
       return true;
+    case 'limit':
+      return node.ordered;
     case 'join':
       return input === 0 && node.join !== 'right' && node.join !== 'full';
     case 'window':

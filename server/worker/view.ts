@@ -1,4 +1,5 @@
 import type { Launch } from '../../engine/runtime/launch';
+import { withFormat } from '../../engine/tools/import-file/preview';
 import { viewData } from '../../engine/tools/view-data';
 import type { DataView } from '../../engine/tools/view-data/data-view';
 import type { Subject } from '../../engine/tools/view-data/types';
@@ -28,10 +29,12 @@ export class Questions {
   }
 }
 
-export function serveView(launch: Launch, subject: Subject, questions: Questions): Promise<void> {
-  return viewData(launch, subject, {
+export async function serveView(launch: Launch, subject: Subject, questions: Questions): Promise<void> {
+  const onWarning = (message: string): void =>
+    send({ kind: 'warning', message: message.replace(/ Give it with --set .*/, '') });
+  return viewData(launch, await withFormat(launch, subject, onWarning), {
     onSettings: (settings, areMissing) => send({ kind: 'settings', settings, areMissing }),
-    onWarning: (message) => send({ kind: 'warning', message: message.replace(/ Give it with --set .*/, '') }),
+    onWarning,
     async use(view) {
       for await (const question of questions)
         send(await answerTo(question, view).catch((error: unknown) => refusalOf(error, launch.project)));

@@ -100,7 +100,7 @@ function Import({ file, name: proposed, answers, isBusy, proposal, page, warning
           {warning}
         </Notice>
       ))}
-      {notes.length > 0 && <Notice severity="info">{notes.join(' ')}</Notice>}
+      {notes.length > 0 && <Notice severity="info">{notes.map(({ text }) => text).join(' ')}</Notice>}
       <Grid page={page ?? headsAlone} label="Preview" headHeight={48} head={head} onCopy={client.copy} />
       <datalist id="types">
         {TYPES.map((type) => (

@@ -21,10 +21,14 @@ export function inputAt(flow: Rewrite, path: Path): Input | undefined {
   return inputsAt(flow, path.slice(0, 2)).find((each) => idOf(each.path) === idOf(path));
 }
 
+export function allInputs(flow: Rewrite): Input[] {
+  return ['steps', 'outputs'].flatMap((holder) =>
+    keysAt(flow.root, [holder]).flatMap((name) => inputsAt(flow, [holder, name])),
+  );
+}
+
 export function readersOf(flow: Rewrite, step: string): Input[] {
-  return ['steps', 'outputs']
-    .flatMap((holder) => keysAt(flow.root, [holder]).flatMap((name) => inputsAt(flow, [holder, name])))
-    .filter(({ written }) => written && sameName(linkParts(written.value).step, step));
+  return allInputs(flow).filter(({ written }) => written && sameName(linkParts(written.value).step, step));
 }
 
 /** The output that a reader gets unless it chooses one. A target has none. */

@@ -2,16 +2,18 @@ import { freeName, Refusal } from '../../editor/changes';
 import { edited } from '../../editor/edits';
 import { namesIn } from '../../editor/mentions';
 import { renamed } from '../../editor/rename/mentions';
-import { yamlOf, type Yaml } from '../../editor/yaml-text';
+import { yamlOf } from '../../editor/yaml-text';
 import { linkParts } from '../../syntax/links';
-import { sameName } from '../../syntax/names';
+import { nameKey, sameName } from '../../syntax/names';
 import { valueOfKey } from '../../syntax/yaml-tree';
+import { inputsOf } from '../inputs';
 import { titleOf } from '../names';
 import { flowStepFor, type Addition } from '../palette';
 import { keysAt, type Rewrite } from '../rewrite';
 import type { Path } from '../rewrite/paths';
 import { readClipboard, type Pasted } from './clipboard';
-import { connect, disconnect, firstOutput, inputAt, inputsAt, readersOf, setLink, stepNamed } from './flow-links';
+import { deleteFrom } from './flow-deletion';
+import { connect, firstOutput, inputAt, inputsAt, readersOf, setLink, stepNamed } from './flow-links';
 import type { Slot, StepGesture } from './gesture';
 
 /** Gives the steps that it has made or moved. */
@@ -26,13 +28,7 @@ export function changeFlow(flow: Rewrite, gesture: StepGesture): Path[] {
     case 'move':
       return [move(flow, gesture.step, gesture.to)];
     case 'delete':
-      // A list's later items first, so that the earlier ones keep their positions.
-      for (const input of (gesture.links ?? []).toSorted((a, b) => (Number(b[3]) || 0) - (Number(a[3]) || 0)))
-        disconnect(flow, input);
-      for (const step of gesture.steps) {
-        bypass(flow, step);
-        flow.remove(step);
-      }
+      deleteFrom(flow, gesture.steps, gesture.links ?? []);
       return [];
   }
 }
@@ -76,44 +72,41 @@ function move(flow: Rewrite, step: Path, to: Slot): Path {
   const [input] = inputsAt(flow, step);
   if (!input) return placed(flow, step, to);
   for (const reader of readersOf(flow, name)) {
-    if (!input.written) throw new Refusal(`${reader.path[1]} reads ${name}. Delete that link first.`);
+    // The reader of one of several outputs would get the rows of all.
+    if (!input.written || !sameName(reader.written?.value ?? '', name))
+      throw new Refusal(`${reader.path[1]} reads ${reader.written?.value}. Delete that link first.`);
     setLink(flow, reader.path, input.written.value);
   }
   return placed(flow, step, to);
-}
-
-/** The readers of a step with one input and one output that is read go on with that input. Others lose their link. */
-function bypass(flow: Rewrite, step: Path): void {
-  if (step[0] === 'outputs') return;
-  const [only, other] = inputsAt(flow, step).flatMap(({ written }) => written?.value ?? []);
-  const readers = readersOf(flow, String(step[1]));
-  const isSingle = readers.every(({ written }) => sameName(written?.value ?? '', String(step[1])));
-  const isBridged = only !== undefined && other === undefined && isSingle && stepNamed(flow, linkParts(only).step);
-  for (const { path } of readers.toReversed()) {
-    if (path[0] === 'steps' && path[1] === step[1]) continue;
-    if (isBridged) setLink(flow, path, only);
-    else disconnect(flow, path);
-  }
 }
 
 function paste(flow: Rewrite, text: string): Path[] {
   const written = readClipboard(text, 'map');
   if (!written.every(({ node }) => valueOfKey(node, 'type')))
     throw new Refusal('The clipboard holds no steps of a dataflow. Copy some in a diagram, or in the text.');
-  return withFreeNames(flow, written).map(({ name, node, lines }) => {
-    const value: Yaml = yamlOf(node);
-    flow.set(['steps', name], value, { lines });
-    return ['steps', name];
-  });
+  const steps = withFreeNames(flow, written);
+  flow.addAll(
+    ['steps'],
+    new Map(steps.map(({ name, node }) => [name, yamlOf(node)])),
+    steps.flatMap(({ lines }) => lines),
+  );
+  return steps.map(({ name }) => ['steps', name]);
 }
 
 /** The pasted steps stand alone in the file while they are renamed, so that their links to each other follow. */
 function withFreeNames(flow: Rewrite, pasted: readonly Pasted[]): readonly Pasted[] {
   const { drafts, file } = flow;
   const names = pasted.map(({ name }) => name);
+  const present = new Set(['inputs', 'steps'].flatMap((holder) => keysAt(flow.root, [holder]).map(nameKey)));
+  // Nor may a new name be one that a pasted step reads, even if there is no such step.
+  const read = pasted
+    .flatMap(({ node }) => inputsOf(drafts, node))
+    .map(({ written }) => linkParts(written?.value ?? '').step);
+  const taken = new Set([...present, ...[...names, ...read].map(nameKey)]);
   for (const [at, name] of names.entries()) {
-    const isTaken = (each: string): unknown => stepNamed(flow, each) ?? names.find((other) => sameName(other, each));
-    if (stepNamed(flow, name)) names[at] = freeName(name.replace(/_\d+$/, ''), isTaken);
+    if (!present.has(nameKey(name))) continue;
+    names[at] = freeName(name.replace(/_\d+$/, ''), (each) => taken.has(nameKey(each)));
+    taken.add(nameKey(names[at]));
   }
   const alone = ['steps:', ...pasted.flatMap(({ lines }) => lines).map((line) => ` ${line}`)].join('\n');
   const edits = drafts.trying([[file, alone]], () => {

@@ -76,13 +76,13 @@ function move(job: Rewrite, from: Path, to: Slot): Path {
 }
 
 function stepAt(job: Rewrite, path: Path): Step {
-  return { value: yamlOf(job.at(path) ?? BLANK), lines: job.linesAt(path) };
+  const node = job.at(path) ?? BLANK;
+  keepComments(job, path, [job.text.slice(node.span.start, node.span.end)]);
+  return { value: yamlOf(node), lines: job.linesAt(path) };
 }
 
 /** Between brackets a step is written anew, on one line. */
 function keepComments(job: Rewrite, path: Path, lines: readonly string[]): void {
   if (isInFlow(job.root, path, job.text) && lines.some((line) => /(^|\s)#/.test(line)))
-    throw new Refusal(
-      'That list stands in brackets, where the step would lose its comments. Put it there in the text.',
-    );
+    throw new Refusal('That list stands in brackets, where the step would lose its comments. Move it in the text.');
 }

@@ -36,7 +36,9 @@ export function map(flow: Rewrite, path: Path, name: string, expression: string)
   const [select, old] = [flow.at([...path, 'select']), findNamed(mapping.outputs, name)];
   const isOwnName = expression === '' || sameName(expression, writtenName(name));
   if (!select) {
-    const dropped = positionIn(flow, [...path, 'drop'], name);
+    const renamed = old ? undefined : mapping.outputs.find((column) => sameName(String(column.path.at(-1)), name));
+    if (renamed) throw new Refusal(`'${name}' is renamed to '${renamed.name}' here. Give the new column another name.`);
+    const dropped = old ? -1 : positionIn(flow, [...path, 'drop'], name);
     if (dropped >= 0) remove(flow, [...path, 'drop', dropped]);
     const at = old?.path ?? [...path, 'add', name];
     const isPassed =
@@ -111,7 +113,9 @@ function mapByName(flow: Rewrite, path: Path): void {
   const pairs = [...new Set(names)].filter(isOpen).flatMap((name) => {
     const same = all.filter((column) => sameName(column.name, name));
     const [only, other] = same.length > 0 ? same : all.filter((column) => looseKey(column.name) === looseKey(name));
-    // A name that two inputs have is the user's to choose.
+    const [passing] = isAnew ? (findNamed(outputs, name)?.reads ?? []) : [];
+    if (passing !== undefined) return [[name, passing] as const];
+    // Any other name that two inputs have is the user's to choose.
     return only && !other ? [[name, only.expression] as const] : [];
   });
   if (pairs.length === 0) throw new Refusal('No open column has the name of just one input column.');

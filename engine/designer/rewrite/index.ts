@@ -14,7 +14,7 @@ import { linesUnder, replaceInline, replaceValue } from './values';
 export interface Style {
   /** How many levels of mappings are written as blocks even if they are short. */
   readonly levels?: number;
-  /** Its very lines, where it has been written before. */
+  /** For an item: its very lines, where it has been written before. */
   readonly lines?: readonly string[];
   /** For an entry: its position. By default it is the last. */
   readonly at?: number;
@@ -73,6 +73,14 @@ export class Rewrite {
     this.expecting(path, () => value, edits());
   }
 
+  /** Adds these entries to a mapping in one go. In a block they are written as these lines. */
+  addAll(holder: Path, entries: ReadonlyMap<string, Yaml>, lines: readonly string[]): void {
+    if (!this.at(holder)) this.set(holder, '');
+    const inline = [...entries].map(([key, value]) => write.flowEntry(key, value)).join(', ');
+    const added = (old: Yaml = ''): Yaml => new Map([...(write.isMapping(old) ? old : []), ...entries]);
+    this.expecting(holder, added, this.placing(holder, Infinity, inline, lines, entries));
+  }
+
   insert(list: Path, index: number, item: Yaml, style: Style = {}): void {
     if (!this.at(list)) this.set(list, '');
     const node = this.at(list);
@@ -123,8 +131,8 @@ export class Rewrite {
     return typeof last === 'string' ? write.entryLines(last, write.yamlOf(node)) : write.itemLines(write.yamlOf(node));
   }
 
-  private adding(holder: Path, key: string, value: Yaml, { levels, lines, at = Infinity }: Style): Edit[] {
-    const block = lines ?? write.entryLines(key, value, levels);
+  private adding(holder: Path, key: string, value: Yaml, { levels, at = Infinity }: Style): Edit[] {
+    const block = write.entryLines(key, value, levels);
     const node = this.at(holder);
     if (holder.length === 0 && node && isBlank(node)) {
       const end = write.lineEndOf(this.text);

@@ -1,4 +1,5 @@
 import { MAX_PRECISION } from '../../algebra/types';
+import { trimmed } from '../../connectors/delimited/fields';
 import type { Row } from './sample';
 import {
   dateSpellings,
@@ -20,7 +21,7 @@ const BIGINT_DIGITS = 18;
 export function typesOf(names: readonly string[], rows: readonly Row[], answers: Answers): Omit<Proposal, 'notes'> {
   const valuesWith = (nullText: string): Values[] =>
     names.map((name, at) => {
-      const texts = new Set(rows.map(({ fields }) => (fields[at] ?? '').replace(/^[ \t]+|[ \t]+$/g, '')));
+      const texts = new Set(rows.map(({ fields }) => trimmed(fields[at] ?? '')));
       return { name, texts: [...texts].filter((text) => text !== '' && text !== nullText) };
     });
   const plain = typed(valuesWith(''), answers);
@@ -39,10 +40,10 @@ export function typesOf(names: readonly string[], rows: readonly Row[], answers:
 function typed(all: readonly Values[], answers: Answers): Omit<Proposal, 'notes'> {
   const columns = all.filter(({ texts }) => texts.length > 0);
   const dated = columns.filter(({ texts }) => texts.every(isDateLike));
-  const example = dated.flatMap(({ texts }) => texts.find((text) => !/^\d{4}/.test(text)) ?? [])[0];
+  const examples = dated.flatMap(({ texts }) => texts.find((text) => !/^\d{4}/.test(text)) ?? []);
   const isTwelveHours = dated.some(({ texts }) => texts.every((text) => TWELVE_HOURS.test(text)));
   const hasShortYear = ({ answers: { date = '' } }: Spelling): boolean => /(?<!y)yy(?!y)/.test(date);
-  const dates = settle(dateSpellings(answers, example, isTwelveHours), columns, hasShortYear);
+  const dates = settle(dateSpellings(answers, examples, isTwelveHours), columns, hasShortYear);
   const numbers = settle(numberSpellings(answers), columns);
   const { decimal, thousands } = numbers.chosen?.answers ?? {};
   const { date } = dates.chosen?.answers ?? {};
@@ -79,6 +80,9 @@ function numberType(values: readonly string[]): string | undefined {
     const [digits = '', fraction = ''] = value.replace('-', '').split('.');
     [whole, scale] = [Math.max(whole, digits.length), Math.max(scale, fraction.length)];
   }
+  // Versions and sections tell 1.1 from 1.10.
+  if (new Set(values.map((value) => value.replace(/(\.\d*[1-9])0+$/, '$1'))).size < new Set(values).size)
+    return undefined;
   // So many digits are an account's number rather than an amount.
   if (scale === 0) return whole <= INT_DIGITS ? 'int' : whole <= BIGINT_DIGITS ? 'bigint' : undefined;
   if (whole + scale > MAX_PRECISION) return undefined;

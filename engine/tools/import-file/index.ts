@@ -12,12 +12,13 @@ import { keys, mappingLines } from '../../editor/yaml-text';
 import { counted } from '../../syntax/counted';
 import { nameKey } from '../../syntax/names';
 import { typesOf } from './column-types';
-import { isIn, sampleOf, withoutTitles, type Row, type Sample } from './sample';
-import type { Answers, Proposal, ProposedColumn, Question } from './types';
+import { isIn, sampleOf, type Row, type Sample } from './sample';
+import { isValue, topOf } from './top';
+import type { Answers, Proposal, ProposedColumn } from './types';
 
 const ENCODINGS = ['utf-16', 'windows-1252', 'windows-1250', 'windows-1251', 'shift_jis'];
 
-/** Proposes a format from the first rows of a file. It guesses nothing that could give a wrong value, and asks instead. */
+/** Proposes a format from the first rows of a file. It asks what they leave open, and says what it has assumed. */
 export async function propose(written: string, folder: string, answers: Answers = {}): Promise<Proposal> {
   const [file] = await filesOf(written, folder);
   if (!file) throw new Failure('file_access', `There is no file ${written}.`);
@@ -29,18 +30,6 @@ export async function propose(written: string, folder: string, answers: Answers 
 export function formatText({ keys: given, columns }: Pick<Proposal, 'keys' | 'columns'>): string {
   const content = keys({ ...given, columns: new Map(columns.map(({ name, type }) => [name, type])) });
   return `${mappingLines(content, 1).join('\n')}\n`;
-}
-
-/** A format that shows a file just as it is written. */
-export async function proposeText(written: string, folder: string): Promise<string> {
-  const { keys: given, columns, questions } = await propose(written, folder);
-  if (columns.length === 0) throw new Failure('file_format', `${questions[0]?.text} Say so in Import File.`);
-  if (given.type) return formatText({ keys: given, columns });
-  const { delimiter, header, skip_rows } = given;
-  return formatText({
-    keys: { delimiter, header, skip_rows },
-    columns: columns.map((each) => ({ ...each, type: 'varchar' })),
-  });
 }
 
 async function ofParquet(file: DataFile, _: Answers, folder: string): Promise<Proposal> {
@@ -60,9 +49,7 @@ async function ofText(file: DataFile, answers: Answers): Promise<Proposal> {
     const question = { text: `${file.name} is not utf-8 text. Which encoding is it saved in?`, choices };
     return { keys: {}, columns: [], questions: [question], notes: [] };
   }
-  const found = await sampleOf(file, encoding, answers.delimiter);
-  const header = answers.header ?? hasHeader(found, answers);
-  const sample = header ? found : withoutTitles(found);
+  const { sample, header, questions } = topOf(await sampleOf(file, encoding, answers), answers);
   const [first, ...rest] = sample.rows;
   // A separator at the end of each line makes no column.
   const isTrailing =
@@ -78,7 +65,7 @@ async function ofText(file: DataFile, answers: Answers): Promise<Proposal> {
   });
   // Columns whose names are missing or the same can only be told by their positions.
   const isByName = header && names.every((name, at) => name === given[at]);
-  const skipped = isByName ? 0 : header ? (rest[0]?.line ?? first.line + 1) - 1 : first.line - 1;
+  const skipped = isByName ? (answers.skipRows ?? 0) : header ? (rest[0]?.line ?? first.line + 1) - 1 : first.line - 1;
   const rows = header ? rest : sample.rows;
   const typed = typesOf(names, rows, answers);
   return {
@@ -91,14 +78,13 @@ async function ofText(file: DataFile, answers: Answers): Promise<Proposal> {
       trim: isPadded(rows) ? 'true' : undefined,
       ...typed.keys,
     },
-    questions: [...(header || answers.delimiter ? [] : aboutTitles(sample)), ...typed.questions],
-    notes: [...notesOn(sample, header, isByName), ...typed.columns.flatMap((column, at) => whyText(column, rows, at))],
+    questions: [...questions, ...typed.questions],
+    notes: [
+      ...notesOn(sample, header, isByName),
+      ...(typed.keys.null_text ? [{ text: `${typed.keys.null_text} counts as NULL, in text too.` }] : []),
+      ...typed.columns.flatMap((column, at) => whyText(column, rows, at)),
+    ],
   };
-}
-
-/** Whether it looks like a number, a date or a time. */
-function isValue(text: string): boolean {
-  return /^\s*[-+]?\d[\d\s.,:/'-]*$/.test(text);
 }
 
 /** Whether a blank follows every separator, and so is no part of the text. */
@@ -110,41 +96,28 @@ function isPadded(rows: readonly Row[]): boolean {
 }
 
 /** A row of totals or of units makes text of a column of numbers, and would be loaded like any other. */
-function whyText({ name, type }: ProposedColumn, rows: readonly Row[], at: number): string[] {
+function whyText({ name, type }: ProposedColumn, rows: readonly Row[], at: number): Proposal['notes'] {
   const filled = type === 'varchar' ? rows.filter(({ fields }) => fields[at]?.trim()) : [];
   const words = filled.filter(({ fields }) => !isValue(fields[at] ?? ''));
   const [first] = words;
   if (!first || words.length * 3 > filled.length) return [];
-  return [`${name} is text because of '${first.fields[at]?.slice(0, 40)}' on line ${first.line}.`];
+  return [{ text: `${name} is text because of '${first.fields[at]?.slice(0, 40)}' on line ${first.line}.` }];
 }
 
-/** A header has text above numbers or dates. Above nothing but text, a row of text is taken for one. */
-function hasHeader({ rows }: Sample, answers: Answers): boolean {
-  const [first, ...rest] = rows;
-  const { columns } = typesOf(first.fields, rest.slice(0, 1000), answers);
-  const isAboveValues = (text: string, at: number): boolean =>
-    /\p{L}/u.test(text) && !/\d|^(true|false|null)$|^\\N$/i.test(text.trim()) && columns[at]?.type !== 'varchar';
-  return first.fields.some(isAboveValues) || !first.fields.some(isValue);
-}
-
-/** The one column `amount` with the value `1,5` looks just like a title above two columns. */
-function aboutTitles({ titles: [title], delimiter, rows }: Sample): Question[] {
-  if (!title || title.fields.length > 1) return [];
-  const choices = [
-    { label: `a title above ${rows[0].fields.length} columns`, answers: { delimiter } },
-    { label: 'the header of one column', answers: { delimiter: delimiter === ';' ? ',' : ';' } },
-  ];
-  return [{ text: `What is '${title.fields.join('')}' on line ${title.line}?`, choices }];
-}
-
-function notesOn({ rows, titles, odd, isWhole }: Sample, header: boolean, isByName: boolean): string[] {
+function notesOn({ rows, titles, odd, isWhole }: Sample, header: boolean, isByName: boolean): Proposal['notes'] {
   const [{ line }] = rows;
   const others = `${counted(odd.length, 'row')} with another number of fields will be bad, the first on line ${odd[0]?.line}.`;
   return [
-    header ? `Line ${line} is taken for the header.` : `There seems to be no header, so line ${line} is the first row.`,
-    ...(titles.length > 0 ? [`What stands above line ${line} is passed over.`] : []),
-    ...(header && !isByName ? ['Its names do not tell all columns apart, so they are read by position.'] : []),
-    ...(odd.length > 0 ? [others] : []),
-    ...(isWhole ? [] : [`The types are those of the first ${counted(rows.length + odd.length, 'row')}.`]),
+    {
+      text: header
+        ? `Line ${line} is taken for the header.`
+        : `There seems to be no header, so line ${line} is the first row.`,
+    },
+    ...(titles.length > 0 ? [{ text: `What stands above line ${line} is passed over.`, isAboutLines: true }] : []),
+    ...(header && !isByName
+      ? [{ text: 'Its names do not tell all columns apart, so they are read by position.' }]
+      : []),
+    ...(odd.length > 0 ? [{ text: others, isAboutLines: true }] : []),
+    ...(isWhole ? [] : [{ text: `The types are those of the first ${counted(rows.length + odd.length, 'row')}.` }]),
   ];
 }

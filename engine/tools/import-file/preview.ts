@@ -1,33 +1,50 @@
-import { Failure } from '../../algebra/failure';
+import { Failure, failureOf } from '../../algebra/failure';
 import { canNameFile, fileFor } from '../../editor/actions/new-files';
-import { flowText, keys } from '../../editor/yaml-text';
 import { PROJECT_FILE } from '../../project/object-files';
 import type { Project } from '../../project/project';
 import type { Launch } from '../../runtime/launch';
 import { viewData } from '../view-data';
-import { SCRATCH } from '../view-data/subject';
+import { scratchFormat } from '../view-data/subject';
 import type { Page, Subject } from '../view-data/types';
-import { formatText } from './index';
+import { formatText, propose } from './index';
 import type { Proposal } from './types';
 
-const TRIED = `${SCRATCH} import`;
-
-/** The first rows that a source with the proposed format would read. It warns of the file's first bad row. */
+/** The first rows that a source with the proposed format would read. It warns of a bad one among them. */
 export async function previewOf(
   launch: Launch,
   file: string,
   proposal: Proposal,
   onWarning: (message: string) => void,
 ): Promise<Page> {
-  const { sources } = launch.project;
-  const source = flowText(keys({ type: 'source', file, format: TRIED, on_error: 'reject' }));
-  const dataflow = `${TRIED}.dataflow.yaml`;
-  sources.set(`${TRIED}.format.yaml`, formatText(proposal));
-  sources.set(dataflow, `steps: { Rows: ${source} }`);
-  const page = await firstPage(launch, { dataflow, link: 'Rows' });
-  const [name, line, error] = (await firstPage(launch, { dataflow, link: 'Rows.rejects' })).rows[0] ?? [];
-  if (error) onWarning(`${name}:${line} is a bad row, and is not shown: ${error}.`);
-  return page;
+  const format = scratchFormat(launch.project, formatText(proposal));
+  try {
+    return await firstPage(launch, { file, format });
+  } catch (error) {
+    const failure = failureOf(error);
+    if (failure?.failureClass !== 'file_format') throw error;
+    const page = await firstPage(launch, { file, format, isLenient: true });
+    onWarning(`${failure.reason} The preview has the good rows.`);
+    return page;
+  }
+}
+
+/** A file that has no format is given one that shows it just as it is written. It warns of lines that are passed over. */
+export async function withFormat(
+  launch: Launch,
+  subject: Subject,
+  onWarning: (message: string) => void,
+): Promise<Subject> {
+  if (!('file' in subject) || subject.format !== undefined) return subject;
+  const { keys, columns, questions, notes } = await propose(subject.file, launch.folder);
+  if (columns.length === 0) throw new Failure('file_format', `${questions[0]?.text} Say so in Import File.`);
+  const { type, delimiter, header, skip_rows } = keys;
+  const texts = type ? columns : columns.map(({ name }) => ({ name, type: 'varchar' }));
+  for (const { text, isAboutLines } of notes) if (isAboutLines) onWarning(text);
+  const format = scratchFormat(
+    launch.project,
+    formatText({ keys: { type, delimiter, header, skip_rows }, columns: texts }),
+  );
+  return { ...subject, format };
 }
 
 /** Where the new format goes. It replaces none. */

@@ -5,8 +5,9 @@ import { FileReader } from '../../connectors/delimited/file-reader';
 import { HEADER_WITHIN_LINES } from '../../connectors/delimited/layout';
 import type { FileRecord } from '../../connectors/delimited/records';
 import type { DataFile } from '../../connectors/files/connector';
+import type { Answers } from './types';
 
-export const SAMPLE_ROWS = 100_000;
+const SAMPLE_ROWS = 100_000;
 const SAMPLE_FIELDS = 2_000_000;
 const MOST_COLUMNS = 4000;
 /** Where two fit equally well the earlier counts, since a comma also stands in numbers and in text. */
@@ -27,10 +28,14 @@ export interface Sample {
   readonly isWhole: boolean;
 }
 
-export async function sampleOf(file: DataFile, encoding: string, given: string | undefined): Promise<Sample> {
+export async function sampleOf(
+  file: DataFile,
+  encoding: string,
+  { delimiter: given, skipRows = 0 }: Answers,
+): Promise<Sample> {
   let best = { delimiter: given ?? ',', width: 1, share: 0 };
   for (const delimiter of given === undefined ? DELIMITERS : [given]) {
-    const top = await rowsOf(file, encoding, delimiter, HEADER_WITHIN_LINES * 2);
+    const top = await rowsOf(file, encoding, delimiter, skipRows, HEADER_WITHIN_LINES * 2);
     const [width, count] = commonestWidth(top);
     if (width > 1 && count / top.length > best.share) best = { delimiter, width, share: count / top.length };
   }
@@ -38,7 +43,7 @@ export async function sampleOf(file: DataFile, encoding: string, given: string |
   if (width > MOST_COLUMNS)
     throw new Failure('file_format', `${file.name} has ${width} columns, and ${MOST_COLUMNS} can be imported.`);
   const most = Math.min(SAMPLE_ROWS, Math.floor(SAMPLE_FIELDS / width));
-  const all = await rowsOf(file, encoding, delimiter, most);
+  const all = await rowsOf(file, encoding, delimiter, skipRows, most);
   // A spreadsheet pads a title with separators.
   const isTitle = (row: Row): boolean => filledIn(row) <= Math.max(1, width / 2) && width > 1;
   const start = all.findIndex((row) => row.fields.length === width && !isTitle(row));
@@ -49,21 +54,14 @@ export async function sampleOf(file: DataFile, encoding: string, given: string |
   const wide = titles.find((row) => !isTitle(row) && row.fields.length > 1);
   if (wide) {
     const problem = `This line has ${wide.fields.length} fields, but most lines have ${width}`;
-    throw new Failure('file_format', `${file.name}:${wide.line}: ${problem}. Mend the file, or name its delimiter.`);
+    throw new Failure(
+      'file_format',
+      `${file.name}:${wide.line}: ${problem}. Mend the file, or say what its delimiter is or how many lines to skip.`,
+    );
   }
   const fits = ({ fields }: Row): boolean => fields.length === width;
   const odd = rest.filter((row) => !fits(row));
   return { delimiter, titles, rows: [first, ...rest.filter(fits)], odd, isWhole: all.length < most };
-}
-
-/** With no header below it, a line that has all its fields is a row, however few are filled. */
-export function withoutTitles(sample: Sample): Sample {
-  const { titles, rows } = sample;
-  const isRow = ({ fields }: Row): boolean => fields.length === rows[0].fields.length;
-  const [first, ...others] = titles.filter(isRow);
-  if (!first) return sample;
-  const odd = [...titles.filter((row) => !isRow(row) && row.line > first.line), ...sample.odd];
-  return { ...sample, titles: titles.filter(({ line }) => line < first.line), rows: [first, ...others, ...rows], odd };
 }
 
 /** Whether the start of the file is text in this encoding. */
@@ -78,13 +76,19 @@ export async function isIn(file: DataFile, encoding: string): Promise<boolean> {
   }
 }
 
-async function rowsOf(file: DataFile, encoding: string, delimiter: string, most: number): Promise<Row[]> {
+async function rowsOf(
+  file: DataFile,
+  encoding: string,
+  delimiter: string,
+  skipRows: number,
+  most: number,
+): Promise<Row[]> {
   const rows: Row[] = [];
   await FileReader.use(file, { ...CSV, encoding }, (reader) =>
     reader.forEachRecord(
       { ...CSV, delimiter },
-      ({ fields, quoted }, line) => rows.push({ fields, quoted, line }),
-      most,
+      ({ fields, quoted }, line) => line > skipRows && rows.push({ fields, quoted, line }),
+      most + skipRows,
     ),
   );
   return rows;
@@ -97,6 +101,6 @@ function commonestWidth(rows: readonly Row[]): readonly [width: number, count: n
   return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [0, 0];
 }
 
-function filledIn({ fields }: Row): number {
+export function filledIn({ fields }: Row): number {
   return fields.filter((field) => field.trim() !== '').length;
 }

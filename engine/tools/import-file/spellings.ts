@@ -39,10 +39,11 @@ const DATE = /^(\d{1,4}|[a-z]{3,9})([-./ ])(\d{1,2}|[a-z]{3,9})[-./, ]+(\d{1,4})
 const TIME = /^([01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,6})?)?(?:Z|[+]00:00)?$/;
 export const TWELVE_HOURS = /\b(1[0-2]|0?[1-9]):[0-5]\d(?::[0-5]\d)? ?[ap]m$/i;
 
-/** ISO dates are read whatever the pattern is. The separator of a pattern is only for writing. */
-export function dateSpellings({ date }: Answers, example: string | undefined, isTwelveHours: boolean): Spelling[] {
-  const separator = DATE.exec(example ?? '')?.[2] ?? '/';
-  const patterns = date === undefined ? ['text', ...ORDERS.map((order) => order.replaceAll(' ', separator))] : [date];
+/** ISO dates are read whatever the pattern is. Dates with slashes say nothing about the order of those with dots. */
+export function dateSpellings({ date }: Answers, examples: readonly string[], isTwelveHours: boolean): Spelling[] {
+  const separators = [...new Set(examples.flatMap((example) => DATE.exec(example)?.[2] ?? []))];
+  const all = separators.flatMap((separator) => ORDERS.map((order) => order.replaceAll(' ', separator)));
+  const patterns = date === undefined ? ['text', ...all] : [date];
   return patterns.map((pattern) => {
     const order = pattern.toLowerCase().match(/yyyy|yy|dd|mm|mon/g) ?? [];
     return {
@@ -52,10 +53,11 @@ export function dateSpellings({ date }: Answers, example: string | undefined, is
         const packed = isPacked
           ? order.map((part) => text.substr(pattern.toLowerCase().indexOf(part), part.length))
           : [];
-        const [, first, , second, third, time] = DATE.exec(text) ?? [];
+        const [, first, separator = '', second, third, time] = DATE.exec(text) ?? [];
         const parts = first && second && third ? [first, second, third] : packed;
         const iso = dateOf(parts, ISO);
-        const day = iso ?? dateOf(parts, order);
+        const isOwn = separators.length < 2 || pattern.includes(separator) || /[a-z]{3}/i.test(`${first}${second}`);
+        const day = iso ?? (isOwn ? dateOf(parts, order) : undefined);
         if (!day || time === undefined) return day;
         const isTime =
           (TIME.test(time) && (iso !== undefined || !isTwelveHours)) || TWELVE_HOURS.exec(time)?.index === 0;

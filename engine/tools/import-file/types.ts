@@ -3,6 +3,8 @@ export interface Answers {
   readonly encoding?: string;
   readonly delimiter?: string;
   readonly header?: boolean;
+  /** How many lines stand above the header, or above the first row. */
+  readonly skipRows?: number;
   readonly decimal?: string;
   readonly thousands?: string;
   /** A pattern, or `text` to leave all but ISO dates as they are. */
@@ -29,5 +31,5 @@ export interface Proposal {
   readonly columns: readonly ProposedColumn[];
   readonly questions: readonly Question[];
   /** What has been assumed. */
-  readonly notes: readonly string[];
+  readonly notes: readonly { readonly text: string; readonly isAboutLines?: boolean }[];
 }

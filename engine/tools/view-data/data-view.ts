@@ -27,7 +27,7 @@ interface Held {
  */
 export class DataView {
   private all?: Held;
-  private chosen?: Held & { readonly clauses: string };
+  private chosen?: Held & { readonly clauses: string | undefined };
   private readonly names: readonly string[];
   private readonly columns: readonly DataColumn[];
 
@@ -81,9 +81,10 @@ export class DataView {
       const most = HEADS[round] ?? Infinity;
       const heads = new Map(most === Infinity ? [] : headsOf(this.relation).map((scan) => [scan, most]));
       const { isCut, ...held } = await this.compute(ending, heads);
-      if (held.rows <= PAGE_ROWS && isCut) continue;
-      if (held.rows <= PAGE_ROWS && where(this.names) === '') this.all = held;
-      return held;
+      const isAll = held.rows <= PAGE_ROWS && !isCut && where(this.names) === '';
+      if (isAll) return (this.all = held);
+      await this.choose({ ...held, clauses: undefined });
+      if (held.rows > PAGE_ROWS || !isCut) return held;
     }
   }
 
@@ -97,12 +98,16 @@ export class DataView {
     const clauses = where + (keys.length > 0 ? ` ORDER BY ${keys.join(', ')}, rowid` : '');
     if (clauses === '') return all;
     if (this.chosen?.clauses === clauses) return this.chosen;
-    const earlier = this.chosen?.table;
-    this.chosen = undefined;
-    if (earlier) await connection.run(`DROP TABLE ${earlier}`);
     const table = await this.bench.scratchTable(`AS SELECT * FROM ${all.table} ${clauses}`);
-    this.chosen = { table, rows: await this.countOf(table), clauses };
-    return this.chosen;
+    return this.choose({ table, rows: await this.countOf(table), clauses });
+  }
+
+  /** Only the latest choice is kept. */
+  private async choose(rows: NonNullable<DataView['chosen']>): Promise<Held> {
+    const earlier = this.chosen?.table;
+    this.chosen = rows;
+    if (earlier) await this.bench.connection.run(`DROP TABLE ${earlier}`);
+    return rows;
   }
 
   private async compute(

@@ -1,6 +1,6 @@
 import type { Column } from '../../algebra/column';
 import { Failure } from '../../algebra/failure';
-import { isNumber, MAX_PRECISION, typeName } from '../../algebra/types';
+import { isNumber, MAX_PRECISION, scaleOf, typeName } from '../../algebra/types';
 import type { Connection } from '../../connectors/duckdb/connection';
 import { text } from '../../sql/duckdb/basics';
 import { readText } from '../../sql/duckdb/read-text';
@@ -8,6 +8,8 @@ import { writeText } from '../../sql/duckdb/write-text';
 
 /** SQL for a condition on the column of this name. */
 type Test = (name: string) => string;
+
+const OTHER = 'IS DISTINCT FROM';
 
 /** Gives the WHERE of the filter boxes, for columns of any names. It is empty if they are. */
 export async function whereOf(
@@ -33,18 +35,35 @@ async function testOf({ name: label, type }: Column, typed: string, connection: 
 
   const refusal = (what: string): Failure =>
     new Failure('execution', `The filter of ${label} needs ${what}, and '${value}' is none.`);
+  // Whoever hides one value still wants to see the NULLs.
+  const comparison = operator === '<>' || operator === '!=' ? OTHER : (operator ?? '=');
   let constant = text(value);
   if (isNumber(type)) {
-    const isPlain = /^[+-]?(\d+\.?\d*|\.\d+)$/.test(value) && value.replace(/\D/g, '').length <= MAX_PRECISION;
+    const isPlain = /^[+-]?(\d+\.?\d*|\.\d+)$/.test(value);
     if (!isPlain && !(type.kind === 'double' && /^[+-]?\d+(\.\d+)?e[+-]?\d+$/i.test(value)))
       throw refusal('a number such as -12.5');
-    constant = type.kind === 'double' ? `CAST(${text(value)} AS DOUBLE)` : `(${value})`;
+    if (type.kind !== 'double') return exactTest(comparison, value, scaleOf(type));
+    constant = `CAST(${text(value)} AS DOUBLE)`;
   } else if (type.kind !== 'varchar') {
     constant = readText(constant, type);
     const [[isRead] = []] = await connection.rows(`SELECT ${constant} IS NOT NULL`);
     if (isRead !== 'true') throw refusal(`a ${typeName(type)} as the grid shows them`);
   }
-  // Whoever hides one value still wants to see the NULLs.
-  const comparison = operator === '<>' || operator === '!=' ? 'IS DISTINCT FROM' : (operator ?? '=');
   return (name) => `${name} ${comparison} ${constant}`;
+}
+
+/** DuckDB would widen both sides to one decimal, which may overflow. So the number is brought to the column's scale. */
+function exactTest(comparison: string, number: string, scale: number): Test {
+  const [whole = '', fraction = ''] = number.replace(/^[+-]/, '').split('.');
+  const [isNegative, isBetween] = [number.startsWith('-'), /[1-9]/.test(fraction.slice(scale))];
+  const digits = whole.replace(/^0+/, '');
+  const isBeyond = digits.length + scale > MAX_PRECISION;
+  if ((isBetween || isBeyond) && (comparison === '=' || comparison === OTHER))
+    return () => String(comparison === OTHER);
+  const isAbove = comparison.startsWith('>');
+  if (isBeyond) return (name) => `${name} IS NOT NULL AND ${isAbove === isNegative}`;
+  // Cut off, a number lies nearer to zero than it was typed.
+  const operator = !isBetween ? comparison : (isAbove ? '>' : '<') + (isAbove === isNegative ? '=' : '');
+  const cut = `${isNegative ? '-' : ''}0${digits}.${fraction.slice(0, scale)}0`;
+  return (name) => `${name} ${operator} CAST(${text(cut)} AS DECIMAL(${MAX_PRECISION},${scale}))`;
 }

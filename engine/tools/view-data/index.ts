@@ -15,7 +15,7 @@ export interface Viewer {
 /** Keeps the rows of a link, a table or a file for as long as the viewer uses them. It changes nothing. */
 export async function viewData(request: Launch, subject: Subject, viewer: Viewer): Promise<void> {
   const { project, set: remembered = [] } = request;
-  const { dataflow, link: name } = await linkOfSubject(request, subject);
+  const { dataflow, link: name } = linkOfSubject(project, subject);
   requireSound(project, dataflow, name);
   const link = linkOf(new Launched({ ...request, set: [] }, dataflow), name);
   const relation = link.withOperation?.() ?? link.relation;

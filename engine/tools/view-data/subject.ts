@@ -8,31 +8,34 @@ import { endOfEntry } from '../../editor/yaml-edits';
 import { flowText, keys } from '../../editor/yaml-text';
 import { PROJECT_FILE, type ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
-import type { Launch } from '../../runtime/launch';
 import { isError } from '../../syntax/diagnostics';
 import { linkParts } from '../../syntax/links';
 import { findNamed, nameKey } from '../../syntax/names';
 import { touches } from '../../syntax/place';
 import { entriesIn, entryOfKey, valueOfKey, type YamlEntry } from '../../syntax/yaml-tree';
-import { proposeText } from '../import-file';
 import type { Setting, Subject } from './types';
 
 /** No file can have this name. */
-export const SCRATCH = 'View:Data';
+const SCRATCH = 'View:Data';
 
 /** The link that has the subject's rows. For a table or a file, the project is given a dataflow that reads it. */
-export async function linkOfSubject(launch: Launch, subject: Subject): Promise<{ dataflow: ObjectFile; link: string }> {
-  const { sources } = launch.project;
+export function linkOfSubject(project: Project, subject: Subject): { dataflow: ObjectFile; link: string } {
+  const { sources } = project;
   if ('link' in subject) {
     const dataflow = sources.objectIn(subject.dataflow);
     if (dataflow) return { dataflow, link: subject.link };
     throw new Failure('file_access', `${subject.dataflow} is no longer in the project.`);
   }
-  const isUnknown = 'file' in subject && subject.format === undefined;
-  if (isUnknown) sources.set(`${SCRATCH}.format.yaml`, await proposeText(subject.file, launch.folder));
-  const source = keys({ type: 'source', ...subject, ...(isUnknown && { format: SCRATCH }) });
+  const { isLenient, ...stored } = subject;
+  const source = keys({ type: 'source', ...stored, on_error: isLenient ? 'reject' : undefined });
   sources.set(`${SCRATCH}.dataflow.yaml`, `steps: { Rows: ${flowText(source)} }`);
-  return { dataflow: launch.project.runnable(SCRATCH), link: 'Rows' };
+  return { dataflow: project.runnable(SCRATCH), link: 'Rows' };
+}
+
+/** Gives the project a format that is in no file, and gives its name. */
+export function scratchFormat({ sources }: Project, text: string): string {
+  sources.set(`${SCRATCH}.format.yaml`, text);
+  return SCRATCH;
 }
 
 export function isScratch(file: string): boolean {

@@ -1,8 +1,9 @@
 import type { Value } from '../../algebra/scalar';
 import type { Stored } from '../../designer/diagram';
 
-/** What View Data shows. `dataflow` is a file of the project. */
-export type Subject = { readonly dataflow: string; readonly link: string } | Stored;
+/** What View Data shows. `dataflow` is a file of the project. With `isLenient`, a file's bad rows are passed over. */
+export type Subject =
+  { readonly dataflow: string; readonly link: string } | (Stored & { readonly isLenient?: boolean });
 
 /** Which of the rows are wanted, and in what order. */
 export interface Choice {

@@ -134,6 +134,46 @@ describe('gestures in a dataflow', () => {
     +  Q: { type: query, from: Customers, select: [Customers.id] }`,
   );
 
+  for (const names of [
+    ['Customers', 'J', 'P'],
+    ['P', 'J', 'Customers'],
+  ]) {
+    changes(
+      `delete ${names} without feeding a reader from a joined step`,
+      { kind: 'delete', steps: names.map((name) => step(name)) },
+      `
+      |steps:
+      -  Customers: { type: source, table: DWH.customer }
+      |  Countries: { type: source, table: DWH.country }
+      -  J: { type: query, from: Customers, join: { cross: Countries } }
+      -  P: { type: peek, from: Countries }
+      -  T: { type: target, from: J, file: t.csv }
+      -  U: { type: target, from: P, file: u.csv }
+      +  T: { type: target, file: t.csv }
+      +  U: { type: target, from: Countries, file: u.csv }`,
+    );
+  }
+
+  below(
+    'leave the qualifiers of a self-join to the link that they name',
+    add('peek', { kind: 'on', input: step('Q', 'join', 0, 'left') }),
+    `
+    +  Peek:
+    +    type: peek
+    +    from: Customers
+    -  Q: { type: query, from: Customers, join: { left: Customers, as: P, on: P.id = Customers.id } }
+    +  Q: { type: query, from: Customers, join: { left: Peek, as: P, on: P.id = Customers.id } }`,
+  );
+
+  it('do not move a step whose outputs would become one', () => {
+    const steps =
+      '  Q: { type: query, from: Customers }\n  C: { type: case, from: Q, cases: { Big: id > 5 } }\n  P: { type: peek, from: C.Big }';
+    new Board(SOURCES + steps).refuses(
+      { kind: 'move', step: step('C'), to: { kind: 'on', input: step('Q', 'from') } },
+      /P reads C.Big/,
+    );
+  });
+
   below(
     'delete a link together with its join',
     { kind: 'delete', steps: [], links: [step('Q', 'join', 0, 'left'), step('Q', 'join', 1, 'cross')] },

@@ -237,6 +237,19 @@ describe('the mapping editor', () => {
     |  Load: { type: target, from: Q, table: DWH.report }`,
   );
 
+  it('keeps a column that already reaches the target, even if a joined step has its name', () => {
+    const board = query(', join: [{ cross: Countries }]', '  Load: { type: target, from: Q, table: DWH.customer }');
+    board.do({ kind: 'map by name', path: Q });
+    assert.ok(outputs(board).includes('name varchar < Customers.name'));
+  });
+
+  it('tells the names before a rename from those after it', () => {
+    query(', rename: { full: name }').refuses(map('name', 'upper(country_code)'), /'name' is renamed to 'full'/);
+    const board = query(', drop: name, rename: { name: country_code }');
+    board.do(map('name', 'upper(country_code)'));
+    assert.deepEqual(outputs(board), ['id int < id', 'name varchar < country_code']);
+  });
+
   it('maps no name that two inputs have', () => {
     const board = query(', join: [{ cross: Countries }], select: {}');
     board.do({ kind: 'map by name', path: Q });

@@ -121,6 +121,14 @@ describe('gestures in a job', () => {
     board.refuses({ kind: 'paste', text: '- milk\n- eggs' }, /holds no steps of a job/);
   });
 
+  it('do not move a step out of brackets if it has a comment', () => {
+    const board = new Board('steps: [{ run: A }, { run: B, # why\n  description: x }]\n', JOB);
+    board.refuses(
+      { kind: 'move', step: ['steps', 1], to: { kind: 'before', step: ['steps', 0] } },
+      /lose its comments/,
+    );
+  });
+
   it('do not move a step into itself', () => {
     const board = new Board('steps:\n  - steps: [{ run: A }]\n', JOB);
     assert.deepEqual(

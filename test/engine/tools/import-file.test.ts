@@ -38,6 +38,7 @@ describe('Import File', () => {
     [['1', 'NA'], 'varchar'],
     [['NULL', 'Ann'], 'varchar'],
     [['1.2.30', '1.33.45'], 'varchar'],
+    [['1.1', '1.10'], 'varchar'],
     [['2023-02-29'], 'varchar'],
     [['-1', '0', ''], 'int', ['-1', '0', null]],
     [['1', 'NULL'], 'int', ['1', null]],
@@ -107,18 +108,32 @@ describe('Import File', () => {
       const { proposal, rows } = await imported(content);
       assert.deepEqual([proposal.columns.map(({ name }) => name).join(' '), rows], [names, table('1,Ann,x', '2,Bo,y')]);
     }
+    assert.deepEqual((await imported(',price\n0,1.5\n1,2.5\n')).rows, table('0,1.5', '1,2.5'));
     assert.deepEqual((await imported('1,,\n2,Bo,y\n3,Cy,z\n')).rows, table('1,,', '2,Bo,y', '3,Cy,z'));
     await refused(imported('a,b,c\n1,2\n3,4\n'), /in.csv:1: This line has 3 fields, but most lines have 2/);
     await refused(imported(''), /has no rows/);
   });
 
-  it('asks whether a lone word is a title or the header of decimals', async () => {
-    const { proposal } = await imported('amount\n1,5\n2,25\n');
-    assert.deepEqual(
-      (await imported('amount\n1,5\n2,25\n', proposal.questions[0].choices[1].answers)).rows,
-      table('1.50', '2.25'),
-    );
-  });
+  for (const [content, question, choice, rows] of [
+    ['amount\n1,5\n2,25\n', /What is 'amount' on line 1/, 1, [['1.50'], ['2.25']]],
+    ['name\nSmith, Ann\nJones, Bob\n', /What is 'name' on line 1/, 1, [['Smith, Ann'], ['Jones, Bob']]],
+    [
+      'name,city,,\nAnn,Rome,,\nCy,Bern,moved,\n',
+      /Where does the table start/,
+      0,
+      table('Ann,Rome,,', 'Cy,Bern,moved,'),
+    ],
+    ['Sales,May,,\nid,a,b,c\n1,x,y,z\n', /Where does the table start/, 1, table('1,x,y,z')],
+    ['country,2022,2023\nDE,1,2\n', /What is 'country, 2022, 2023'/, 0, table('DE,1,2')],
+    ['a,b\n01/13/2024,01.02.2024\n', /What is '01\/13\/2024'/, 0, table('2024-01-13,01.02.2024')],
+  ] as const) {
+    it(`asks about ${JSON.stringify(content)}`, async () => {
+      const { questions, proposal } = await imported(content);
+      assert.match(questions[0], question);
+      const answered = await imported(content, proposal.questions[0].choices[choice].answers);
+      assert.deepEqual([answered.questions, answered.rows], [[], rows]);
+    });
+  }
 
   it('asks for the encoding of what is not UTF-8', async () => {
     const content = Buffer.from('name,n\nMüller,1\n', 'latin1');
@@ -128,12 +143,12 @@ describe('Import File', () => {
 
   it('names the value that makes text of a column of numbers', async () => {
     const { proposal } = await imported('id,n\n1,2\n3,4\nTotal,6\n');
-    assert.equal(proposal.notes.at(-1), "id is text because of 'Total' on line 4.");
+    assert.equal(proposal.notes.at(-1)?.text, "id is text because of 'Total' on line 4.");
   });
 
   it('warns of a row that the format would not read', async () => {
     const { warnings } = await imported('a,b\n1,2\n3,4\nTotal\n');
-    assert.match(warnings[0], /in.csv:4 is a bad row/);
+    assert.match(warnings[0], /in.csv:4: the row has 1 field/);
   });
 
   it('takes the types of a Parquet file', async () => {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { withFormat } from '../../../engine/tools/import-file/preview';
 import { viewData } from '../../../engine/tools/view-data';
 import type { DataView } from '../../../engine/tools/view-data/data-view';
 import type { Choice, Setting, Subject } from '../../../engine/tools/view-data/types';
@@ -65,6 +66,14 @@ describe('View Data', () => {
       [0, '> 3.5', '4,5'],
       [2, '0.1', '2,5'],
       [2, '<-1', '4'],
+      [2, '> 0.099', '1,2,5'],
+      [2, '>= 0.101', '1'],
+      [2, '< 0.101', '2,4,5'],
+      [2, '> -5.001', '1,2,4,5'],
+      [2, '<= -5.001', ''],
+      [2, '0.101', ''],
+      [2, `< 1${'0'.repeat(40)}`, '1,2,4,5'],
+      [2, `< -1${'0'.repeat(40)}`, ''],
       [2, '123456789012345678901234567890123456.77', ''],
       [3, '2024-02', '2,4'],
       [3, '<= 2024-1-31', '1,5'],
@@ -118,6 +127,7 @@ describe('View Data', () => {
       for (const keys of [
         'from: In, select: { n, times: count(*) }, group_by: n',
         'from: In, order_by: n desc',
+        'from: In, join: { cross: Few }, limit: 6000',
         'from: In, add: { next: next_row_value(n) }',
         'from: Few, join: { left: In, on: k = n % 2 }',
         'from: In, join: { right: Few, on: k = n % 2 }',
@@ -246,8 +256,15 @@ describe('View Data', () => {
   });
 
   it('shows a file that has no format as the text that it holds', async () => {
-    const sandbox = new Sandbox({ "it's [x].csv": 'code;price\n007;1,50\n' });
-    assert.deepEqual((await firstPage(sandbox, { file: "it's [x].csv" })).rows, [['007', '1,50']]);
+    const sandbox = new Sandbox({ "it's [x].csv": 'Prices\ncode;price\n007;1,50\n' });
+    const [project, warnings] = [loadProject(sandbox.folder), [] as string[]];
+    const subject = await withFormat({ project, folder: sandbox.folder }, { file: "it's [x].csv" }, (text) =>
+      warnings.push(text),
+    );
+    assert.deepEqual((await viewing(sandbox, subject, (view) => view.page(ALL, 0), { project })).rows, [
+      ['007', '1,50'],
+    ]);
+    assert.deepEqual(warnings, ['What stands above line 2 is passed over.']);
   });
 
   it('can be cancelled', async () => {
