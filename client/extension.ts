@@ -34,13 +34,17 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const designers = new Designers(services, runs, data);
   const runPage = new RunPage(context, designers);
   const executor = new Executor(services, runs);
+  const settled =
+    <Args extends unknown[]>(command: (...args: Args) => unknown) =>
+    async (...args: Args): Promise<unknown> =>
+      (await designers.settle()) ? command(...args) : undefined;
 
   const commands: Readonly<Record<string, (...args: never[]) => unknown>> = {
     newProject: (folder?: vscode.Uri) => newProject(context, folder),
-    validateCurrent: (file?: Given) => validateCurrent(server, uriOf(file)),
+    validateCurrent: settled((file?: Given) => validateCurrent(server, uriOf(file))),
     validateAll: () => validateAll(server),
-    execute: (file?: Given) => executor.execute(uriOf(file)),
-    recover: (file?: Given) => executor.recover(uriOf(file)),
+    execute: settled((file?: Given) => executor.execute(uriOf(file))),
+    recover: settled((file?: Given) => executor.recover(uriOf(file))),
     showMonitor: () => runPage.show(runs.latest, 'monitor', vscode.ViewColumn.Beside),
     showRun: runPage.show.bind(runPage),
     goToStep: designers.goTo.bind(designers),
@@ -48,7 +52,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     explain: (code: string) => explain(context, code),
     openDiagram: (file?: Given) => designers.beside(uriOf(file)),
     openText: (file?: Given) => openText(uriOf(file)),
-    viewData: (file?: Given, link?: unknown) => data.command(file, typeof link === 'string' ? link : undefined),
+    viewData: settled((file?: Given, link?: unknown) =>
+      data.command(file, typeof link === 'string' ? link : undefined),
+    ),
     importFile: (file?: Given) => importFile(services, file instanceof vscode.Uri ? file : undefined),
     selectConfiguration: () => configurations.select(),
     storeSecret: () => secrets.store(),

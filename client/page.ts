@@ -45,7 +45,7 @@ export class Page<State extends object, Calls extends object> implements vscode.
 
   private async receive(message: FromPage): Promise<void> {
     // The page asks each time that it is loaded, which is also when its tab is shown again.
-    if (message === 'ready') return this.post({ state: this.known });
+    if (message === 'ready') return this.post({ state: this.known, isWhole: true });
     const { id, call, args } = message;
     const calls = new Map(Object.entries(this.calls) as [string, (...args: readonly unknown[]) => unknown][]);
     try {

@@ -12,7 +12,8 @@ import type { LinkCount, StepState } from '../engine/workspace/run-events';
 
 /** A page has a state, which the client sends in parts, and calls that it makes of the client. */
 export type ToPage<State> =
-  { readonly state: Partial<State> } | { readonly id: number; readonly result?: unknown; readonly error?: string };
+  | { readonly state: Partial<State>; readonly isWhole?: boolean }
+  | { readonly id: number; readonly result?: unknown; readonly error?: string };
 
 export type FromPage = 'ready' | { readonly id: number; readonly call: string; readonly args: readonly unknown[] };
 
@@ -34,7 +35,8 @@ export interface DesignerState {
 export interface RunOverlay {
   readonly run: number;
   readonly state: StepState;
-  /** Whether the file has been edited since. */
+  readonly configuration?: string;
+  /** Whether the file, or one that it uses, has been edited since. */
   readonly isStale: boolean;
   readonly links: readonly (Omit<LinkCount, 'rows'> & { readonly rows?: number })[];
   /** By their addresses. */
@@ -45,11 +47,14 @@ export interface RunOverlay {
 
 export interface Done {
   readonly refusal?: string;
-  readonly select?: readonly Path[];
+  /** The ids of nodes. */
+  readonly select?: readonly string[];
 }
 
 export interface DesignerCalls {
   perform(gesture: Gesture, version: number): Promise<Done>;
+  /** What the text that is being typed would do. A click outside the page may come before the box is left. */
+  hold(gesture: Gesture | null, version: number): void;
   copy(steps: readonly Path[]): Promise<Done>;
   paste(at: Slot | null, version: number): Promise<Done>;
   /** What a file that is dragged in from VS Code stands for. */
@@ -85,7 +90,9 @@ export interface PaneState {
   readonly settings: readonly (Setting & { readonly text?: string })[];
   readonly areMissing: boolean;
   readonly warnings: readonly string[];
-  readonly error?: { readonly message: string; readonly position?: Position };
+  /** Whether a file that the rows depend on has been edited since they were read. */
+  readonly isStale?: boolean;
+  readonly error?: { readonly message: string; readonly position?: Position; readonly hasBadRows?: boolean };
 }
 
 export interface DataCalls {
@@ -97,6 +104,8 @@ export interface DataCalls {
   cancel(pane: number): void;
   close(pane: number): void;
   showError(pane: number): Promise<void>;
+  /** Shows a file's good rows and its bad ones side by side. */
+  split(pane: number): Promise<void>;
   /** Asks for something to show in a second pane. */
   addPane(): Promise<void>;
   copy(text: string): Promise<void>;

@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import type { Gesture } from '../../engine/designer/gestures/gesture';
 import type { Addition, PaletteItem } from '../../engine/designer/palette';
 import type { Span } from '../../engine/syntax/place';
-import type { DesignerCalls, DesignerState, Done, RunOverlay } from '../../webview/messages';
-import { fileIn, isSame, openText, rangeOf, uriIn } from '../files';
+import type { DesignerCalls, DesignerState, Done } from '../../webview/messages';
+import { fileIn, isSame, openText, uriIn } from '../files';
 import { proposeFormat } from '../import-file';
 import { Page } from '../page';
 import { chooseDataFile, dataFilesOf, formatOf } from '../projects';
@@ -13,14 +13,9 @@ import { throttled } from '../throttled';
 import type { DataPanel } from '../view-data';
 import { isTrusted } from '../worker';
 import { OUTSIDE, type Edits } from './edits';
-
-/** An object that was drilled through. */
-export interface Crumb {
-  readonly name: string;
-  readonly uri: vscode.Uri;
-  /** Set where it is left by a container's step. */
-  readonly step?: string;
-}
+import { HeldTyping } from './held-typing';
+import { overlayOf } from './run-overlay';
+import { holdersIn, outerLink, type Crumb } from './trail';
 
 export interface Arrival {
   readonly trail?: readonly Crumb[];
@@ -41,10 +36,12 @@ const { Command } = vscode.TextEditorSelectionChangeKind;
 
 /** One open diagram. It is drawn anew from the text after every change. */
 export class Designer implements vscode.Disposable {
+  readonly typing = new HeldTyping((gesture, version) => this.perform(gesture, version));
   private readonly page: Page<DesignerState, DesignerCalls>;
   private readonly listeners: vscode.Disposable[];
   private readonly uri: string;
   private trail: readonly Crumb[] = [];
+  private overlays = 0;
   private revealed?: vscode.Selection;
 
   constructor(
@@ -84,7 +81,8 @@ export class Designer implements vscode.Disposable {
 
   arrive({ trail = [], offset }: Arrival): void {
     this.trail = trail;
-    this.page.update({ trail: trail.map(({ name }) => name), ...(offset !== undefined && { cursor: { offset } }) });
+    const names = trail.map(({ name, step }) => (step === undefined ? name : `${name}.${step}`));
+    this.page.update({ trail: names, ...(offset !== undefined && { cursor: { offset } }) });
     void this.showRun();
   }
 
@@ -92,7 +90,8 @@ export class Designer implements vscode.Disposable {
     const { uri, document, studio } = this;
     const { server, projects, secrets } = studio.services;
     return {
-      perform: (gesture, version) => this.perform(gesture, version),
+      perform: (gesture, version) => this.typing.perform(gesture, version),
+      hold: (gesture, version) => this.typing.hold(gesture, version),
       copy: async (steps) => {
         const copied = (await server.request('rowline/copy', { uri, steps })) ?? { refusal: OUTSIDE };
         if ('refusal' in copied) return copied;
@@ -119,7 +118,7 @@ export class Designer implements vscode.Disposable {
         if (crumb) await studio.show(crumb.uri, { trail: this.trail.slice(0, depth) }, this.panel.viewColumn);
       },
       viewData: (subject, isBeside) => this.viewData(subject, isBeside),
-      execute: () => void vscode.commands.executeCommand('rowline.execute', this.outer().uri),
+      execute: () => void vscode.commands.executeCommand('rowline.execute', document.uri),
       storeSecret: (name) => secrets.store(document.uri, name),
       saveSvg: async (text) => {
         const defaultUri = vscode.Uri.joinPath(document.uri, '..', `${this.page.state.diagram?.name}.svg`);
@@ -133,9 +132,8 @@ export class Designer implements vscode.Disposable {
     const { version } = this.document;
     const drawing = await this.studio.services.server.request('rowline/diagram', { uri: this.uri });
     const state = { version, diagram: drawing?.diagram ?? null, palette: drawing?.palette ?? [] };
-    const { diagram, palette, version: drawn = 0 } = this.page.state;
-    if (version >= drawn) this.page.update(state);
-    if (diagram === undefined || palette === undefined || version > drawn) await this.showRun();
+    if (version >= (this.page.state.version ?? 0)) this.page.update(state);
+    await this.showRun();
   }
 
   private async listFiles(): Promise<void> {
@@ -189,45 +187,24 @@ export class Designer implements vscode.Disposable {
   private async viewData(...[subject, isBeside]: Parameters<DesignerCalls['viewData']>): Promise<Done> {
     const { services, data } = this.studio;
     const project = await services.projects.holding(this.document.uri);
-    const { uri, prefix } = this.outer();
+    const holders = holdersIn(this.trail);
     if (!project) return { refusal: OUTSIDE };
     if (!subject) await data.command(this.document.uri);
     else if (!('link' in subject)) await data.show(project, subject, isBeside);
-    else if (this.page.state.diagram?.of === 'container' && prefix === '')
+    else if (this.page.state.diagram?.of === 'container' && holders.length === 0)
       return {
         refusal: 'A container has rows only within a dataflow. Open it from there, with a double click on its step.',
       };
-    else await data.show(project, { dataflow: fileIn(project.folder, uri), link: prefix + subject.link }, isBeside);
+    else {
+      const dataflow = fileIn(project.folder, holders[0]?.uri ?? this.document.uri);
+      await data.show(project, { dataflow, link: await outerLink(services.server, holders, subject.link) }, isBeside);
+    }
     return {};
   }
 
-  /** The dataflow that a container is seen within, and what stands before the names of its links there. */
-  private outer(): Crumb & { readonly prefix: string } {
-    const holders = this.trail.slice(this.trail.findLastIndex(({ step }) => step === undefined) + 1);
-    const own = { name: this.page.state.diagram?.name ?? '', uri: this.document.uri };
-    return { ...(holders[0] ?? own), prefix: holders.map(({ step }) => `${step}/`).join('') };
-  }
-
   private async showRun(): Promise<void> {
-    const { services, runs, edits } = this.studio;
-    const { document } = this;
-    const project = await services.projects.holding(document.uri);
-    const { name, prefix } = this.outer();
-    const isAlone = this.page.state.diagram?.of === 'container' && prefix === '';
-    const found = project && !isAlone ? runs.of(project.folder, name) : undefined;
-    if (!project || !found) return this.page.update({ run: null });
-    const { run, state, steps, error } = found;
-    const position = error?.position?.file === fileIn(project.folder, document.uri) ? error.position : undefined;
-    const overlay: RunOverlay = {
-      run,
-      state,
-      steps,
-      isStale: edits.isEditedSince(document.uri, found.since),
-      links: found.links.flatMap((each) =>
-        each.link.startsWith(prefix) ? [{ ...each, link: each.link.slice(prefix.length) }] : [],
-      ),
-      error: error && { message: error.message, offset: position && document.offsetAt(rangeOf(position).start) },
-    };
-    this.page.update({ run: overlay });
+    const [{ diagram }, own] = [this.page.state, ++this.overlays];
+    const run = diagram ? await overlayOf(this.studio, this.document, diagram, holdersIn(this.trail)) : null;
+    if (own === this.overlays) this.page.update({ run });
   }
 }

@@ -14,23 +14,17 @@ export class Edits {
   private readonly typed = new Map<string, number>();
   /** By URI, the latest change that may have moved the items of a list. */
   private readonly shifted = new Map<string, number>();
-  private readonly times = new Map<string, number>();
   private isApplying = false;
 
   constructor(private readonly services: Services) {
     const listener = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length === 0 || document.uri.scheme !== 'file') return;
-      this.times.set(document.uri.toString(), Date.now());
       if (!this.isApplying) this.typed.set(document.uri.toString(), document.version);
     });
     const closer = vscode.workspace.onDidCloseTextDocument(({ uri }) => {
       for (const versions of [this.typed, this.shifted]) versions.delete(uri.toString());
     });
     services.context.subscriptions.push(listener, closer);
-  }
-
-  isEditedSince(file: vscode.Uri, time: number): boolean {
-    return (this.times.get(file.toString()) ?? 0) > time;
   }
 
   /** `version` is that of the text that the user saw drawn. Gestures made in a row may all name the same one. */

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Gesture } from '../../engine/designer/gestures/gesture';
 import type { Position } from '../../engine/syntax/place';
 import type { Done } from '../../webview/messages';
-import { activeFile, DIAGRAM, isSame, rangeOf, uriIn } from '../files';
+import { activeFile, asText, DIAGRAM, isSame, rangeOf, uriIn } from '../files';
 import type { LiveRuns } from '../runs/live-runs';
 import type { Services } from '../services';
 import type { DataPanel } from '../view-data';
@@ -23,6 +23,19 @@ export class Designers implements vscode.CustomTextEditorProvider {
     readonly data: DataPanel,
   ) {
     this.edits = new Edits(services);
+    const saver = vscode.workspace.onWillSaveTextDocument((event) => {
+      if (event.reason === vscode.TextDocumentSaveReason.Manual)
+        event.waitUntil(this.settle([...this.open].filter(({ document }) => document === event.document)));
+    });
+    services.context.subscriptions.push(saver);
+  }
+
+  /** Puts what is being typed in a box into the text. It gives whether all of that was taken, and warns if not. */
+  async settle(designers: readonly Designer[] = [...this.open]): Promise<boolean> {
+    const outcomes = await Promise.all(designers.map(({ typing }) => typing.settle()));
+    const [refusal] = outcomes.flatMap((done) => done.refusal ?? []);
+    if (refusal) void vscode.window.showWarningMessage(asText(`What you have typed is not in the file. ${refusal}`));
+    return refusal === undefined;
   }
 
   resolveCustomTextEditor(document: vscode.TextDocument, panel: vscode.WebviewPanel): void {
@@ -34,6 +47,7 @@ export class Designers implements vscode.CustomTextEditorProvider {
     panel.onDidDispose(() => {
       this.open.delete(designer);
       designer.dispose();
+      void this.settle([designer]);
     });
   }
 

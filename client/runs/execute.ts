@@ -3,11 +3,12 @@ import { isError } from '../../engine/syntax/diagnostics';
 import type { Position } from '../../engine/syntax/place';
 import { problemText } from '../../engine/workspace/problems';
 import { describeEvent, type RunStatus } from '../../engine/workspace/run-events';
-import type { ProjectInfo, RunnableInfo } from '../../server/language/protocol';
+import type { ProjectInfo, RunnableInfo, Stamps } from '../../server/language/protocol';
 import type { FromWorker, RunRequest } from '../../server/worker/protocol';
 import { activeDiagram, activeFile, asText, rangeOf, unsavedFiles, uriIn } from '../files';
 import { NO_PROJECT } from '../projects';
 import type { Services } from '../services';
+import { stampsOf } from '../stamps';
 import { isTrusted, Worker } from '../worker';
 import type { LiveRuns } from './live-runs';
 import { askForRun, chooseRunnable } from './questions';
@@ -17,6 +18,11 @@ interface Outcome {
   message: string;
   /** Where the error is. */
   position?: Position;
+}
+
+interface Chosen {
+  readonly runnable: RunnableInfo;
+  readonly project: ProjectInfo;
 }
 
 type Progress = vscode.Progress<{ message: string }>;
@@ -37,23 +43,20 @@ export class Executor implements vscode.Disposable {
   async execute(file?: vscode.Uri): Promise<RunStatus | undefined> {
     const chosen = await this.choose(file, 'Execute');
     const request = chosen && (await askForRun(chosen.runnable, chosen.project, this.services));
-    return request && this.start(request, chosen.project);
+    return request && this.start(request, chosen);
   }
 
   /** It asks nothing, because the run that it goes on from has the answers. */
   async recover(file?: vscode.Uri): Promise<RunStatus | undefined> {
-    const { runnable, project } = (await this.choose(file, 'Recover')) ?? {};
-    return (
-      runnable &&
-      project &&
-      this.start({ kind: 'run', folder: project.folder, name: runnable.name, recover: true }, project)
+    const chosen = await this.choose(file, 'Recover');
+    if (!chosen) return undefined;
+    return this.start(
+      { kind: 'run', folder: chosen.project.folder, name: chosen.runnable.name, recover: true },
+      chosen,
     );
   }
 
-  private async choose(
-    file: vscode.Uri | undefined,
-    title: string,
-  ): Promise<{ runnable: RunnableInfo; project: ProjectInfo } | undefined> {
+  private async choose(file: vscode.Uri | undefined, title: string): Promise<Chosen | undefined> {
     if (!isTrusted()) return undefined;
     const runnables = await this.services.server.request('rowline/runnables', {});
     if (runnables.length === 0)
@@ -63,10 +66,11 @@ export class Executor implements vscode.Disposable {
     return project && { runnable, project };
   }
 
-  private async start(asked: RunRequest, project: ProjectInfo): Promise<RunStatus | undefined> {
+  private async start(asked: RunRequest, { runnable, project }: Chosen): Promise<RunStatus | undefined> {
     // The run reads the files from disk, and has to see what the editor shows.
     if (!(await Promise.all(unsavedFiles().map(async (document) => document.save()))).every(Boolean)) return undefined;
     const request = { ...asked, secrets: await this.services.secrets.of(project) };
+    const stamps = await stampsOf(this.services.server, vscode.Uri.file(runnable.path));
     // A diagram shows the run itself, and the log would take its room.
     if (!activeDiagram()) this.log.show(true);
     const options = {
@@ -75,7 +79,7 @@ export class Executor implements vscode.Disposable {
       cancellable: true,
     };
     const outcome = await vscode.window.withProgress(options, (progress, cancellation) =>
-      this.follow(request, progress, cancellation),
+      this.follow(request, stamps, progress, cancellation),
     );
     void this.announce(outcome, request);
     return outcome.status;
@@ -83,11 +87,12 @@ export class Executor implements vscode.Disposable {
 
   private async follow(
     request: RunRequest,
+    stamps: Stamps,
     progress: Progress,
     cancellation: vscode.CancellationToken,
   ): Promise<Outcome> {
     const outcome: Outcome = { status: 'failed', message: '' };
-    const watch = this.runs.follow(request.folder);
+    const watch = this.runs.follow(request.folder, stamps);
     let running = request.name;
     let hasStarted = false;
     const onMessage = (message: FromWorker): void => {

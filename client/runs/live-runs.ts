@@ -2,14 +2,16 @@ import * as vscode from 'vscode';
 import { nameKey } from '../../engine/syntax/names';
 import type { Position } from '../../engine/syntax/place';
 import type { Activity, RunEvent, StepState } from '../../engine/workspace/run-events';
+import type { Stamps } from '../../server/language/protocol';
 import type { RunOverlay } from '../../webview/messages';
 import { throttled } from '../throttled';
 
 /** How one object fared in its latest run. */
 export interface ObjectRun {
   readonly run: number;
-  /** When the run read the files. */
-  readonly since: number;
+  readonly configuration?: string;
+  /** Those of the files as the run read them. */
+  readonly stamps: Stamps;
   state: StepState;
   links: RunOverlay['links'];
   readonly steps: Record<string, StepState>;
@@ -29,18 +31,22 @@ export class LiveRuns {
   }
 
   /** Gives the listener for one run. It has to be told the run's status last, even if its process has died. */
-  follow(folder: string): (news: RunEvent | Activity | { readonly kind: 'gone'; readonly status: StepState }) => void {
-    const since = Date.now();
+  follow(
+    folder: string,
+    stamps: Stamps,
+  ): (news: RunEvent | Activity | { readonly kind: 'gone'; readonly status: StepState }) => void {
     const own = new Set<ObjectRun>();
-    let run = 0;
+    let started: Pick<ObjectRun, 'run' | 'configuration'> = { run: 0 };
     return (news) => {
       const object = 'object' in news ? this.of(folder, news.object) : undefined;
-      if (news.kind === 'run') this.latest = { folder, run: (run = news.run) };
-      else if (news.kind === 'start') {
-        const started: ObjectRun = { run, since, state: 'running', links: [], steps: {} };
+      if (news.kind === 'run') {
+        started = { run: news.run, configuration: news.configuration };
+        this.latest = { folder, run: news.run };
+      } else if (news.kind === 'start') {
+        const running: ObjectRun = { ...started, stamps, state: 'running', links: [], steps: {} };
         if (object) own.delete(object);
-        own.add(started);
-        this.byObject.set(keyOf(folder, news.object), started);
+        own.add(running);
+        this.byObject.set(keyOf(folder, news.object), running);
       } else if (news.kind === 'gone') for (const each of own) end(each, news.status);
       else if (news.kind === 'error' || news.kind === 'caught') {
         for (const each of own)

@@ -19,7 +19,9 @@ export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   private panes: Pane[] = [];
   private readonly post = throttled(() => this.page?.update({ panes: this.panes.map(({ state }) => state) }), 0);
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly services: Services) {
+    services.server.onDidChange(() => this.panes.map((pane) => pane.noticeEdits()));
+  }
 
   dispose(): void {
     for (const pane of this.panes.splice(0)) pane.close();
@@ -65,6 +67,7 @@ export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable 
         if (project && position)
           await vscode.window.showTextDocument(uriIn(project.folder, position.file), { selection: rangeOf(position) });
       },
+      split: async (id) => this.split(pane(id)),
       addPane: () => this.addPane(),
       copy: async (text) => vscode.env.clipboard.writeText(text),
     });
@@ -74,6 +77,12 @@ export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable 
       this.dispose();
     });
     this.post();
+  }
+
+  private async split(pane: Pane | undefined): Promise<void> {
+    if (!pane || !('file' in pane.subject)) return;
+    this.dispose();
+    for (const only of ['good', 'bad'] as const) await this.show(pane.project, { ...pane.subject, only }, true);
   }
 
   private async addPane(): Promise<void> {

@@ -1,12 +1,14 @@
 import * as vscode from 'vscode';
 import { counted } from '../../engine/syntax/counted';
 import type { Choice, ExportStyle, Page, Subject } from '../../engine/tools/view-data/types';
-import type { ProjectInfo } from '../../server/language/protocol';
+import type { ProjectInfo, Stamps } from '../../server/language/protocol';
 import type { Answer, Question } from '../../server/worker/protocol';
 import type { PaneState } from '../../webview/messages';
 import { asText, uriIn } from '../files';
 import type { Services } from '../services';
+import { isEdited, stampsOf } from '../stamps';
 import { RowSource, type News } from './row-source';
+import { fileOf } from './subjects';
 
 const EVERYTHING: Choice = { filters: [], sort: [] };
 
@@ -21,11 +23,12 @@ export class Pane {
   private static count = 0;
   state: PaneState;
   private source?: RowSource;
+  private stamps?: Promise<Stamps>;
 
   constructor(
     private readonly services: Services,
     readonly project: ProjectInfo,
-    private readonly subject: Subject,
+    readonly subject: Subject,
     title: string,
     private readonly onChange: () => void,
   ) {
@@ -57,6 +60,12 @@ export class Pane {
     this.close();
     this.update({ profile: undefined, warnings: [], areMissing: false });
     void this.page(this.state.choice, 0);
+  }
+
+  async noticeEdits(): Promise<void> {
+    const { stamps } = this;
+    const isStale = stamps && isEdited(await this.stampsNow(), await stamps);
+    if (stamps === this.stamps && isStale !== this.state.isStale) this.update({ isStale });
   }
 
   /** The sort or the filter goes too, since without a grid it could not be taken back. */
@@ -95,6 +104,10 @@ export class Pane {
       void vscode.window.showErrorMessage(asText(`Nothing was exported. ${answer.message}`));
   }
 
+  private stampsNow(): Promise<Stamps> {
+    return stampsOf(this.services.server, uriIn(this.project.folder, fileOf(this.project, this.subject)));
+  }
+
   private get memoryKey(): string {
     return `view data ${this.project.folder} ${'dataflow' in this.subject ? this.subject.dataflow : ''}`;
   }
@@ -110,7 +123,11 @@ export class Pane {
     const { source } = this;
     const answer = await asked;
     if (source !== this.source || question.choice !== this.state.choice) return undefined;
-    if (answer.kind === 'refusal' && !this.state.areMissing) this.update({ error: answer });
+    if (answer.kind === 'refusal' && !this.state.areMissing) {
+      const { subject } = this;
+      const hasBadRows = answer.failureClass === 'file_format' && 'file' in subject && !subject.only;
+      this.update({ error: { ...answer, hasBadRows } });
+    }
     return answer;
   }
 
@@ -138,7 +155,8 @@ export class Pane {
       withTexts,
       (news) => source === this.source && this.hear(news),
     );
-    this.update({ configuration });
+    this.stamps = this.stampsNow();
+    this.update({ configuration, isStale: false });
     return source;
   }
 

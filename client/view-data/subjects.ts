@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { KIND_ICONS } from '../../engine/designer/icons';
+import { PROJECT_FILE } from '../../engine/project/object-files';
 import { sameName } from '../../engine/syntax/names';
 import type { Subject } from '../../engine/tools/view-data/types';
 import type { ProjectInfo } from '../../server/language/protocol';
@@ -64,8 +65,16 @@ export async function chooseSubject({ server }: Services, project: ProjectInfo):
   return (await vscode.window.showQuickPick(items, { title: TITLE, placeHolder: 'Link, table or file' }))?.subject;
 }
 
+/** The file of the project that says what the rows are. */
+export function fileOf({ objects }: ProjectInfo, subject: Subject): string {
+  if ('link' in subject) return subject.dataflow;
+  const [wanted, name = ''] = 'table' in subject ? ['table', subject.table] : ['format', subject.format];
+  return objects.find((each) => each.kind === wanted && sameName(each.name, name))?.file ?? PROJECT_FILE;
+}
+
 export function titleOf({ objects }: ProjectInfo, subject: Subject): string {
-  if (!('link' in subject)) return 'table' in subject ? subject.table : subject.file;
+  if ('table' in subject) return subject.table;
+  if ('file' in subject) return subject.only ? `${subject.file}: ${subject.only} rows` : subject.file;
   const dataflow = objects.find(({ file, kind }) => file === subject.dataflow && kind === 'dataflow');
   return dataflow ? `${dataflow.name}.${subject.link}` : subject.link;
 }

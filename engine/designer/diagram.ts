@@ -75,6 +75,7 @@ export interface InputPort {
 }
 
 export interface OutputPort {
+  readonly id: string;
   /** `Step` or `Step.output`. */
   readonly link: string;
   /** Left out for the main output. */

@@ -41,7 +41,7 @@ export function drawFlow(drafts: Drafts, file: string, problems: Problems): Pick
     });
   const end = (type: keyof typeof END_ICONS): Partial<Sketch> => ({ type, icon: END_ICONS[type], detail: type });
   const givers = [
-    ...(isContainer ? sketches('inputs', ({ key }) => ({ ...end('input'), outputs: [{ link: key.value }] })) : []),
+    ...(isContainer ? sketches('inputs', ({ key }) => ({ ...end('input'), outputs: [outputPort(key.value)] })) : []),
     ...sketches('steps', (entry) => drawStep(drafts, entry, bound.get(nameKey(entry.key.value)))),
   ];
   const takers = sketches(isContainer ? 'outputs' : '', ({ value }) => {
@@ -68,8 +68,7 @@ function drawStep(drafts: Drafts, { key, value: step }: YamlEntry, bound: BoundS
   const [type, name] = [typeOf(step), key.value];
   const said = (wanted: string): string | undefined => textOfKey(step, wanted)?.value || undefined;
   const outputs = (bound?.outputs ?? []).map(({ name: output, rows: { columns } }) => ({
-    link: output === undefined ? name : `${name}.${output}`,
-    name: output,
+    ...outputPort(name, output),
     width: columns.some(isUnknownColumns) ? undefined : columns.length,
   }));
   const typeName = type?.name ?? said('type') ?? '';
@@ -82,7 +81,7 @@ function drawStep(drafts: Drafts, { key, value: step }: YamlEntry, bound: BoundS
       .filter(Boolean)
       .join(' ')
       .replace(/\s+/g, ' '),
-    outputs: (bound?.isFaulty ?? true) && typeName !== 'target' ? [{ link: name }] : outputs,
+    outputs: (bound?.isFaulty ?? true) && typeName !== 'target' ? [outputPort(name)] : outputs,
     reads: inputsOf(drafts, step),
     opens: objectOf(drafts, step),
     stored: typeName === 'target' ? storedBy(step) : undefined,
@@ -104,13 +103,18 @@ function storedBy(step: YamlNode): Stored | undefined {
   return table ? { table } : file && !/\[\$[^$]/.test(file) ? { file, format } : undefined;
 }
 
+function outputPort(step: string, name?: string): OutputPort {
+  const link = name === undefined ? step : `${step}.${name}`;
+  return { id: idOf([link]), link, name };
+}
+
 /** An output that the step lacks gets a port too, so that the faulty link is seen and can be moved. */
 function portOf({ name: step, type, outputs }: Sketch, written: string): OutputPort {
   const { output } = linkParts(written);
   const known = outputs.find(({ link }) => sameName(link, written));
   // A container's only output is also read by its name.
   const main = type === 'container' && outputs.length === 1 ? outputs[0] : undefined;
-  const port = known ?? main ?? { link: output === undefined ? step : `${step}.${output}`, name: output };
+  const port = known ?? main ?? outputPort(step, output);
   if (!outputs.includes(port)) outputs.push(port);
   return port;
 }

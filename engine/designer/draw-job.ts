@@ -40,9 +40,11 @@ export function drawJob(drafts: Drafts, file: string, problems: Problems): Lane 
     const kind = KINDS.find((key) => entryOfKey(step, key));
     const said = (key = ''): string => textOfKey(step, key)?.value.trim() ?? '';
     const lanes = (kind && LANES[kind]?.map((key) => drawLane(step, key, path, `${address}/${key}`))) ?? [];
-    const handlers = itemsIn((kind === 'try' && valueOfKey(step, 'catch')) || BLANK).map((handler, at) => {
+    const catches = itemsIn(valueOfKey(step, 'catch') ?? BLANK);
+    // A try without one has a lane to begin it in.
+    const handlers = (kind !== 'try' ? [] : catches.length > 0 ? catches : [BLANK]).map((handler, at) => {
       const errors = itemsIn(valueOfKey(handler, 'errors') ?? BLANK).map(textOf);
-      const label = `catch ${errors.join(', ') || 'all'}`;
+      const label = catches.length > 0 ? `catch ${errors.join(', ') || 'all'}` : 'new catch';
       return { ...drawLane(handler, 'do', [...path, 'catch', at], `${address}/catch/${at}`, label), key: 'catch' };
     });
     const callee = kind === 'run' ? drafts.sources.find('runnable', said('run')) : undefined;

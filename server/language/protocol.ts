@@ -28,6 +28,7 @@ export interface Requests {
   'rowline/runnables': [Record<string, never>, RunnableInfo[]];
   'rowline/projects': [Record<string, never>, ProjectInfo[]];
   'rowline/usages': About<object, number>;
+  'rowline/stamps': About<object, Stamps>;
   /** Where a new object of the project would go. */
   'rowline/newFile': About<{ readonly kind: Kind; readonly name: string }, { readonly path: string } | Refused>;
   'rowline/diagram': About<object, Drawing>;
@@ -79,6 +80,9 @@ export interface ProjectInfo {
   readonly formatted: readonly { readonly file: string; readonly pattern: string; readonly format: string }[];
 }
 
+/** A hash of the text of a file, and of each that it uses, by their names in the project. */
+export type Stamps = Readonly<Record<string, string>>;
+
 export interface Drawing {
   readonly diagram: Diagram;
   readonly palette: readonly PaletteItem[];
@@ -86,6 +90,7 @@ export interface Drawing {
 
 export interface Performed {
   readonly edit: WorkspaceEdit;
-  readonly select?: readonly Path[];
+  /** The ids of nodes. */
+  readonly select?: readonly string[];
   readonly notices: readonly string[];
 }

@@ -16,7 +16,7 @@ export function allSent(): Promise<void> {
 export function refusalOf(error: unknown, project: Project | undefined): Refusal {
   const failure = failureOf(error);
   if (!failure) return { kind: 'refusal', message: `Rowline has a fault: ${String(error)}` };
-  const { place, message, reason } = failure;
-  if (place && isScratch(place.file)) return { kind: 'refusal', message: reason };
-  return { kind: 'refusal', message, position: place && project?.positionOf(place) };
+  const { place, message, reason, failureClass } = failure;
+  if (place && isScratch(place.file)) return { kind: 'refusal', message: reason, failureClass };
+  return { kind: 'refusal', message, failureClass, position: place && project?.positionOf(place) };
 }

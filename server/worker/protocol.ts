@@ -1,3 +1,4 @@
+import type { FailureClass } from '../../engine/algebra/failure';
 import type { Position } from '../../engine/syntax/place';
 import type { Answers, Proposal } from '../../engine/tools/import-file/types';
 import type { Choice, ExportStyle, Page, Profile, Setting, Subject } from '../../engine/tools/view-data/types';
@@ -49,6 +50,7 @@ export interface Refusal {
   readonly kind: 'refusal';
   readonly message: string;
   readonly position?: Position;
+  readonly failureClass?: FailureClass;
 }
 
 /** Each question gets one, in their order. */

@@ -178,6 +178,69 @@ describe('the diagram in VS Code', function () {
     assert.deepEqual(texts, ['Orders', 'Orders.csv', 'Towns', 'Towns.csv', 'A <look>', 'peek', '2 columns']);
   });
 
+  it('reconnects a link to the output that is meant, and adds to a selection with Shift', async () => {
+    const steps = `${SOURCES}  Split: { type: case, from: Orders, cases: { 'b"ig': amount > 10, small: amount > 0 } }\n`;
+    const sandbox = new Sandbox({ ...INPUTS, [FLOW]: `${steps}  Look: { type: peek, from: Towns }\n` });
+    const { frame, label, menu, node, selected } = await start(sandbox, 'Flow');
+    const sourceEnd = frame.locator('.react-flow__edge[data-id*=Look] .react-flow__edgeupdater-source');
+    await drag(sourceEnd, node('Split').locator('.name'));
+    await menu('Split.small');
+    await label('Split.small', 'Look').waitFor();
+    await drag(sourceEnd, node('Split').locator('.port.source').first());
+    await saved(page, sandbox, FLOW, `${steps}  Look: { type: peek, from: Split.b"ig }\n`);
+
+    await node('Orders').click();
+    await node('Towns').click({ modifiers: ['Shift'] });
+    await eventually(async () => (await selected.count()) === 2);
+  });
+
+  it('keeps what is being typed on Execute and on closing, and marks the figures that an edit outdates', async () => {
+    const steps = `parameters: { $p_Town: { type: int, default: 2 } }
+steps:
+  Orders: { type: source, file: Orders.csv, format: Orders }
+  Some: { type: query, from: Orders, where: town_id = $p_Town }
+  Inner: { type: container, use: Same, inputs: { Rows: Some } }
+  Out: { type: target, from: Inner, file: out.csv }\n`;
+    const sandbox = new Sandbox({
+      ...INPUTS,
+      'Same.container.yaml':
+        'inputs: { Rows: {} }\nsteps: { All: { type: query, from: Rows } }\noutputs: { Out: All }\n',
+      'Job.job.yaml': 'steps:\n  - run: Flow\n  - script: print(1);\n',
+      [FLOW]: steps,
+    });
+    const job = await start(sandbox, 'Job');
+    await job.node('Script').click();
+    await job.box('script').fill('print(2);');
+    await page
+      .locator('.editor-actions')
+      .getByRole('button', { name: /^Execute/ })
+      .click();
+    await toast('Job succeeded').waitFor();
+    assert.match(sandbox.read('Job.job.yaml'), /print\(2\)/);
+
+    await job.node('Flow').dblclick();
+    const flow = await diagram('Flow');
+    await flow.node('Inner').dblclick();
+    const inner = await diagram('Same');
+    await inner.label('Rows', 'All').getByText('2 rows').click();
+    const data = await webview('.pane');
+    await data.getByLabel('$p_Town').fill('1');
+    await data.getByRole('button', { name: 'Read Again' }).click();
+    await data.getByRole('region', { name: 'Flow.Some' }).getByText('1 row', { exact: true }).waitFor();
+
+    await inner.node('All').click();
+    await inner.tab('Properties');
+    await inner.box('where').fill('id > 2');
+    await page
+      .locator('.tab.active')
+      .getByRole('button', { name: /^Close/ })
+      .click();
+    await page.locator('.tab.dirty', { hasText: 'Same.container.yaml' }).waitFor();
+    await data.getByText('before the latest edit').waitFor();
+    await page.locator('.tab', { hasText: FLOW }).click();
+    await flow.frame.getByText('before the latest edit').waitFor();
+  });
+
   it('edits a job, drills in and back, and leads from a failed run to its step', async () => {
     const sandbox = new Sandbox({
       ...INPUTS,
@@ -226,7 +289,7 @@ describe('the diagram in VS Code', function () {
     const form = partsOf(await webview('[aria-label="Add to columns"]'));
     await form.box('Add to columns').fill('price');
     await page.keyboard.press('Enter');
-    await form.box('type of price').fill('decimal(9,2)');
+    await form.frame.locator('[aria-label="type of price"]:focus').fill('decimal(9,2)');
     await form.box('nullable of price').focus();
     await form.box('nullable of price').selectOption('false');
     await saved(page, sandbox, 'DWH.sale.table.yaml', /\n {2}price: \{ type: "decimal\(9,2\)", nullable: false \}\n$/);

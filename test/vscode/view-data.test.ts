@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import type { Page } from 'playwright-core';
 import { eventually } from '../support/command-line';
+import { inputFiles } from '../support/flows';
 import { Sandbox } from '../support/sandbox';
 import { SLOW_LOAD } from '../support/slow-load';
 import { useWindow } from './window';
@@ -55,6 +56,21 @@ describe('View Data in VS Code', function () {
     await beside.getByRole('tab', { name: 'Profile' }).click();
     await beside.getByRole('row', { name: /^word/ }).getByText('×25,000').first().waitFor();
     await screenshot('two links side by side');
+  });
+
+  it("shows a file's good and bad rows side by side", async () => {
+    await open(
+      new Sandbox({
+        ...inputFiles({ Orders: ['id int', '1', 'two', '3'] }),
+        'Flow.dataflow.yaml': 'steps: { Orders: { type: source, file: Orders.csv, format: Orders } }',
+      }),
+    );
+    await page.getByRole('treeitem', { name: 'Orders.format.yaml' }).dblclick();
+    await lens(0).click();
+    const data = await webview('.pane');
+    await data.getByRole('button', { name: 'Show the good and the bad rows' }).click();
+    await data.getByRole('region', { name: 'good rows' }).getByText('2 rows').waitFor();
+    await data.getByRole('region', { name: 'bad rows' }).getByText('1 row', { exact: true }).waitFor();
   });
 
   it('is cancelled with its button', async () => {

@@ -19,7 +19,12 @@ interface DeskState {
 
 /** All that the designer knows beside the text: what is selected, lit and being asked. */
 export function useDeskState({ version, cursor, run }: DesignerState, diagram: Diagram, search: string): DeskState {
-  const [selection, setSelection] = useState<readonly string[]>([]);
+  const [chosen, setSelection] = useState<readonly string[]>([]);
+  // An undo, or an edit of the text, may have taken them away.
+  const selection = useMemo(() => {
+    const drawn = new Set([...nodesOf(diagram), ...(diagram.kind === 'flow' ? diagram.links : [])].map(({ id }) => id));
+    return chosen.filter((id) => drawn.has(id));
+  }, [chosen, diagram]);
   const [picked, light] = useState<Pick<Lit, 'link' | 'column'>>();
   const [lit, setLit] = useState<Lit>();
   const [renaming, setRenaming] = useState<string>();
@@ -59,7 +64,7 @@ export function useDeskState({ version, cursor, run }: DesignerState, diagram: D
       const done = queue.current.then(call).then(
         (outcome) => {
           setRefusal(outcome?.refusal === undefined ? undefined : { text: outcome.refusal });
-          if (outcome?.select) setSelection(outcome.select.map((path) => JSON.stringify(path)));
+          if (outcome?.select) setSelection(outcome.select);
           return outcome?.refusal === undefined;
         },
         (error: Error) => {

@@ -90,6 +90,7 @@ function Import({ file, name: proposed, answers, isBusy, proposal, page, warning
             <button key={at} className="button secondary" onClick={() => answer(chosen)}>
               {label}
               {chosen.date && chosen.date !== 'text' && ` (${chosen.date})`}
+              {chosen.decimal && ` (decimals follow a ${chosen.decimal === ',' ? 'comma' : 'point'})`}
             </button>
           ))}
         </div>

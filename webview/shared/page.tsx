@@ -29,11 +29,14 @@ export function clientOf<Calls>(): Client<Calls> {
 /** Renders the page each time that the client changes its state. */
 export function showPage<State>(render: (state: Partial<State>) => ReactNode): void {
   const root = createRoot(document.getElementById('page') ?? document.body);
-  let state: Partial<State> = {};
+  let state: Partial<State> | undefined;
   window.addEventListener('message', ({ data }: MessageEvent<ToPage<State>>) => {
-    if ('state' in data) return root.render(render((state = { ...state, ...data.state })));
-    waiting.get(data.id)?.(data);
-    waiting.delete(data.id);
+    if (!('state' in data)) {
+      waiting.get(data.id)?.(data);
+      waiting.delete(data.id);
+    }
+    // A change may be on its way before the page has asked for the whole.
+    else if (state ?? data.isWhole) root.render(render((state = { ...state, ...data.state })));
   });
   editor.postMessage('ready' satisfies FromPage);
 }

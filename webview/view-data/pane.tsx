@@ -1,4 +1,4 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useState, type FocusEvent, type ReactNode } from 'react';
 import type { Choice, Page } from '../../engine/tools/view-data/types';
 import type { DataCalls, PaneState } from '../messages';
 import { clientOf } from '../shared/page';
@@ -49,6 +49,19 @@ export function Pane({ pane, isAlone }: { pane: PaneState; isAlone: boolean }): 
               {error.position.file}:{error.position.line}
             </button>
           )}
+          {error.hasBadRows && (
+            <button className="link" onClick={() => void client.split(id)}>
+              Show the good and the bad rows
+            </button>
+          )}
+        </Notice>
+      )}
+      {pane.isStale && (
+        <Notice severity="info">
+          This is from before the latest edit.
+          <button className="link" onClick={() => void client.refresh(id)}>
+            Read Again
+          </button>
         </Notice>
       )}
       {warnings.map((warning) => (
@@ -149,8 +162,13 @@ function Settings({ pane: { id, settings, areMissing } }: { pane: PaneState }): 
   const [typed, setTyped] = useState<Readonly<Record<string, string>>>({});
   const texts = Object.fromEntries(settings.map(({ name, text }) => [name, typed[name] ?? text ?? '']));
   const apply = (): void => void client.set(id, texts);
+  // Or the rows would pass for those of the value in the box.
+  const leave = ({ currentTarget, relatedTarget }: FocusEvent): void => {
+    const isChanged = settings.some(({ name, text = '' }) => texts[name] !== text);
+    if (isChanged && !currentTarget.contains(relatedTarget)) void client.set(id, typed);
+  };
   return (
-    <div className="settings" onKeyDown={({ key }) => key === 'Enter' && apply()}>
+    <div className="settings" onKeyDown={({ key }) => key === 'Enter' && apply()} onBlur={leave}>
       {areMissing && <span>These rows depend on</span>}
       {settings.map(({ name, type, isNeeded }) => (
         <label key={name}>

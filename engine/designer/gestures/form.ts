@@ -72,6 +72,7 @@ function append(form: Rewrite, path: Path, typed: string | undefined): void {
 function starterOf(schema: Schema<unknown>): Yaml {
   const shape = shapeFor(schema, BLANK);
   if (shape.kind === 'value') return shape.syntax === 'type' ? 'varchar' : '';
+  if (shape.kind === 'list') return '';
   const fields = shape.kind === 'record' ? Object.entries(shape.fields) : [];
   return new Map(fields.flatMap(([key, field]) => (field.required ? [[key, starterOf(field.schema)] as const] : [])));
 }

@@ -3,7 +3,7 @@ import { indented, keys, yamlOf, type Yaml } from '../../editor/yaml-text';
 import { JOB_STEP_KINDS } from '../../project/definitions/job-steps';
 import { valueOfKey } from '../../syntax/yaml-tree';
 import { jobStepFor } from '../palette';
-import { countAt, type Rewrite } from '../rewrite';
+import { countAt, keysAt, type Rewrite } from '../rewrite';
 import { BLANK, isInFlow, isWithin, type Path } from '../rewrite/paths';
 import { readClipboard } from './clipboard';
 import type { Slot, StepGesture } from './gesture';
@@ -51,7 +51,10 @@ function put(job: Rewrite, steps: readonly Step[], slot: Slot = AT_THE_END): Pat
 
 /** A parallel branch of one step becomes a list of steps, to have another before or after it. */
 function placeOf(job: Rewrite, slot: Slot): [list: Path, index: number] {
-  if (slot.kind === 'into') return [slot.list, countAt(job.root, slot.list)];
+  if (slot.kind === 'into') {
+    if (slot.list.at(-3) === 'catch') beginCatch(job, slot.list.slice(0, -3));
+    return [slot.list, countAt(job.root, slot.list)];
+  }
   if (!('step' in slot)) return placeOf(job, AT_THE_END);
   const [list, index] = [slot.step.slice(0, -1), Number(slot.step.at(-1))];
   const offset = slot.kind === 'after' ? 1 : 0;
@@ -61,6 +64,12 @@ function placeOf(job: Rewrite, slot: Slot): [list: Path, index: number] {
   keepComments(job, [...list, index + 1], lines);
   job.remove(slot.step, true);
   return [[...slot.step, 'steps'], offset];
+}
+
+function beginCatch(job: Rewrite, step: Path): void {
+  const catches = [...step, 'catch'];
+  if (!job.at(catches)) job.set(catches, '', { at: keysAt(job.root, step).indexOf('try') + 1 });
+  if (countAt(job.root, catches) === 0) job.insert(catches, 0, keys({ do: '' }));
 }
 
 function move(job: Rewrite, from: Path, to: Slot): Path {

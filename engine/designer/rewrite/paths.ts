@@ -8,8 +8,9 @@ export type Path = readonly (string | number)[];
 
 export const BLANK = plainText('', { start: 0, end: 0 });
 
+/** It has no quotes or blanks, because the diagram's library puts it into CSS selectors as it is. */
 export function idOf(path: Path): string {
-  return JSON.stringify(path);
+  return encodeURIComponent(JSON.stringify(path));
 }
 
 export function isWithin(path: Path, outer: Path): boolean {

@@ -1,5 +1,6 @@
 import type { Entity, Pairing } from '../../expressions/notes';
 import { sameName } from '../../syntax/names';
+import { entriesIn, valueOfKey } from '../../syntax/yaml-tree';
 import { followedBy, Refusal, textsAfter, type Change } from '../changes';
 import type { Drafts } from '../drafts';
 import { shifted, type Edit } from '../edits';
@@ -37,7 +38,10 @@ export function renameColumn(drafts: Drafts, cursor: Mention, name: string): Cha
       }
       return { change: renamedGroup(drafts, group, name), isLast: true };
     });
-    if (next.isLast) return followedBy(drafts, pinned, checked(drafts, next.change, cursor.entity, name, pinned));
+    if (next.isLast) {
+      const change = followedBy(drafts, pinned, checked(drafts, next.change, cursor.entity, name, pinned));
+      return { ...change, notices: [...(change.notices ?? []), ...addedSteps(drafts, pinned, cursor.entity.name)] };
+    }
     pinned = followedBy(drafts, pinned, next.change);
   }
   throw new Refusal(`One dataflow would need over ${MAX_PINS_IN_A_FILE} mappings to keep its meaning.`);
@@ -76,6 +80,16 @@ function pinsFor(drafts: Drafts, loose: Group['loose']): Map<string, Edit[]> {
   return new Map(
     [...loose].map(([file, { link, column }]) => [file, Link.at(drafts, file, link)?.pin(column.name) ?? []]),
   );
+}
+
+/** A mapping needs a query, and a step that nobody has asked for is worth a word. */
+function addedSteps(drafts: Drafts, pinned: Change, column: string): string[] {
+  return [...(pinned.edits?.keys() ?? [])].flatMap((file) => {
+    const steps = (): string[] => entriesIn(valueOfKey(drafts.root(file), 'steps')).map(({ key }) => key.value);
+    const before = new Set(steps());
+    const added = drafts.trying(textsAfter(drafts, pinned), steps).filter((step) => !before.has(step));
+    return added.map((step) => `The new query ${step} in ${file} keeps the name '${column}' for the step after it.`);
+  });
 }
 
 function renamedGroup(drafts: Drafts, { mentions }: Group, name: string): Change {

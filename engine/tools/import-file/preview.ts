@@ -22,7 +22,7 @@ export async function previewOf(
   } catch (error) {
     const failure = failureOf(error);
     if (failure?.failureClass !== 'file_format') throw error;
-    const page = await firstPage(launch, { file, format, isLenient: true });
+    const page = await firstPage(launch, { file, format, only: 'good' });
     onWarning(`${failure.reason} The preview has the good rows.`);
     return page;
   }

@@ -49,8 +49,7 @@ export async function sampleOf(
   const start = all.findIndex((row) => row.fields.length === width && !isTitle(row));
   const at = start < 0 || start >= HEADER_WITHIN_LINES ? all.findIndex((row) => row.fields.length === width) : start;
   const [titles, [first, ...rest]] = [all.slice(0, Math.max(0, at)), at < 0 ? [] : all.slice(at)];
-  if (!first)
-    throw new Failure('file_format', `${file.name} has no rows, so there is nothing to propose a format from.`);
+  if (!first) throw new Failure('file_format', `${file.name} has no rows, so its columns are not known.`);
   const wide = titles.find((row) => !isTitle(row) && row.fields.length > 1);
   if (wide) {
     const problem = `This line has ${wide.fields.length} fields, but most lines have ${width}`;

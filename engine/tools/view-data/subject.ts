@@ -26,10 +26,10 @@ export function linkOfSubject(project: Project, subject: Subject): { dataflow: O
     if (dataflow) return { dataflow, link: subject.link };
     throw new Failure('file_access', `${subject.dataflow} is no longer in the project.`);
   }
-  const { isLenient, ...stored } = subject;
-  const source = keys({ type: 'source', ...stored, on_error: isLenient ? 'reject' : undefined });
+  const { only, ...stored } = subject;
+  const source = keys({ type: 'source', ...stored, on_error: only && 'reject' });
   sources.set(`${SCRATCH}.dataflow.yaml`, `steps: { Rows: ${flowText(source)} }`);
-  return { dataflow: project.runnable(SCRATCH), link: 'Rows' };
+  return { dataflow: project.runnable(SCRATCH), link: only === 'bad' ? 'Rows.rejects' : 'Rows' };
 }
 
 /** Gives the project a format that is in no file, and gives its name. */

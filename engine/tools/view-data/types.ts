@@ -1,9 +1,9 @@
 import type { Value } from '../../algebra/scalar';
 import type { Stored } from '../../designer/diagram';
 
-/** What View Data shows. `dataflow` is a file of the project. With `isLenient`, a file's bad rows are passed over. */
+/** What View Data shows. `dataflow` is a file of the project. Unless `only` is set, a bad row in a file is an error. */
 export type Subject =
-  { readonly dataflow: string; readonly link: string } | (Stored & { readonly isLenient?: boolean });
+  { readonly dataflow: string; readonly link: string } | (Stored & { readonly only?: 'good' | 'bad' });
 
 /** Which of the rows are wanted, and in what order. */
 export interface Choice {

@@ -3,6 +3,7 @@ import { diagramOf } from '../../../engine/designer/draw';
 import { copied, perform } from '../../../engine/designer/gestures';
 import { paletteOf } from '../../../engine/designer/palette';
 import { propertiesOf } from '../../../engine/designer/properties';
+import { idOf } from '../../../engine/designer/rewrite/paths';
 import { trialOf } from '../../../engine/designer/trial';
 import { Refusal } from '../../../engine/editor/changes';
 import type { Refused } from '../protocol';
@@ -47,7 +48,11 @@ export const designer: Feature = (server) => {
     aboutFile(server, (member, { gesture }) =>
       refusable(() => {
         const { change, result } = perform(member.drafts, member.file, gesture);
-        return { edit: workspaceEdit(member, change), select: result ?? undefined, notices: change.notices ?? [] };
+        return {
+          edit: workspaceEdit(member, change),
+          select: (result ?? undefined)?.map(idOf),
+          notices: change.notices ?? [],
+        };
       }),
     ),
   );

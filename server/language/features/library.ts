@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { typeName } from '../../../engine/algebra/types';
 import { formattedFiles } from '../../../engine/designer/formatted-files';
@@ -6,10 +7,10 @@ import { canNameFile, fileFor } from '../../../engine/editor/actions/new-files';
 import type { Drafts } from '../../../engine/editor/drafts';
 import { usageCount } from '../../../engine/editor/references';
 import { secretsIn } from '../../../engine/project/definitions/settings';
-import { namespaceOf, type Kind } from '../../../engine/project/object-files';
+import { namespaceOf, PROJECT_FILE, type Kind } from '../../../engine/project/object-files';
 import { namesOf } from '../../../engine/syntax/names';
 import type { Member } from '../member';
-import type { ProjectInfo, Refused, RunnableInfo } from '../protocol';
+import type { ProjectInfo, Refused, RunnableInfo, Stamps } from '../protocol';
 import { aboutFile, onRequest, type Feature } from './feature';
 
 /** What the projects hold, for lists and commands. */
@@ -30,6 +31,7 @@ export const library: Feature = (server) => {
     'rowline/newFile',
     aboutFile(server, (member, { kind, name }) => newFile(member, kind, name)),
   );
+  onRequest(connection, 'rowline/stamps', aboutFile(server, stampsOf));
   return {};
 };
 
@@ -61,6 +63,11 @@ function runnablesOf(projectFolder: string, { project: { sources } }: Drafts): R
       }));
     return [{ name, kind, path: join(projectFolder, file), projectFolder, variables }];
   });
+}
+
+function stampsOf({ drafts, file }: Member): Stamps {
+  const stampOf = (used: string): string => createHash('sha256').update(drafts.text(used)).digest('base64');
+  return Object.fromEntries(drafts.project.filesUsedBy([PROJECT_FILE, file]).map((used) => [used, stampOf(used)]));
 }
 
 function newFile({ drafts, file, folder }: Member, kind: Kind, name: string): { path: string } | Refused {

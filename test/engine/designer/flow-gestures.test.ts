@@ -248,7 +248,7 @@ describe('gestures in a dataflow', () => {
     for (const { name } of STEP_TYPES) {
       const board = new Board(`${SOURCES}  Q: { type: query, from: Customers }\n`);
       const { result } = board.do(add(name, { kind: 'on', input: step('Q', 'from') }));
-      const added = board.flow.nodes.find(({ id }) => id === JSON.stringify(result?.[0]));
+      const added = board.flow.nodes.find(({ name }) => name === result?.[0][1]);
       assert.equal(added?.type, name);
       assert.ok(name === 'container' || board.flow.links.some(({ from, to }) => [from, to].includes(added.id)), name);
     }

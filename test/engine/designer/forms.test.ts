@@ -271,6 +271,18 @@ describe('the mapping editor', () => {
       assert.deepEqual([board.text, [...change.edits!.keys()]], [query(after, next('key')).text, [FLOW]]);
     });
   }
+
+  it("says so when a rename adds a step that keeps a table's name for the column", () => {
+    const board = query(
+      '',
+      '  Sorted: { type: sort, from: Q, order_by: name }\n  Load: { type: target, from: Sorted, table: DWH.customer }\n',
+    );
+    const { change } = board.do({ kind: 'rename column', path: Q, column: 'id', name: 'key' });
+    assert.deepEqual(change.notices, [
+      `The new query Load_Columns in ${FLOW} keeps the name 'id' for the step after it.`,
+    ]);
+    assert.ok(board.flow.nodes.some(({ name }) => name === 'Load_Columns'));
+  });
 });
 
 describe('a box that is typed in', () => {

@@ -8,6 +8,20 @@ const inJob = (title: string, gestures: Gesture | Gesture[], diff: string) => ch
 
 describe('gestures in a job', () => {
   inJob(
+    'begin the catch of a try that has none, and add another',
+    [run('B', { kind: 'into', list: ['steps', 0, 'catch', 0, 'do'] }), { kind: 'append', path: ['steps', 0, 'catch'] }],
+    `
+    |steps:
+    |  - try:
+    |      - run: A
+    +    catch:
+    +      - do:
+    +          - run: B
+    +      - do:
+    |    finally: []`,
+  );
+
+  inJob(
     'add steps to an empty job, and into a new try',
     [
       { kind: 'add', addition: { kind: 'step', type: 'try' } },

@@ -55,12 +55,24 @@ export function dropLine(point: Point, state: FinalConnectionState, moved: FlowL
     return;
   }
   const [own, other] = [from.nodeId, otherId].map((id) => diagram.nodes.find((node) => node.id === id));
+  if (!own) return;
   if (from.type === 'target') {
-    const [link, input] = [to?.id ?? other?.outputs[0]?.link, own?.inputs.find(({ id }) => id === from.id)];
-    if (own && link && input) void perform({ kind: 'connect', link, step: own.path, input: input.path });
-  } else if (other) {
-    // A new link that is let go near a port that is taken is one more input, and replaces none.
-    const input = other.inputs.find(({ id, isOpen }) => id === to?.id && (isOpen || moved))?.path;
-    void perform({ kind: 'connect', link: from.id, step: other.path, input, leaves: moved?.path });
-  } else if (!moved) desk.offer({ kind: 'reading', link: from.id });
+    const input = own.inputs.find(({ id }) => id === from.id)?.path;
+    const choices = (other?.outputs ?? [])
+      .filter(({ id }) => !to || id === to.id)
+      .map(({ link }) => ({
+        label: link,
+        icon: 'arrow-right',
+        run: () => perform({ kind: 'connect', link, step: own.path, input }),
+      }));
+    // Which of several outputs is meant decides which rows are loaded.
+    if (choices.length > 1) desk.openMenu(choices, point);
+    else void choices[0]?.run();
+    return;
+  }
+  const { link } = own.outputs.find(({ id }) => id === from.id) ?? {};
+  // A new link that is let go near a port that is taken is one more input, and replaces none.
+  const input = other?.inputs.find(({ id, isOpen }) => id === to?.id && (isOpen || moved))?.path;
+  if (link && other) void perform({ kind: 'connect', link, step: other.path, input, leaves: moved?.path });
+  else if (link && !moved) desk.offer({ kind: 'reading', link });
 }

@@ -33,6 +33,11 @@ export function litColumns({ output, path }: FlowLink, { lit }: Desk): readonly 
     ?.columns;
 }
 
+/** A column that crosses no link leaves the diagram as it is. */
+export function hasPath({ lit }: Desk): boolean {
+  return lit !== undefined && lit.stretches.length > 0;
+}
+
 export function isLit({ name }: DiagramNode, { lit }: Desk): boolean {
   const links = lit ? [lit.link, ...lit.stretches.flatMap(({ link, reader }) => [link, reader])] : [];
   return links.some((link) => isSameName(link.replace(/\..*/, ''), name));

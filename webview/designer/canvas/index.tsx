@@ -130,6 +130,7 @@ export function Canvas({ picture, onFind }: { picture: Picture; onFind: () => vo
         edgesFocusable={false}
         disableKeyboardA11y
         deleteKeyCode={null}
+        multiSelectionKeyCode={['Shift', 'Control', 'Meta']}
         connectOnClick={false}
         selectNodesOnDrag={false}
         elevateNodesOnSelect={false}
@@ -193,7 +194,8 @@ function Banners(): ReactNode {
       {!diagram.isWellFormed && <Notice severity="warning">The YAML is broken. This is what can be read of it.</Notice>}
       {run && (
         <Notice severity={run.state === 'failed' && !run.isStale ? 'error' : 'info'}>
-          Run {run.run} {verb}
+          Run {run.run} {run.configuration && `with ${run.configuration} `}
+          {verb}
           {run.isStale ? ', before the latest edit.' : run.error ? `: ${run.error.message}` : '.'}
         </Notice>
       )}
@@ -234,7 +236,7 @@ function edgesOf({ wires }: Picture, selection: readonly string[]): LinkEdge[] {
       type: 'link',
       data: { wire },
       source,
-      sourceHandle: output.link,
+      sourceHandle: output.id,
       target,
       targetHandle: id,
       selected: selection.includes(id),

@@ -5,7 +5,7 @@ import { classes, consume, Icon, Tool } from '../../shared/widgets';
 import { viewRows } from '../commands';
 import { useDesk } from '../desk';
 import type { Box, Port } from '../picture/picture';
-import { countOf, isLit, stateOf } from './figures';
+import { countOf, hasPath, isLit, stateOf } from './figures';
 import { focusCanvas } from './viewport';
 
 export type BoxNode = Node<{ box: Box }, 'box'>;
@@ -26,7 +26,7 @@ export function StepBox({ data: { box }, selected }: NodeProps<BoxNode>): ReactN
   const [state, { bypass }] = [stateOf(node, desk), node as JobNode];
   const severity =
     problems.length === 0 ? undefined : problems.some((each) => each.severity === 'error') ? 'error' : 'warning';
-  const isFaded = desk.found ? !desk.found.has(node.id) : desk.lit && !isLit(node, desk);
+  const isFaded = desk.found ? !desk.found.has(node.id) : hasPath(desk) && !isLit(node, desk);
   const tip = [
     `${name}: ${detail}`,
     description,
@@ -47,8 +47,8 @@ export function StepBox({ data: { box }, selected }: NodeProps<BoxNode>): ReactN
         `is-${type}`,
         severity,
         state,
-        isFaded && 'faded',
-        desk.lit && !isFaded && 'lit',
+        isFaded && !selected && 'faded',
+        isLit(node, desk) && 'lit',
       )}
     >
       <div className="head" title={tip.filter(Boolean).join('\n')}>
@@ -78,17 +78,19 @@ export function StepBox({ data: { box }, selected }: NodeProps<BoxNode>): ReactN
         />
       )}
       {ports.map((port) => (
-        <PortDot key={port.id} port={port} />
+        <PortDot key={port.id} node={node} port={port} />
       ))}
       <Changes node={node} />
     </div>
   );
 }
 
-function PortDot({ port: { id, side, y, label, isOpen } }: { port: Port }): ReactNode {
+function PortDot({ node, port: { id, side, y, label, isOpen } }: { node: DiagramNode; port: Port }): ReactNode {
   const { run, diagram } = useDesk();
-  const isUnread = side === 'out' && diagram.kind === 'flow' && !diagram.links.some(({ output }) => output.link === id);
-  const rows = isUnread && label ? countOf(id, run)?.rows : undefined;
+  const links = diagram.kind === 'flow' ? diagram.links : [];
+  const output = (node as Partial<FlowNode>).outputs?.find((each) => each.id === id);
+  const isUnread = output && label && !links.some((link) => link.output.id === id);
+  const rows = isUnread ? countOf(output.link, run)?.rows : undefined;
   return (
     <>
       <Handle

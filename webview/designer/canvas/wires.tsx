@@ -4,7 +4,7 @@ import { classes, Icon, Tool } from '../../shared/widgets';
 import { client, useDesk } from '../desk';
 import { MarkShape, WireLine } from '../picture/lines';
 import { pathOf, type Picture, type Point, type Wire } from '../picture/picture';
-import { countOf, labelOf, litColumns } from './figures';
+import { countOf, hasPath, labelOf, litColumns } from './figures';
 
 export type LinkEdge = Edge<{ wire: Wire }, 'link'>;
 
@@ -19,7 +19,10 @@ export function LinkWire({ data, selected }: EdgeProps<LinkEdge>): ReactNode {
   if (!wire?.link || !wire.middle) return null;
   const { link, middle } = wire;
   const [columns, slot] = [litColumns(link, desk), { kind: 'on', input: link.path } as const];
-  const looks = classes(selected && 'selected', columns ? 'lit' : (desk.lit ?? desk.found) && 'faded');
+  const looks = classes(
+    selected && 'selected',
+    columns ? 'lit' : !selected && (hasPath(desk) || desk.found) && 'faded',
+  );
   const name = `${link.output.link} to ${link.path[1]}`;
   return (
     <>

@@ -51,7 +51,7 @@ export async function layOutFlow({ nodes, links }: Pick<FlowDiagram, 'nodes' | '
     })),
     edges: links.map(({ id, output }, at) => ({
       id: `e${at}`,
-      sources: [portIds.get(output.link) ?? ''],
+      sources: [portIds.get(output.id) ?? ''],
       targets: [portIds.get(id) ?? ''],
     })),
   };
@@ -84,7 +84,7 @@ function portsOf({ inputs, outputs }: FlowNode, readBy: ReadonlyMap<string, stri
       const label = role === '' && isAlone ? undefined : role || (readBy.get(id) ?? 'input');
       return { id, side: 'in', isOpen, label, y: label === undefined ? STEP.height / 2 : nextRow() };
     }),
-    ...outputs.map(({ link: id, name: label }): Port => ({
+    ...outputs.map(({ id, name: label }): Port => ({
       id,
       side: 'out',
       label,

@@ -1,8 +1,9 @@
 import { Fragment, type ReactNode } from 'react';
 import type { Control, ListControl, TextControl } from '../../../engine/designer/form';
+import type { Gesture } from '../../../engine/designer/gestures/gesture';
 import { classes, Tool } from '../../shared/widgets';
 import { client, useDesk } from '../desk';
-import { TextBox } from './text-box';
+import { focusIfNamed, TextBox } from './text-box';
 
 /** A form with a row for each key. */
 export function Fields({ controls }: { controls: readonly Control[] }): ReactNode {
@@ -36,7 +37,7 @@ export function Field({ control, label }: { control: Control; label: string }): 
 function TextField({ control, label, hint }: { control: TextControl; label: string; hint?: string }): ReactNode {
   const { path, value, choices, fallback, syntax, names, problems } = control;
   const { perform } = useDesk();
-  const set = (text: string): Promise<boolean> => perform({ kind: 'set', path, value: text });
+  const setTo = (text: string): Gesture => ({ kind: 'set', path, value: text });
   if (choices) {
     const known = choices.find((choice) => choice === value.toLowerCase());
     return (
@@ -45,7 +46,7 @@ function TextField({ control, label, hint }: { control: TextControl; label: stri
         title={helpOf(control)}
         className={classes(value === '' && 'unset')}
         value={known ?? value}
-        onChange={({ target }) => void set(target.value)}
+        onChange={({ target }) => void perform(setTo(target.value))}
       >
         <option value="">{fallback ? `${fallback} (default)` : hint}</option>
         {[...choices, ...((known ?? value === '') ? [] : [value])].map((choice) => (
@@ -63,7 +64,7 @@ function TextField({ control, label, hint }: { control: TextControl; label: stri
       problems={problems}
       isCode={syntax !== undefined}
       hasLines={syntax === 'script' || syntax === 'SQL'}
-      onCommit={set}
+      gestureOf={setTo}
     />
   );
   if (names !== 'secret' || value === '') return box;
@@ -104,13 +105,17 @@ function Members({ control, label }: { control: ListControl; label: string }): R
         </div>
       )}
       {[...members, ...(next ? [next] : [])].map((member) => (
-        <div key={member.key} className={classes('member', !isTable && member.kind !== 'text' && 'card')}>
+        <div
+          key={member.key}
+          ref={kind === 'map' ? focusIfNamed : undefined}
+          className={classes('member', !isTable && member.kind !== 'text' && 'card')}
+        >
           {kind === 'map' && (
             <TextBox
               label={`Name of ${member.key}`}
               value={member.key}
               isCode
-              onCommit={(name) => perform({ kind: 'rename', path: member.path, name })}
+              gestureOf={(name) => ({ kind: 'rename', path: member.path, name })}
             />
           )}
           {member === next ? (
@@ -136,8 +141,8 @@ function Members({ control, label }: { control: ListControl; label: string }): R
         <TextBox
           label={`Add to ${label}`}
           value=""
-          placeholder={`New name${members.length > 0 ? '…' : `. ${helpOf(control) ?? ''}`}`}
-          onCommit={(name) => perform({ kind: 'append', path, name })}
+          placeholder={members.length > 0 ? 'Type a name to add another' : 'Type a name to add one'}
+          gestureOf={(name) => ({ kind: 'append', path, name })}
         />
       )}
       {kind === 'list' && !next && (

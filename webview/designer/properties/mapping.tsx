@@ -4,7 +4,7 @@ import type { OutputColumn } from '../../../engine/designer/output-columns';
 import { classes, Tool } from '../../shared/widgets';
 import { isSameName, useDesk } from '../desk';
 import './mapping.css';
-import { TextBox } from './text-box';
+import { focusIfNamed, TextBox } from './text-box';
 
 const ROW = 24;
 const GUTTER = 40;
@@ -99,6 +99,7 @@ export function MappingEditor({ mapping }: { mapping: Mapping }): ReactNode {
           return (
             <div
               key={name}
+              ref={focusIfNamed}
               role="group"
               aria-label={name}
               className={classes(
@@ -116,7 +117,7 @@ export function MappingEditor({ mapping }: { mapping: Mapping }): ReactNode {
                 <TextBox
                   label={`Name of ${name}`}
                   value={name}
-                  onCommit={(typed) => perform({ kind: 'rename column', path, column: name, name: typed })}
+                  gestureOf={(typed) => ({ kind: 'rename column', path, column: name, name: typed })}
                 />
               ) : (
                 <span className="wanted clipped">{name}</span>
@@ -129,7 +130,7 @@ export function MappingEditor({ mapping }: { mapping: Mapping }): ReactNode {
                 place={{ path, column: name }}
                 problems={own?.problems}
                 isCode
-                onCommit={(expression) => map([name, expression])}
+                gestureOf={(expression) => ({ kind: 'map', path, columns: [[name, expression]] })}
               />
               <Tool
                 icon="close"
@@ -146,7 +147,7 @@ export function MappingEditor({ mapping }: { mapping: Mapping }): ReactNode {
             label="New column"
             value=""
             placeholder="Drop columns here, or type a new name"
-            onCommit={async (name) => has(name) !== undefined || map([name.trim(), ''])}
+            gestureOf={(name) => (has(name.trim()) ? undefined : { kind: 'map', path, columns: [[name.trim(), '']] })}
           />
         </div>
       </div>
@@ -177,7 +178,8 @@ function InputColumns({ input: { name: input, link, columns }, picked, onAdd }: 
   return (
     <>
       <div className="row title" {...handle(columns)}>
-        <span className="clipped">{input}</span>
+        <span className="clipped spacer">{input}</span>
+        {!isSameName(input, link) && <span className="type clipped">{link}</span>}
       </div>
       {columns.map((column) => (
         <div

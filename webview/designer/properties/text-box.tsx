@@ -1,8 +1,9 @@
 import { useEffect, useRef, useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
 import type { Problem } from '../../../engine/designer/diagram';
+import type { Gesture } from '../../../engine/designer/gestures/gesture';
 import type { Suggested, Trial, Typing } from '../../../engine/designer/trial';
 import { classes, consume, Icon, Notice } from '../../shared/widgets';
-import { client } from '../desk';
+import { client, useDesk } from '../desk';
 import { keyOf } from '../menu';
 
 const PAUSE_MILLISECONDS = 80;
@@ -27,8 +28,8 @@ interface TextBoxProps {
   readonly isCode?: boolean;
   /** Whether Enter starts a new line. Ctrl+Enter then ends the typing. */
   readonly hasLines?: boolean;
-  /** Gives whether the text was taken. */
-  readonly onCommit: (text: string) => Promise<boolean>;
+  /** What puts the text into the file, unless that needs no change. */
+  readonly gestureOf: (text: string) => Gesture | undefined;
 }
 
 interface Draft {
@@ -46,18 +47,21 @@ export function TextBox({
   problems = [],
   isCode,
   hasLines,
-  onCommit,
+  gestureOf,
 }: TextBoxProps): ReactNode {
+  const { perform, version } = useDesk();
   const box = useRef<HTMLTextAreaElement>(null);
   const [draft, setDraft] = useState<Draft>();
   const [isFocused, setFocused] = useState(false);
   const [active, setActive] = useState(0);
   const { trial, tried } = useTrial(place, draft) ?? {};
   const sent = useRef<Draft>(undefined);
+  const changeTo = (text: string): Gesture | undefined => (text === value ? undefined : gestureOf(text));
   const commit = (): void => {
     if (!draft || sent.current === draft) return;
     sent.current = draft;
-    const done = draft.text === value ? Promise.resolve(true) : onCommit(draft.text);
+    const gesture = changeTo(draft.text);
+    const done = gesture ? perform(gesture) : Promise.resolve(true);
     void done.then((isTaken) => isTaken && setDraft((current) => (current === draft ? undefined : current)));
   };
   // A box that goes while it is typed in gets no blur.
@@ -72,6 +76,11 @@ export function TextBox({
     const { value: text = '', selectionStart: cursor = 0 } = box.current ?? {};
     setDraft({ text, cursor, isSuggesting });
     setActive(0);
+    void client.hold(changeTo(text) ?? null, version);
+  };
+  const discard = (): void => {
+    setDraft(undefined);
+    void client.hold(null, version);
   };
   const accept = ({ span, text, cursor, kind }: Suggested): void => {
     // This way the box's own undo knows of it.
@@ -90,7 +99,9 @@ export function TextBox({
     if (chosen && by) setActive((active + by + suggestions.length) % suggestions.length);
     else if (isNew && (key === 'Enter' || key === 'Tab')) accept(chosen);
     else if (key === 'Ctrl+ ') type(true);
-    else if (key === 'Escape' && draft) setDraft(chosen ? { ...draft, isSuggesting: false } : undefined);
+    else if (key === 'Escape' && draft && chosen) setDraft({ ...draft, isSuggesting: false });
+    // One Escape too many must not cost a whole script.
+    else if (key === 'Escape' && draft) (hasLines ? commit : discard)();
     else if (key === 'Ctrl+Enter' || (key === 'Enter' && !hasLines)) commit();
     else return;
     consume(event);
@@ -145,6 +156,13 @@ export function TextBox({
       )}
     </div>
   );
+}
+
+/** The ref of a row. If it has just been named in the box that ends its list, the typing goes on with its value. */
+export function focusIfNamed(row: HTMLElement | null): void {
+  const adder = row?.parentElement?.lastElementChild;
+  if (adder !== row && adder?.contains(document.activeElement))
+    row?.querySelectorAll<HTMLElement>('textarea, select')[1]?.focus();
 }
 
 function useTrial(

@@ -1,0 +1,46 @@
+import type * as vscode from 'vscode';
+import type { Diagram } from '../../engine/designer/diagram';
+import { sameName } from '../../engine/syntax/names';
+import type { RunOverlay } from '../../webview/messages';
+import { fileIn, rangeOf } from '../files';
+import type { LiveRuns } from '../runs/live-runs';
+import type { Services } from '../services';
+import { isEdited, stampsOf } from '../stamps';
+import { outerLink, prefixOf, type Crumb } from './trail';
+
+/** What a diagram shows of its object's latest run. A container has one only within the first of its `holders`. */
+export async function overlayOf(
+  { services: { projects, server }, runs }: { readonly services: Services; readonly runs: LiveRuns },
+  document: vscode.TextDocument,
+  diagram: Diagram,
+  holders: readonly Crumb[],
+): Promise<RunOverlay | null> {
+  const project = await projects.holding(document.uri);
+  const outer = diagram.of === 'container' ? holders[0] : { name: diagram.name, uri: document.uri };
+  const found = project && outer && diagram.kind !== 'form' ? runs.of(project.folder, outer.name) : undefined;
+  if (!project || !outer || !found) return null;
+  const isStale = isEdited(await stampsOf(server, outer.uri), found.stamps);
+  const inputs = (diagram.kind === 'flow' ? diagram.nodes : []).filter(({ path }) => path[0] === 'inputs');
+  const feeding = await Promise.all(inputs.map(({ name }) => outerLink(server, holders, name)));
+
+  const { run, configuration, state, steps, links, error } = found;
+  const prefix = prefixOf(holders);
+  const position = error?.position?.file === fileIn(project.folder, document.uri) ? error.position : undefined;
+  return {
+    run,
+    configuration,
+    state,
+    steps,
+    isStale,
+    links: [
+      ...links.flatMap((each) =>
+        each.link.startsWith(prefix) ? { ...each, link: each.link.slice(prefix.length) } : [],
+      ),
+      ...inputs.map(({ name }, at) => ({
+        link: name,
+        rows: links.find(({ link }) => sameName(link, feeding[at] ?? ''))?.rows,
+      })),
+    ],
+    error: error && { message: error.message, offset: position && document.offsetAt(rangeOf(position).start) },
+  };
+}
