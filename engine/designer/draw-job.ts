@@ -14,7 +14,7 @@ export const JOB_STEP_LOOKS: Readonly<Record<JobStepKind, { name: string; icon: 
   run: { name: 'Run', icon: 'play', starter: 'run:' },
   script: { name: 'Script', icon: 'code', starter: 'script:' },
   if: { name: 'If', icon: 'git-branch', starter: '{ if, then }' },
-  while: { name: 'While', icon: 'sync', starter: '{ while, do }' },
+  while: { name: 'While', icon: 'refresh', starter: '{ while, do }' },
   parallel: { name: 'Parallel', icon: 'three-bars', starter: 'parallel:' },
   try: { name: 'Try', icon: 'shield', starter: '{ try, catch: [{ do }] }' },
   steps: { name: 'Steps', icon: 'group-by-ref-type', starter: 'steps:' },

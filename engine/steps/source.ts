@@ -33,7 +33,7 @@ const keys = {
 
 export const source = stepType({
   name: 'source',
-  icon: 'sign-out',
+  icon: 'export',
   help: 'Reads a table, files or a query. The output `rejects` has the columns `file`, `line`, `error` and `text`.',
   keys,
   forms: [['table'], ['file', 'format'], ['sql', 'datastore', 'columns']],

@@ -104,8 +104,8 @@ export function useDeskState({ version, cursor, run }: DesignerState, diagram: D
           perform({ kind: 'add', addition: { ...addition, role }, at: place });
         openMenu(
           [
-            { label: 'Read It', icon: 'sign-out', run: as('source') },
-            { label: 'Load It', icon: 'sign-in', run: as('target') },
+            { label: 'Read It', icon: 'export', run: as('source') },
+            { label: 'Load It', icon: 'download', run: as('target') },
           ],
           at,
         );

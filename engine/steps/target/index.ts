@@ -27,7 +27,7 @@ export type TargetOptions = Values<typeof keys>;
 
 export const target = stepType({
   name: 'target',
-  icon: 'sign-in',
+  icon: 'download',
   help: 'Loads a table or writes a file. Columns are matched by name.',
   keys,
   forms: [['table'], ['file']],

@@ -1,10 +1,14 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { columnPath } from '../../../engine/designer/column-path';
 import type { Lane } from '../../../engine/designer/diagram';
 import { diagramOf } from '../../../engine/designer/draw';
+import { JOB_STEP_LOOKS } from '../../../engine/designer/draw-job';
+import { END_ICONS, KIND_ICONS } from '../../../engine/designer/icons';
 import { propertiesOf } from '../../../engine/designer/properties';
 import { Drafts } from '../../../engine/editor/drafts';
+import { STEP_TYPES } from '../../../engine/steps';
 import { loadProject } from '../../../engine/workspace/project-folder';
 import { ROOT } from '../../../scripts/paths';
 import { layOutFlow } from '../../../webview/designer/picture/flow-layout';
@@ -156,5 +160,19 @@ describe("a column's path", () => {
       'Rest>All id',
       'Split.otherwise>Rest id',
     ]);
+  });
+});
+
+describe('the icons of steps', () => {
+  it('are all in the sprites that an SVG file takes them from, which lack some of the font', () => {
+    const sprites = readFileSync(require.resolve('@vscode/codicons/dist/codicon.svg'), 'utf8');
+    const icons = [
+      ...[...STEP_TYPES, ...Object.values(JOB_STEP_LOOKS)].map(({ icon }) => icon),
+      ...Object.values({ ...KIND_ICONS, ...END_ICONS }),
+    ];
+    assert.deepEqual(
+      icons.filter((icon) => !sprites.includes(` id="${icon}"`)),
+      [],
+    );
   });
 });
