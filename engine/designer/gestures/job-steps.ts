@@ -4,7 +4,7 @@ import { JOB_STEP_KINDS } from '../../project/definitions/job-steps';
 import { valueOfKey } from '../../syntax/yaml-tree';
 import { jobStepFor } from '../palette';
 import { countAt, keysAt, type Rewrite } from '../rewrite';
-import { BLANK, isInFlow, isWithin, type Path } from '../rewrite/paths';
+import { BLANK, idOf, isInFlow, isWithin, type Path } from '../rewrite/paths';
 import { readClipboard } from './clipboard';
 import type { Slot, StepGesture } from './gesture';
 
@@ -74,7 +74,8 @@ function beginCatch(job: Rewrite, step: Path): void {
 
 function move(job: Rewrite, from: Path, to: Slot): Path {
   const target = 'step' in to ? to.step : 'list' in to ? to.list : from;
-  if (isWithin(target, from)) return from;
+  const isLast = 'list' in to && idOf(from) === idOf([...to.list, countAt(job.root, to.list) - 1]);
+  if (isLast || isWithin(target, from)) return from;
   const step = stepAt(job, from);
   job.remove(from, true);
   // What stood after it in its list has moved up.

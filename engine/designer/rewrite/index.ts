@@ -147,7 +147,8 @@ export class Rewrite {
     const [node, entry] = [this.at(holder), entryAt(root, holder)];
     const inFlow = isInFlow(root, holder, text);
     const members = node && node.kind !== 'text' ? new Members(text, node) : undefined;
-    if (!members?.spans.length && entry) {
+    const holdsComment = members && node && text.slice(node.span.start, node.span.end).includes('#');
+    if (!members?.spans.length && entry && !holdsComment) {
       if (inFlow || !lines) return replaceValue(text, entry, alone, inFlow, 0);
       return [...replaceValue(text, entry, '', false, 0), ...linesUnder(text, entry, write.indented(lines, 2))];
     }

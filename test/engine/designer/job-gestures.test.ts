@@ -7,6 +7,12 @@ const run = (name: string, at?: Slot): Gesture => ({ kind: 'add', addition: { ki
 const inJob = (title: string, gestures: Gesture | Gesture[], diff: string) => changes(title, gestures, diff, JOB);
 
 describe('gestures in a job', () => {
+  it('keep a comment between empty brackets', () => {
+    const board = new Board('steps: [ # later\n  ]\n', JOB);
+    board.do(run('A'));
+    assert.deepEqual([board.text.includes(' # later\n'), board.job.lane.steps.length], [true, 1]);
+  });
+
   inJob(
     'begin the catch of a try that has none, and add another',
     [run('B', { kind: 'into', list: ['steps', 0, 'catch', 0, 'do'] }), { kind: 'append', path: ['steps', 0, 'catch'] }],

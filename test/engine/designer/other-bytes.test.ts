@@ -73,7 +73,7 @@ function assertOtherBytesStay(board: Board, { gesture, whole = [], values = [], 
   }
   for (const { span } of edits) {
     const taken = [...before.slice(span.start, span.end)]
-      .filter((_, index) => !isLicensed(span.start + index))
+      .map((character, index) => (isLicensed(span.start + index) ? '-' : character))
       .join('');
     const isOnLicence = ranges.some((range) => range && range[0] <= span.end && span.start <= range[1]);
     const rest = whole.length > 0 && isOnLicence ? taken.replace(isMoved ? /#.*/g : /(?<!\n *)#.*/g, '') : taken;
