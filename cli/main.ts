@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { failureOf } from '../engine/algebra/failure';
 import { threadsForBranches } from '../engine/workspace/threads';
 import { version } from '../package.json';
+import { dap } from './commands/dap';
 import { importing } from './commands/import';
 import { init } from './commands/init';
 import { log } from './commands/log';
@@ -9,6 +10,7 @@ import { lsp } from './commands/lsp';
 import { preview } from './commands/preview';
 import { query } from './commands/query';
 import { run } from './commands/run';
+import { trace } from './commands/trace';
 import { validate } from './commands/validate';
 import { FAILED, WRONG_USAGE } from './exit-status';
 import { addSharedOptions } from './options';
@@ -22,7 +24,7 @@ const program = new Command('rowline')
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 addSharedOptions(program);
-for (const add of [init, validate, run, preview, query, log, importing, lsp]) add(program);
+for (const add of [init, validate, run, preview, trace, query, log, importing, lsp, dap]) add(program);
 
 // A reader such as `head` may leave early. That must not stop a load.
 for (const stream of [process.stdout, process.stderr]) {

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { isMemorySize } from '../engine/workspace/memory-size';
 
 export interface SharedOptions {
   readonly project?: string;
@@ -23,7 +24,7 @@ export function addSharedOptions(program: Command): void {
 export function memoryOption(): Option {
   return new Option('--memory <size>', 'the most memory for rows, such as 256MB; more spills to disk').argParser(
     (text) => {
-      if (/^(?=.*[1-9])\d{1,9}(\.\d+)? ?[MGT]i?B$/i.test(text)) return text;
+      if (isMemorySize(text)) return text;
       throw new InvalidArgumentError('Write a size such as 256MB or 4GB.');
     },
   );
@@ -39,4 +40,10 @@ function setting(text: string, earlier: SharedOptions['set'] = []): SharedOption
   if (at < 1)
     throw new InvalidArgumentError("Write NAME=TEXT. Leave out the name's $, which a shell would take for its own.");
   return [...earlier, [text.slice(0, at), text.slice(at + 1)]];
+}
+
+export function linkName(text: string): [dataflow: string, link: string] {
+  const [, dataflow, link] = /^([^.]+)\.(.+)$/s.exec(text) ?? [];
+  if (dataflow && link) return [dataflow, link];
+  throw new InvalidArgumentError('Write DATAFLOW.STEP, or DATAFLOW.STEP.OUTPUT.');
 }

@@ -5,7 +5,11 @@ import { jsonSchemas } from './json-schemas';
 import { DIST, ROOT } from './paths';
 
 /** Node parses the whole of a bundle at each start. So what few commands need is loaded from a bundle of its own. */
-const APART = { nodemailer: 'nodemailer', 'language-server': './server/language/main' };
+const APART = {
+  nodemailer: 'nodemailer',
+  'language-server': './server/language/main',
+  'debug-adapter': './server/debug/main',
+};
 
 const PAGES = ['designer', 'view-data', 'import-file', 'run'];
 

@@ -1,6 +1,6 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { openProject, requireValid, supervise } from '../open-project';
-import { memoryOption, wholeNumber, type SharedOptions } from '../options';
+import { linkName, memoryOption, wholeNumber, type SharedOptions } from '../options';
 import { printRows } from '../output/rows';
 
 export function preview(program: Command): void {
@@ -26,10 +26,4 @@ export function preview(program: Command): void {
         if (hasMore) console.error(`There are more rows than ${options.limit}. See them with --limit.`);
       });
     });
-}
-
-function linkName(text: string): [dataflow: string, link: string] {
-  const [, dataflow, link] = /^([^.]+)\.(.+)$/s.exec(text) ?? [];
-  if (dataflow && link) return [dataflow, link];
-  throw new InvalidArgumentError('Write DATAFLOW.STEP, or DATAFLOW.STEP.OUTPUT.');
 }

@@ -10,6 +10,7 @@ export type Relation =
   | FileScan
   | SqlScan
   | Series
+  | Replay
   | Filter
   | Projection
   | Join
@@ -28,6 +29,15 @@ export interface Site extends Place {
   readonly label: string;
   /** The step's name in the monitor. */
   readonly step?: string;
+  /**
+   * For a trace: what becomes of a row that a filter, a join or a limit drops here, or that is grouped. It is given the
+   * text at the site. A value is computed on that row or its group, and NULL says nothing.
+   */
+  readonly ending?: (written: string) => string | Scalar;
+}
+
+export function ending(site: Site, says: Site['ending']): Site {
+  return { ...site, ending: says };
 }
 
 interface Node {
@@ -71,6 +81,11 @@ export interface Series extends Node {
   readonly kind: 'series';
   readonly columns: readonly [Column];
   readonly count: Scalar;
+}
+
+/** Rows that the debugger has recorded, in their order. */
+export interface Replay extends Node {
+  readonly kind: 'replay';
 }
 
 export interface Filter extends Unary {
@@ -211,6 +226,10 @@ export function tableScan(table: Table, site: Site): TableScan {
 
 export function series(column: Column, count: Scalar, site: Site): Series {
   return { kind: 'series', count, columns: [column], inputs: [], ordered: true, site };
+}
+
+export function replay(columns: readonly Column[], site: Site): Replay {
+  return { kind: 'replay', columns, inputs: [], ordered: true, site };
 }
 
 export function filter(input: Relation, condition: Scalar, site: Site): Filter {

@@ -17,6 +17,7 @@ export function nodesOf(roots: readonly Relation[], isEnd?: (node: Relation) => 
 export function scalarsOf(node: Relation): Scalar[] {
   switch (node.kind) {
     case 'table':
+    case 'replay':
     case 'union':
     case 'checked':
       return [];

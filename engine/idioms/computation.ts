@@ -15,10 +15,11 @@ import {
   TRUE,
 } from '../algebra/build';
 import { sourceColumn, type Column } from '../algebra/column';
-import { extend, filter, mappingSite, type Mapping, type Relation, type Site } from '../algebra/relation';
+import { ending, extend, filter, mappingSite, type Mapping, type Relation, type Site } from '../algebra/relation';
 import { canFail, columnValue, INVALID, rewrite, someOf, type Composite, type Scalar } from '../algebra/scalar';
 import { VARCHAR } from '../algebra/types';
 import { outcomeOf } from './attempt';
+import { unlessTrue, type Naming } from './endings';
 
 /** Whether a plain expression cannot say this part. */
 export function needsNodes(part: Scalar): boolean {
@@ -58,9 +59,13 @@ export class Computation {
   }
 
   /** Drops the rows that do not meet the condition. Rejected ones stay. */
-  keep(condition: Scalar, site: Site): void {
+  keep(condition: Scalar, site: Site, named: Naming): void {
     const value = this.rejecting ? this.hold(condition, site) : this.plain(condition, site);
-    this.rows = filter(this.rows, this.error ? coalesce(onlyIf(isGiven(this.error), TRUE), value) : value, site);
+    this.rows = filter(
+      this.rows,
+      this.error ? coalesce(onlyIf(isGiven(this.error), TRUE), value) : value,
+      unlessTrue(site, named, value),
+    );
   }
 
   /** Notes an error for the rows where this is not NULL, unless they have one. */
@@ -74,7 +79,11 @@ export class Computation {
   takeRejects(): { readonly relation: Relation; readonly error: Scalar } {
     const { rows, error, site } = this;
     if (!error) return { relation: filter(rows, FALSE, site), error: text('') };
-    this.rows = filter(rows, isNull(error), site);
+    this.rows = filter(
+      rows,
+      isNull(error),
+      ending(site, () => concat('It is rejected. ', error)),
+    );
     this.error = undefined;
     return { relation: filter(rows, isGiven(error), site), error };
   }

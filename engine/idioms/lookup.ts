@@ -1,6 +1,6 @@
 import { aggregateOf, and, held, isGiven, number, terms, TRUE, windowed } from '../algebra/build';
 import type { Column } from '../algebra/column';
-import { aggregate, extend, filter, join, type Relation, type Site, type SortKey } from '../algebra/relation';
+import { aggregate, ending, extend, filter, join, type Relation, type Site, type SortKey } from '../algebra/relation';
 import { columnsIn, columnValue, operation, type Scalar } from '../algebra/scalar';
 import { BIGINT } from '../algebra/types';
 import { ascending, firstOfEach, keepingOrder, over } from './ordering';
@@ -55,7 +55,7 @@ function byKey(
       extend(reference, keys, site),
       keys.map(({ read }) => read),
       order,
-      site,
+      outranked(site),
     );
     return { relation: join('left', [rows, first], on, site), isFound };
   }
@@ -64,7 +64,7 @@ function byKey(
     column,
     value: aggregateOf('some value', column.type, columnValue(column)),
   });
-  const groups = aggregate(reference, keys, [count, ...reference.columns.map(some)], site);
+  const groups = aggregate(reference, keys, [count, ...reference.columns.map(some)], ending(site, undefined));
   return {
     relation: join('left', [rows, groups], on, site),
     isFound,
@@ -83,7 +83,11 @@ function byCondition(
   const mark = held(TRUE, site);
   const pairs = join('left', [rows, extend(reference, [mark], site)], on, site);
   const isFound = isGiven(mark.read);
-  if (order.length > 0) return { relation: firstOfEach(pairs, [position], order, site), isFound };
+  if (order.length > 0) return { relation: firstOfEach(pairs, [position], order, outranked(site)), isFound };
   const count = over(pairs, { partition: [position], order: [] }, windowed('count'), site);
   return { relation: count.relation, isFound, isAmbiguous: operation('>', [count.value, number(1)]) };
+}
+
+function outranked(site: Site): Site {
+  return ending(site, () => 'Another row that matches too is picked.');
 }

@@ -1,5 +1,5 @@
 import { held, number, windowed } from '../algebra/build';
-import { filter, sort, window, type Relation, type Site, type SortKey, type Window } from '../algebra/relation';
+import { ending, filter, sort, window, type Relation, type Site, type SortKey, type Window } from '../algebra/relation';
 import { operation, type Lifted, type Scalar } from '../algebra/scalar';
 
 export const IN_INPUT_ORDER: Pick<Window, 'partition' | 'order'> = { partition: [], order: [] };
@@ -44,6 +44,11 @@ export function firstOfEach(rows: Relation, keys: readonly Scalar[], order: read
 /** The first or the last row of each key, in the order of the input. */
 export function oneOfEach(rows: Relation, keys: readonly Scalar[], keep: 'first' | 'last', site: Site): Relation {
   return keepingOrder(rows, site, (all, position) => ({
-    relation: firstOfEach(all, keys, ascending([position], keep === 'last'), site),
+    relation: firstOfEach(
+      all,
+      keys,
+      ascending([position], keep === 'last'),
+      ending(site, () => `It is not the ${keep} row of its key.`),
+    ),
   })).relation;
 }

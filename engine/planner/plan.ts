@@ -17,8 +17,17 @@ export interface Plan {
   counterOf(link: Link): Load | Relation | undefined;
 }
 
-/** `traceRows` is the number of rows of each link to log. */
-export function planFlow({ links, loads, samples: peeked, audit }: Flow, traceRows = 0): Plan {
+/** `traceRows` is the number of rows of each link to log. The rows of the `stored` nodes are in tables already. */
+export function planFlow(
+  { links, loads, samples: peeked, audit }: Flow,
+  traceRows = 0,
+  stored: ReadonlySet<Relation> = new Set(),
+): Plan {
+  // The nearest node, going upstream, that can change the number of rows, or that has to be computed for its own sake.
+  const baseOf = (relation: Relation): Relation => {
+    const [input] = relation.inputs;
+    return input && KEEP_THE_COUNT.includes(relation.kind) && !stored.has(relation) ? baseOf(input) : relation;
+  };
   const loadsByBase = new Map(loads.map((load) => [baseOf(load.rows), load]));
   const counterOf = ({ relation }: Link): Load | Relation | undefined => {
     const base = baseOf(relation);
@@ -43,7 +52,9 @@ export function planFlow({ links, loads, samples: peeked, audit }: Flow, traceRo
     ...counted.map((relation): Root => ({ relation, needs: 'count' })),
     ...probes.map((relation): Root => ({ relation, needs: 'order' })),
   ];
-  return { roots: roots.map(({ relation }) => relation), layout: layoutOf(roots), counted, probes, samples, counterOf };
+  const { shared, idle } = layoutOf(roots);
+  const layout = { shared: new Set([...shared].filter((node) => !stored.has(node))), idle };
+  return { roots: roots.map(({ relation }) => relation), layout, counted, probes, samples, counterOf };
 }
 
 /** Several operations on one key are applied in their order. */
@@ -52,9 +63,3 @@ function needsOrder(load: Load): boolean {
 }
 
 const KEEP_THE_COUNT: readonly Relation['kind'][] = ['projection', 'sort', 'window', 'checked'];
-
-/** The nearest node, going upstream, that can change the number of rows, or that has to be computed for its own sake. */
-function baseOf(relation: Relation): Relation {
-  const [input] = relation.inputs;
-  return input && KEEP_THE_COUNT.includes(relation.kind) ? baseOf(input) : relation;
-}

@@ -122,7 +122,7 @@ function bindSequence(kind: 'job' | 'workflow', unit: Unit): Runnable | undefine
   };
 }
 
-function bindDataflow(unit: Unit): Runnable | undefined {
+export function bindDataflow(unit: Unit): (Runnable & { readonly kind: 'dataflow' }) | undefined {
   const { name, file } = unit.object;
   const options = unit.sources.definition('dataflow', unit.object).value;
   if (!options) return undefined;

@@ -62,7 +62,8 @@ export function useContainer(use: Use, step: Step, outer: Unit): Result | undefi
     return undefined;
   }
   noteArguments(object, use.args, outer);
-  const unit = new Unit(sources, object, outer.job, outer.observe && pinning(object, options, use, outer.observe));
+  const observe = outer.observe && pinning(object, options, use, outer.observe);
+  const unit = new Unit(sources, object, outer.job, observe, outer.tapper);
   const inputs = inputsFor(options, use, unobserved(step));
   const prefix = `${use.prefix}${step.name}/`;
   const binder = new FlowBinder(options.steps, scopeFor(options, use, step, unit), unit, {

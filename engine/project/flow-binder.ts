@@ -206,7 +206,7 @@ export class FlowBinder {
       isFaulty: !result,
       takes,
     });
-    return result;
+    return result && (unit.tapper?.around(result, step, unit) ?? result);
   }
 
   private input(reference: Located<string>, reader: string, site: Site): Input {
@@ -218,7 +218,8 @@ export class FlowBinder {
 
   private output(link: Located<string>, reader: string, site: Site): Output {
     const rows = this.readable(link, reader) ?? unknownRows(site);
-    const { observe } = this.unit;
+    const { observe, tapper } = this.unit;
+    tapper?.read(rows, { file: site.file, span: link.span });
     if (observe) {
       this.names.note(link, observe);
       this.names.offer(link.span, reader, observe);

@@ -11,6 +11,7 @@ import { sameJson } from './memo';
 import { PROJECT_FILE, type Namespace, type ObjectFile } from './object-files';
 import { objectsFor } from './objects';
 import type { Sources } from './sources';
+import type { Tapper } from './taps';
 
 export type Typed = Pick<Variable, 'name' | 'type'>;
 
@@ -38,6 +39,7 @@ export class Unit {
     readonly object: ObjectFile,
     readonly job: ObjectFile | undefined,
     readonly observe?: Observer,
+    readonly tapper?: Tapper,
   ) {
     this.report = reportInto(this.diagnostics, object.file);
   }

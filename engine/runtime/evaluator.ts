@@ -70,7 +70,9 @@ export class Evaluator {
       const mappings = computation.map([mapping('', value, site)]);
       return this.host.select(project(computation.rows, mappings, site), frame);
     }
-    const printer = new ScalarPrinter(await this.printContext([[scalar, site]], frame));
+    const values: KnownValues = new Map();
+    await this.addConstants([[scalar, site]], frame, values);
+    const printer = new ScalarPrinter(printContext(values, frame));
     const sql = `SELECT ${printer.print(value, site)}`;
     try {
       return (await this.turns.take(() => this.connection.rows(sql)))[0]?.[0] ?? null;
@@ -79,21 +81,13 @@ export class Evaluator {
     }
   }
 
-  /** What printing these expressions needs to know: the values of their variables and constants. */
-  async printContext(scalars: readonly (readonly [Scalar, Site])[], frame: Frame): Promise<PrintContext> {
-    const values = new Map<Scalar | string, Value>();
+  /** Printing these expressions needs the values of their constants. */
+  async addConstants(scalars: readonly (readonly [Scalar, Site])[], frame: Frame, values: KnownValues): Promise<void> {
     const visit = async (scalar: Scalar, site: Site): Promise<void> => {
       if (scalar.kind !== 'constant') for (const operand of operandsOf(scalar)) await visit(operand, site);
       else if (!values.has(scalar)) values.set(scalar, await this.evaluate(scalar, frame, site));
     };
     for (const [scalar, site] of scalars) await visit(scalar, site);
-    const valueOf = (scalar: Scalar): Value => {
-      if (scalar.kind === 'literal') return scalar.value;
-      // A parallel branch may change a global between two statements of one dataflow.
-      if (scalar.kind === 'variable' && !values.has(scalar.name)) values.set(scalar.name, frame.valueOf(scalar.name));
-      return prepared(values, scalar.kind === 'variable' ? scalar.name : scalar);
-    };
-    return { dialect: duckdb, translation: translationOf, valueOf };
   }
 
   /** One operand at a time, and only those that are needed, so that effects happen in order and when they should. */
@@ -116,6 +110,19 @@ export class Evaluator {
     if (scalar.kind === 'outside') return this.host.call(scalar.name, values, frame);
     return this.atOnce({ ...scalar, args: args.map(({ type }, at) => literal(values[at] ?? null, type)) }, frame, site);
   }
+}
+
+/** Those of constants, and by their names those of variables. */
+export type KnownValues = Map<Scalar | string, Value>;
+
+export function printContext(values: KnownValues, frame: Frame): PrintContext {
+  const valueOf = (scalar: Scalar): Value => {
+    if (scalar.kind === 'literal') return scalar.value;
+    // A parallel branch may change a global between two statements of one dataflow.
+    if (scalar.kind === 'variable' && !values.has(scalar.name)) values.set(scalar.name, frame.valueOf(scalar.name));
+    return prepared(values, scalar.kind === 'variable' ? scalar.name : scalar);
+  };
+  return { dialect: duckdb, translation: translationOf, valueOf };
 }
 
 function decides(name: string, operand: Value): boolean {

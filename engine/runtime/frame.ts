@@ -9,6 +9,7 @@ import type { Environment } from '../project/environment';
 import type { ObjectFile } from '../project/object-files';
 import type { TextPart } from '../syntax/ast';
 import { nameKey } from '../syntax/names';
+import type { Watcher } from './watcher';
 
 /** The variables of one running object. */
 export interface Variables {
@@ -32,6 +33,9 @@ export interface Circumstances {
   /** Keeps databases open between the calls of one script or dataflow. */
   readonly bench?: Workbench;
   readonly onAssign?: (holder: Variables, name: string, value: Value) => void;
+  readonly watcher?: Watcher;
+  /** Set for an expression that is typed into the debugger, and so must change nothing. */
+  readonly isInspecting?: boolean;
 }
 
 interface Owner {

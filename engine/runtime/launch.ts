@@ -11,6 +11,8 @@ import type { Activity } from '../workspace/run-events';
 import type { Evaluator } from './evaluator';
 import { Frame, type Circumstances } from './frame';
 import type { Progress } from './jobs/progress';
+import type { Session } from './session';
+import type { Watcher } from './watcher';
 
 /** What a run, a preview or a query is started with. */
 export interface Launch extends EngineOptions {
@@ -24,6 +26,10 @@ export interface Launch extends EngineOptions {
   /** How many rows of each link to log. */
   readonly traceRows?: number;
   readonly secrets?: readonly (readonly [name: string, value: string])[];
+  /** Does the run's work with a debugger looking on. */
+  readonly watch?: (session: Session, work: (watcher: Watcher) => Promise<void>) => Promise<void>;
+  /** For the log: what makes this run differ from a plain one. */
+  readonly cautions?: readonly string[];
   readonly onActivity?: (activity: Activity) => void;
 }
 

@@ -15,6 +15,7 @@ import { Runner } from './jobs/runner';
 import { Slots } from './jobs/slots';
 import { Launched, type Launch } from './launch';
 import { failureEvent, Session } from './session';
+import type { Watcher } from './watcher';
 
 /** Runs a job, workflow or dataflow that has passed validation, and logs the run. Its failure is one of its events. */
 export async function run(request: Launch, object: ObjectFile, onEvent: (event: RunEvent) => void): Promise<RunStatus> {
@@ -33,12 +34,14 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
   }
   const launch = recovery?.launch ?? request;
   const launched = new Launched(launch, object);
-  const log = RunLog.after(latest, launch.folder);
+  // A run that keeps nothing must not pass for the latest one, which a recovery goes by.
+  const log = launch.discardsChanges ? undefined : RunLog.after(latest, launch.folder);
   // The run that took the number may be recovering the same one.
-  if (!log) return sleep(100).then(() => run(request, object, onEvent));
+  if (!log && !launch.discardsChanges) return sleep(100).then(() => run(request, object, onEvent));
+  const number = latest + 1;
   const emit = (happening: Happening): void => {
     const event = stamped(happening);
-    log.write(event);
+    log?.write(event);
     onEvent(event);
   };
   const started = performance.now();
@@ -47,15 +50,16 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
   emit({
     kind: 'run',
     version: LOG_VERSION,
-    run: log.run,
+    run: number,
     object: object.name,
     configuration,
     recovers: recovery?.run,
   });
-  const journal = new Journal(launch, object, log.run, recovery?.progress ?? new Progress());
+  for (const message of launch.cautions ?? []) emit({ kind: 'warning', object: object.name, message });
+  const journal = new Journal(launch, object, number, recovery?.progress ?? new Progress());
   try {
     if (recovery) takeOver(recovery, journal, object, emit);
-    await Session.use(launch, { emit, run: log.run }, (session) => perform(launched, session, journal));
+    await Session.use(launch, { emit, run: number }, (session) => perform(launched, session, journal));
     status = 'succeeded';
   } catch (error) {
     for (const each of errorsIn(error)) {
@@ -66,9 +70,9 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
     }
   } finally {
     emit({ kind: 'end', object: object.name, status, seconds: secondsSince(started) });
-    log.close();
+    log?.close();
     journal.close();
-    removeJournals(launch.folder, object.name, status === 'succeeded' ? log.run : log.run - 1);
+    if (log) removeJournals(launch.folder, object.name, status === 'succeeded' ? number : number - 1);
   }
   return status;
 }
@@ -98,9 +102,11 @@ async function perform(launched: Launched, session: Session, journal: Journal): 
   for (const { name, site } of runnable.variables) await failingAt({ ...site, label: '' }, () => frame.valueOf(name));
   for (const message of launched.warnings(frame)) session.say('warning', frame, message);
   if (earlier.hasFinished('')) return session.say('note', frame, `${runnable.name} had finished, and is skipped.`);
-  await new Runner(session, journal).perform(
-    runnable,
-    { frame, path: '', slots: new Slots(DEFAULT_PARALLEL) },
-    journal.finished('', runnable.name, undefined),
-  );
+  const work = (watcher?: Watcher): Promise<void> =>
+    new Runner(session, journal).perform(
+      runnable,
+      { frame: frame.with({ watcher }), path: '', slots: new Slots(DEFAULT_PARALLEL) },
+      journal.finished('', runnable.name, undefined),
+    );
+  await (session.launch.watch?.(session, work) ?? work());
 }

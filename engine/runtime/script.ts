@@ -20,7 +20,16 @@ export async function runScript(
     frame.tick();
     return evaluator.evaluate(scalar, frame, site);
   };
+  const { watcher } = outer.circumstances;
   const perform = async (command: Command | undefined, frame: Frame): Promise<Outcome> => {
+    if (!watcher || !command || !('site' in command)) return obey(command, frame);
+    await watcher.reach(command.site, frame);
+    return obey(command, frame).catch(async (error: unknown) => {
+      await watcher.fail(error, command.site, frame);
+      throw error;
+    });
+  };
+  const obey = async (command: Command | undefined, frame: Frame): Promise<Outcome> => {
     switch (command?.kind) {
       case 'assign': {
         const assign = async (): Promise<undefined> =>
@@ -40,6 +49,7 @@ export async function runScript(
           const outcome = await perform(command.body, frame);
           if (outcome) return outcome;
           await session.pause();
+          await watcher?.reach(command.site, frame);
         }
         return undefined;
       case 'try':

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { failureOf, type Failure } from '../algebra/failure';
 import type { Catch } from '../algebra/program';
 import { stopIfCancelled } from '../connectors/duckdb/connection';
+import { mayWriteElsewhere } from '../connectors/duckdb/database';
 import { Engine } from '../connectors/duckdb/engine';
 import { Workbench } from '../connectors/duckdb/workbench';
 import { Turns } from '../connectors/turns';
@@ -52,8 +53,19 @@ export class Session {
     }
   }
 
-  get isPreview(): boolean {
-    return this.purpose.run === undefined;
+  /** Where nothing may be changed: what a warning calls the one who looks. */
+  onlyLooks({ circumstances }: Frame): string | undefined {
+    return this.purpose.run === undefined ? 'A preview' : circumstances.isInspecting ? 'The debugger' : undefined;
+  }
+
+  /** Whether to leave undone what could not be taken back at the end. If so, it says that. */
+  withholds(deed: string, frame: Frame): boolean {
+    if (this.launch.discardsChanges) this.say('note', frame, `Not done in a filtered run: ${deed}.`);
+    return this.launch.discardsChanges === true;
+  }
+
+  withholdsSql(sql: string, frame: Frame): boolean {
+    return mayWriteElsewhere(sql) && this.withholds('SQL with COPY TO, EXPORT DATABASE or ATTACH', frame);
   }
 
   withBench<T>(work: (bench: Workbench) => Promise<T>): Promise<T> {

@@ -29,7 +29,7 @@ export interface Layout {
   readonly idle: ReadonlySet<Relation>;
 }
 
-type Computed = Exclude<Relation['kind'], 'table' | 'file' | 'sql' | 'outside'>;
+type Computed = Exclude<Relation['kind'], 'table' | 'file' | 'sql' | 'replay' | 'outside'>;
 type Printers = { readonly [K in Computed]: (node: Extract<Relation, { kind: K }>) => string };
 
 /** Prints a tree of relations as one common table expression for each node. */

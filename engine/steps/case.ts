@@ -1,5 +1,6 @@
-import { filter } from '../algebra/relation';
-import { literal, operation, type Scalar } from '../algebra/scalar';
+import { onlyIf, text } from '../algebra/build';
+import { ending, filter } from '../algebra/relation';
+import { INVALID, literal, operation, type Scalar } from '../algebra/scalar';
 import { BOOLEAN, INT } from '../algebra/types';
 import { bindCondition } from '../expressions/bind';
 import { Computation } from '../idioms/computation';
@@ -43,11 +44,13 @@ export const caseStep = stepType({
     const { verdicts, tests } = (options.first_match ? firstMatch : everyMatch)(conditions);
     const computation = new Computation(input.relation, step.site);
     const judged = verdicts.map((verdict) => computation.hold(verdict));
+    const routes = tests(judged);
+    const site = ending(step.site, () => onlyIf(routes.at(-1) ?? INVALID, text('It meets none of the cases.')));
     return {
-      named: tests(judged).map((test, at) => ({
+      named: routes.map((test, at) => ({
         name: options.cases[at]?.name ?? OTHERWISE,
         place: options.cases[at] && placeIn(step, options.cases[at].span),
-        stream: withRows(input, filter(computation.rows, test, step.site)),
+        stream: withRows(input, filter(computation.rows, test, site)),
         turnedAway: at === options.cases.length ? 'other' : undefined,
       })),
     };

@@ -3,6 +3,7 @@ import { filter } from '../algebra/relation';
 import { columnsIn, type Scalar } from '../algebra/scalar';
 import { bindCondition, bindExpression } from '../expressions/bind';
 import { Computation } from '../idioms/computation';
+import { unlessPaired } from '../idioms/endings';
 import { lookUp } from '../idioms/lookup';
 import { mapRows, withRows } from '../idioms/stream';
 import { sameName } from '../syntax/names';
@@ -50,7 +51,8 @@ export const lookup = stepType({
       value: bindExpression(key.expression, { ...scope, outputs: reference.columns }),
     }));
     const site = siteIn(step, 'on', options.on.span);
-    const { relation, isFound, isAmbiguous } = lookUp(input.relation, reference.relation, on, pick, site);
+    const pairing = unlessPaired(site, `the lookup in ${reference.name}`);
+    const { relation, isFound, isAmbiguous } = lookUp(input.relation, reference.relation, on, pick, pairing);
 
     const row = listed(valuesOf(columnsIn(on).filter((column) => input.columns.includes(column))));
     const failIf = (problem: Scalar, rows: string, advice: string): Scalar =>
@@ -62,7 +64,7 @@ export const lookup = stepType({
     ];
     const matched = tests.reduce((rows, test) => (test ? filter(rows, test, site) : rows), relation);
     const isKept = options.on_miss === 'keep' || options.on_miss === 'fail';
-    const computation = new Computation(isKept ? matched : filter(matched, isFound, site), step.site);
+    const computation = new Computation(isKept ? matched : filter(matched, isFound, pairing), step.site);
     const both = rowScope(step, { ...input, relation: computation.rows }, reference);
     const written = bindSelection({ add: options.add, keySpans: {} }, input, both, step);
     const computed = computation.map(written);

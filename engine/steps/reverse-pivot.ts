@@ -1,5 +1,5 @@
 import { aggregateOf, held, holds, not, onlyIf } from '../algebra/build';
-import { aggregate, copied, filter, kept, mapping, project, union } from '../algebra/relation';
+import { aggregate, copied, ending, filter, kept, mapping, project, union } from '../algebra/relation';
 import { columnValue, operation } from '../algebra/scalar';
 import { BIGINT } from '../algebra/types';
 import { bindStored } from '../expressions/bind';
@@ -44,7 +44,14 @@ export const reversePivot = stepType({
     const isListed = holds(operation('in', [columnValue(axis), ...values.map(({ value }) => value)]));
 
     const position = numbered(input.relation, site);
-    const listedRows = { ...input, relation: filter(position.relation, isListed, site) };
+    const listedRows = {
+      ...input,
+      relation: filter(
+        position.relation,
+        isListed,
+        ending(site, () => `Its ${axis.name} is none of the values.`),
+      ),
+    };
     const others = filter(position.relation, not(isListed), site);
     const single = withoutDuplicates(listedRows, valuesOf([...keys, axis]), options, step);
     // A key keeps its row even if none of its values is listed.
@@ -57,7 +64,12 @@ export const reversePivot = stepType({
       }),
     );
     const first = held(aggregateOf('min', BIGINT, position.value), site);
-    const rows = aggregate(all, groups, [...cells, first], site);
+    const rows = aggregate(
+      all,
+      groups,
+      [...cells, first],
+      ending(site, () => 'It is folded into the row of its key.'),
+    );
     const output = distinctly([...groups, ...cells], site.span, step).map(({ column }) => kept(column));
     return {
       output: streamOf(project(input.relation.ordered ? arranged(rows, [first.read], site) : rows, output, site)),

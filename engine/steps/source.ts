@@ -1,5 +1,6 @@
+import { concat } from '../algebra/build';
 import { Nulls, sourceColumn, type Column } from '../algebra/column';
-import { filter, tableScan, type FileScan } from '../algebra/relation';
+import { ending, filter, tableScan, type FileScan } from '../algebra/relation';
 import { columnValue, constant, operation } from '../algebra/scalar';
 import { BIGINT, VARCHAR, type Type } from '../algebra/types';
 import { bindPath, bindSql } from '../expressions/bind';
@@ -128,7 +129,14 @@ function fileSource(options: Values<typeof keys>, step: Step): Result | undefine
   const good = operation('is null', [columnValue(rejects.error)]);
   const bad = filter(all, operation('not', [good]), step.site);
   return {
-    output: streamOf(filter(all, good, step.site), columns),
+    output: streamOf(
+      filter(
+        all,
+        good,
+        ending(step.site, () => concat('It is a bad row. ', columnValue(rejects.error), '.')),
+      ),
+      columns,
+    ),
     named: [{ name: 'rejects', stream: streamOf(bad, Object.values(rejects)), turnedAway: 'bad' }],
   };
 }

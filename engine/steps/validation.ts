@@ -1,6 +1,6 @@
 import { and, call, choose, concat, FALSE, holds, not, onlyIf, or, same, text } from '../algebra/build';
 import type { Column } from '../algebra/column';
-import { copied, filter, mapping, project, type Mapping, type Relation } from '../algebra/relation';
+import { copied, ending, filter, mapping, project, type Mapping, type Relation } from '../algebra/relation';
 import { columnsIn, columnValue, literal, type Scalar } from '../algebra/scalar';
 import { VARCHAR } from '../algebra/types';
 import { bindCondition, bindStored } from '../expressions/bind';
@@ -95,7 +95,11 @@ function passed(input: Input, rules: readonly Rule[], step: Step): Stream {
     );
     return mapping(column.name, value, column.origin);
   });
-  const computation = new Computation(filter(input.relation, not(breaks(rules, 'fail')), step.site), step.site);
+  const site = ending(step.site, () => {
+    const names = rules.map(({ name, isBroken }) => onlyIf(isBroken, text(` It fails the rule ${name}.`)));
+    return call('ltrim', VARCHAR, concat('', ...names), text(' '));
+  });
+  const computation = new Computation(filter(input.relation, not(breaks(rules, 'fail')), site), step.site);
   const computed = computation.map(written);
   const unchanged = written.map(({ column }, at) => ({ column, value: columnValue(input.columns[at] ?? column) }));
   return mapRows(withRows(input, computation.rows), computed, step.site, unchanged);

@@ -16,11 +16,13 @@ import { findNamed, namesOf } from '../../engine/syntax/names';
 import { problemsIn, problemText } from '../../engine/workspace/problems';
 import { loadProject } from '../../engine/workspace/project-folder';
 import { describeEvent, type RunEvent } from '../../engine/workspace/run-events';
+import { runDebugged } from './debugged';
 import { temporaryFolder, writeFiles, type Files } from './folders';
 
 export const BASE_FILES = { 'rowline.yaml': 'version: 1\n', 'DWH.datastore.yaml': 'type: duckdb\npath: dwh.duckdb\n' };
 
-type Options = Partial<Launch>;
+/** With DEBUGGED=1 in the environment, every run is a debugged one. */
+type Options = Partial<Launch> & { isDebugged?: boolean };
 
 /** A project in a temporary folder, with the datastore DWH, that is run in this process. */
 export class Sandbox {
@@ -54,7 +56,8 @@ export class Sandbox {
   async attempt(name = 'Flow', options: Options = {}) {
     const launch = this.launch(options);
     const events: RunEvent[] = [];
-    const status = await run(launch, launch.project.runnable(name), (event) => events.push(event));
+    const perform = (options.isDebugged ?? process.env.DEBUGGED) ? runDebugged : run;
+    const status = await perform(launch, launch.project.runnable(name), (event) => events.push(event));
     const texts = (kind: RunEvent['kind']) => events.filter((event) => event.kind === kind).map(describeEvent);
     const links = events.flatMap((event) => (event.kind === 'finish' ? (event.links ?? []) : []));
     const counts = Object.fromEntries(links.map(({ link, rows }) => [link, rows]));

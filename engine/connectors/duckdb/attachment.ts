@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { constants, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { dirname, parse } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../algebra/failure';
@@ -20,6 +21,8 @@ export type Access = 'read' | 'write';
 const LOCK_WAIT_MILLISECONDS = 3000;
 const LOCKED = /Could not set lock|used by another process|already open in/;
 const HOLDER = /(?:lock is held in|already open in)\s+(.*?\(PID \d+\))/;
+/** A database and its write-ahead log. */
+const ENDINGS = ['', '.wal'];
 const RESERVED_ALIASES = ['memory', 'temp', 'system', 'main'];
 
 /** A DuckDB file as the engine holds it, for all parallel branches. It is locked for other processes while one uses it. */
@@ -28,14 +31,20 @@ export class Attachment {
   readonly alias: string;
   /** For what two branches must not do at once. */
   readonly turns = new Turns();
+  /** The file's, or that of its copy. */
+  path: string;
   private readonly users = new Set<object>();
+  private readonly resting = new Set<object>();
   private access?: Access;
   private isNew = false;
 
+  /** With `copy`, all writing goes to a file at that path. */
   constructor(
     readonly file: DatabaseFile,
     takenAliases: readonly string[],
+    private readonly copy?: string,
   ) {
+    this.path = file.path;
     const stem = parse(file.path).name.split('.')[0] ?? '';
     const isFree = stem !== '' && ![...RESERVED_ALIASES, ...takenAliases].map(nameKey).includes(nameKey(stem));
     this.alias = isFree ? stem : `${stem}_db${takenAliases.length + 1}`;
@@ -49,15 +58,23 @@ export class Attachment {
   open(user: object, access: Access, connection: Connection): Promise<void> {
     return this.turns.take(async () => {
       this.users.add(user);
+      this.resting.delete(user);
       if (this.access === access || this.access === 'write') return;
-      await this.detach(connection);
-      const isNew = !existsSync(this.file.path);
-      if (isNew && access === 'read') return;
-      if (isNew) mkdirSync(dirname(this.file.path), { recursive: true });
-      await this.attach(access, connection);
-      this.access = access;
-      this.isNew = isNew;
+      if (access === 'write' && this.copy && this.path !== this.copy) await this.moveTo(this.copy, connection);
+      await this.reopen(access, connection);
     });
+  }
+
+  /** While all its users rest, other processes can read the file, but not change it. A user wakes by opening it. */
+  rest(user: object, connection: Connection): Promise<void> {
+    return this.turns.take(async () => {
+      if (this.users.has(user)) this.resting.add(user);
+      await this.relax(connection);
+    });
+  }
+
+  isResting(user: object): boolean {
+    return this.resting.has(user);
   }
 
   /** Without this call, a file that was only just made is removed again on closing. */
@@ -67,20 +84,46 @@ export class Attachment {
 
   close(user: object, connection: Connection): Promise<void> {
     return this.turns.take(async () => {
-      if (this.users.delete(user) && this.users.size === 0) await this.detach(connection);
+      this.resting.delete(user);
+      if (this.users.delete(user)) await this.relax(connection);
     });
+  }
+
+  private async relax(connection: Connection): Promise<void> {
+    if (this.users.size === 0) return this.detach(connection);
+    if (this.access === 'write' && this.resting.size === this.users.size && !this.isNew)
+      await this.reopen('read', connection);
+  }
+
+  private async reopen(access: Access, connection: Connection): Promise<void> {
+    await this.detach(connection);
+    const isNew = !existsSync(this.path);
+    if (isNew && access === 'read') return;
+    if (isNew) mkdirSync(dirname(this.path), { recursive: true });
+    await this.attach(access, connection);
+    this.access = access;
+    this.isNew = isNew;
+  }
+
+  /** It is open meanwhile, so that no other process writes it. */
+  private async moveTo(copy: string, connection: Connection): Promise<void> {
+    await this.reopen('read', connection);
+    mkdirSync(dirname(copy), { recursive: true });
+    for (const ending of ENDINGS.filter((each) => existsSync(this.path + each)))
+      await copyFile(this.path + ending, copy + ending, constants.COPYFILE_FICLONE);
+    this.path = copy;
   }
 
   private async detach(connection: Connection): Promise<void> {
     if (!this.isOpen) return;
     this.access = undefined;
     await connection.runToEnd(`DETACH ${identifier(this.alias)}`);
-    if (this.isNew) for (const ending of ['', '.wal']) rmSync(this.file.path + ending, { force: true });
+    if (this.isNew) for (const ending of ENDINGS) rmSync(this.path + ending, { force: true });
   }
 
   private async attach(access: Access, connection: Connection): Promise<void> {
-    const { datastore, path, written } = this.file;
-    const sql = `ATTACH ${text(path)} AS ${identifier(this.alias)} (TYPE DUCKDB${access === 'read' ? ', READ_ONLY' : ''})`;
+    const { datastore, written } = this.file;
+    const sql = `ATTACH ${text(this.path)} AS ${identifier(this.alias)} (TYPE DUCKDB${access === 'read' ? ', READ_ONLY' : ''})`;
     const deadline = Date.now() + LOCK_WAIT_MILLISECONDS;
     for (;;) {
       try {

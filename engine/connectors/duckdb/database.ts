@@ -41,13 +41,21 @@ export class Database {
   /** Readers can share a file. A file that is missing is made for a writer, and has no tables for a reader. */
   open(access: Access): Promise<void> {
     // Another branch may want to write while this one reads, and the file cannot be opened again then.
-    const isShared = this.engine.parallelSteps > 0 && isWritable(this.file.path);
+    const isShared = this.engine.parallelSteps > 0 && isWritable(this.attachment.path);
     return this.attachment.open(this, isShared ? 'write' : access, this.connection);
   }
 
   /** Without this call, a file that was only just made is removed again on closing. */
   keep(): void {
     this.attachment.keep();
+  }
+
+  rest(): Promise<void> {
+    return this.attachment.rest(this, this.connection);
+  }
+
+  async wake(): Promise<void> {
+    if (this.attachment.isResting(this)) await this.open('read');
   }
 
   /** Does work that no other branch may do at the same time. */
@@ -79,7 +87,7 @@ export class Database {
    */
   async runAsUser(sql: string, most: Access): Promise<DuckDBResult> {
     const isLone = (await this.connection.statementsIn(sql)) === 1;
-    for (let access = isLone && existsSync(this.file.path) ? 'read' : most; ;) {
+    for (let access = isLone && existsSync(this.attachment.path) ? 'read' : most; ;) {
       try {
         await this.open(access);
         const result = await this.asUser((connection) => connection.runAndCommit(sql));
@@ -131,6 +139,12 @@ export class Database {
   close(): Promise<void> {
     return this.attachment.close(this, this.connection);
   }
+}
+
+/** Whether a user's SQL may write other files than its database. It errs on the side of yes. */
+export function mayWriteElsewhere(sql: string): boolean {
+  const words = sql.replace(/'[^']*'|"[^"]*"|--.*|\/\*[^]*?\*\//g, ' ');
+  return /(^|;)\s*(attach|export|copy\b[^;]*\bto)\b/i.test(words);
 }
 
 function isWritable(path: string): boolean {

@@ -1,6 +1,7 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import { textDecoder } from '@duckdb/node-api/lib/vectors/dataAccessors';
 import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Attachment, type DatabaseFile } from './attachment';
@@ -11,6 +12,8 @@ export interface EngineOptions extends Supervision {
   readonly memory?: string;
   /** Files of fewer bytes in all are not worth trying the quick way first. */
   readonly quickFrom?: number;
+  /** Set where a database that is to be written is copied first, and the copy removed at the end. */
+  readonly discardsChanges?: boolean;
 }
 
 const SETTINGS = {
@@ -36,6 +39,7 @@ export class Engine {
   /** How many `parallel` steps are under way. */
   parallelSteps = 0;
   private readonly attachments = new Map<string, Attachment>();
+  private readonly copies = join(tmpdir(), `rowline-${randomUUID()}`);
 
   private constructor(
     private readonly instance: DuckDBInstance,
@@ -68,6 +72,7 @@ export class Engine {
       new Attachment(
         file,
         [...this.attachments.values()].map(({ alias }) => alias),
+        this.options.discardsChanges ? join(this.copies, `${this.attachments.size}.duckdb`) : undefined,
       );
     this.attachments.set(file.path, known);
     return known;
@@ -75,5 +80,6 @@ export class Engine {
 
   close(): void {
     this.instance.closeSync();
+    rmSync(this.copies, { recursive: true, force: true });
   }
 }

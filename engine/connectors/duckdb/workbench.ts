@@ -76,6 +76,15 @@ export class Workbench {
     for (const database of this.databases.values()) await database.close();
   }
 
+  /** Lets other processes read the database files, until `wake`. */
+  async rest(): Promise<void> {
+    for (const database of this.databases.values()) await database.rest();
+  }
+
+  async wake(): Promise<void> {
+    for (const database of this.databases.values()) await database.wake();
+  }
+
   private async close(): Promise<void> {
     try {
       for (const name of this.scratch) await this.connection.runToEnd(`DROP TABLE IF EXISTS ${name}`);

@@ -15,6 +15,8 @@ export interface Extraction {
   readonly rejected: number;
   /** Fails if the query may have read something else than what was checked. */
   confirm(): void;
+  /** A query for the file and the line of a row, whose number counts from 0. */
+  placeOf(row: number): Promise<string>;
 }
 
 const QUICK_FROM_BYTES = 1_000_000;
@@ -42,7 +44,14 @@ export async function extractFiles(scan: FileScan, files: readonly DataFile[], b
     if (changed)
       throw new Failure('file_access', `${changed.name} changed while it was read. Run again once it is complete.`);
   };
-  return { query, rows, rejected: 0, confirm };
+  // DuckDB knows no lines, so the files are read once more, at least twice as far each time.
+  let careful: Extraction | undefined;
+  const placeOf = async (row: number): Promise<string> => {
+    confirm();
+    if (!careful || careful.rows <= row) careful = await extractWithCare(scan, files, bench, 2 * row + 1);
+    return careful.placeOf(row);
+  };
+  return { query, rows, rejected: 0, confirm, placeOf };
 }
 
 /** Checks the fields that are not yet proven, also those that no later step reads. */
@@ -71,7 +80,9 @@ export async function extractWithCare(
     rows += (await bench.connection.run(`INSERT INTO ${table} ${checkedQuery(scan, piece)}${limit}`)).rowsChanged;
   }
   const query = `SELECT ${outputs(scan, nameOfFile(files, 'file'), ['line', 'error', 'text'])} FROM ${table}`;
-  return { query, rows, rejected: await countBadRows(scan, files, table, bench), confirm: () => undefined };
+  const placeOf = (row: number): Promise<string> =>
+    Promise.resolve(`SELECT ${nameOfFile(files, 'file')}, line FROM ${table} LIMIT 1 OFFSET ${row}`);
+  return { query, rows, rejected: await countBadRows(scan, files, table, bench), confirm: () => undefined, placeOf };
 }
 
 /** The rows with each field's value in a column `v0`, `v1` and so on. */

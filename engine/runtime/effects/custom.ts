@@ -40,7 +40,8 @@ export async function callCustom(
     given.map(({ value, type }) => literal(value, type)),
     functions,
   );
-  if (inlined) return session.evaluator.atOnce(inlined, frame, { ...site, label: `Function ${name}` });
+  if (inlined && !caller.circumstances.watcher?.entersFunctions)
+    return session.evaluator.atOnce(inlined, frame, { ...site, label: `Function ${name}` });
 
   await declareVariables(
     variables,

@@ -25,12 +25,14 @@ export const DATABASE_EFFECTS: Readonly<Record<string, Effect>> = {
     perform: ([datastore, statement], frame, session) =>
       inDatabase(needed(datastore, 'The datastore'), frame, session, async (database) => {
         const sql = needed(statement, 'The SQL');
+        const looker = session.onlyLooks(frame);
         // A database that is open for reading would still let COPY or ATTACH write other files.
-        if (session.isPreview && !(await database.isQuery(sql))) {
-          session.say('warning', frame, 'A preview changes nothing, so sql gives NULL for anything but a query.');
+        if (looker && !(await database.isQuery(sql))) {
+          session.say('warning', frame, `${looker} changes nothing, so sql gives NULL for anything but a query.`);
           return null;
         }
-        const result = await database.runAsUser(sql, session.isPreview ? 'read' : 'write');
+        if (session.withholdsSql(sql, frame)) return null;
+        const result = await database.runAsUser(sql, looker ? 'read' : 'write');
         if (result.returnType !== ResultReturnType.QUERY_RESULT) return null;
         for await (const [row] of textBatches(result, 1)) return row?.[0] ?? null;
         return null;

@@ -13,6 +13,7 @@ async function filesAt(written: string, folder: string): Promise<DataFile[]> {
 function transfer(name: string, send: (from: string, to: string) => Promise<void>): Effect {
   return {
     changes: true,
+    pretends: '1',
     leavesRowline: true,
     async perform([source, target, overwrite], frame, session) {
       const [from, to] = [needed(source, 'The source'), needed(target, 'The target')];
@@ -68,6 +69,7 @@ export const FILE_EFFECTS: Readonly<Record<string, Effect>> = {
   file_move: transfer('file_move', move),
   file_delete: {
     changes: true,
+    pretends: '1',
     leavesRowline: true,
     async perform([path], _, { launch }) {
       const files = await filesAt(needed(path, 'The path'), launch.folder);

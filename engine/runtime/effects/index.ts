@@ -29,10 +29,14 @@ export async function performCall(
   if (custom) return callCustom(custom, args, frame, session);
   const effect = EFFECTS.get(name);
   if (!effect) throw new Error(`${name} has no effect to perform`);
-  if (effect.changes && session.isPreview) {
-    session.say('warning', frame, `A preview changes nothing, so ${name.replace(/ .*/, '')} gives NULL.`);
+  const [called, looker] = [name.replace(/ .*/, ''), session.onlyLooks(frame)];
+  if (effect.changes && looker) {
+    session.say('warning', frame, `${looker} changes nothing, so ${called} gives NULL.`);
     return null;
   }
+  // Later arguments may hold a secret.
+  if (effect.pretends !== undefined && session.withholds(`${called} of ${args[0] ?? 'NULL'}`, frame))
+    return effect.pretends;
   if (effect.leavesRowline && !frame.isInDataflow) await frame.circumstances.bench?.releaseDatabases();
   return effect.perform(args, frame, session);
 }

@@ -99,6 +99,7 @@ async function exec(program: Value | undefined, args: readonly string[], flag: s
 export const PROGRAM_EFFECTS: Readonly<Record<string, Effect>> = {
   exec: {
     changes: true,
+    pretends: '',
     leavesRowline: true,
     perform: ([program, ...args], _, { launch }) =>
       exec(
@@ -110,6 +111,7 @@ export const PROGRAM_EFFECTS: Readonly<Record<string, Effect>> = {
   },
   'exec with a flag': {
     changes: true,
+    pretends: '',
     leavesRowline: true,
     perform: ([program, line, flag], _, { launch }) => exec(program, split(line ?? ''), flag ?? '0', launch),
   },

@@ -21,11 +21,14 @@ interface Broken {
 
 /** Runs a dataflow with its audit, and logs how it went. */
 export async function runDataflow(
-  { name: object, file, flow }: Runnable & { kind: 'dataflow' },
+  dataflow: Runnable & { kind: 'dataflow' },
   frame: Frame,
   session: Session,
   commitment: Commitment,
 ): Promise<void> {
+  const watcher = await frame.circumstances.watcher?.enterDataflow(dataflow, frame);
+  const { name: object, file } = dataflow;
+  const { flow } = watcher ?? dataflow;
   const [started, stopwatch] = [performance.now(), new Stopwatch()];
   const timing = (): { seconds: number; statements: Stopwatch['statements'] } => ({
     seconds: secondsSince(started),
@@ -45,7 +48,11 @@ export async function runDataflow(
   try {
     const figures = await failingAt({ file, span: START }, () =>
       session.withBench((bench) =>
-        runFlow(flow, { frame: frame.with({ bench }), session, bench }, { stopwatch, commitment, inspect }),
+        runFlow(
+          flow,
+          { frame: frame.with({ bench, watcher: undefined }), session, bench },
+          { stopwatch, commitment, inspect, watcher },
+        ),
       ),
     );
     session.figures.set(nameKey(object), figures);
@@ -107,7 +114,7 @@ async function judged(rule: AuditRule, frame: Frame, session: Session): Promise<
 
 /** The actions come after the commit or the rollback, so that what a script writes stays either way. */
 async function act({ rule, failure }: Broken, frame: Frame, session: Session): Promise<void> {
-  if (rule.email) {
+  if (rule.email && !session.withholds('the mail of an audit rule', frame)) {
     const subject = `${frame.valueOf('job_name')}: an audit rule of ${frame.object.name} is broken`;
     const text = `${failure.message}\n\nThis was run ${session.purpose.run}.`;
     const mail = async (email: NonNullable<AuditRule['email']>): Promise<void> =>

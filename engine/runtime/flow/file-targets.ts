@@ -55,7 +55,9 @@ export class FileTargets {
   }
 
   async publish(): Promise<void> {
-    for (const [load, { file }] of this.targets) await failingAt(load.site, () => file.publish());
+    const { session, frame } = this.place;
+    for (const [load, { file }] of this.targets)
+      if (!session.withholds(`writing ${file.name}`, frame)) await failingAt(load.site, () => file.publish());
   }
 
   undo(): void {

@@ -1,6 +1,6 @@
 import { failingAt } from '../../algebra/failure';
 import type { FileScan, Outside, Relation, Site, SqlScan, TableScan } from '../../algebra/relation';
-import type { Scalar } from '../../algebra/scalar';
+import type { Scalar, Value } from '../../algebra/scalar';
 import type { Table } from '../../algebra/storage';
 import { nodesOf, scalarsOf } from '../../algebra/traversal';
 import { DuckDbFailure } from '../../connectors/duckdb/connection';
@@ -14,6 +14,7 @@ import { statement } from '../../sql/duckdb/statement';
 import { RelationPrinter, type Layout } from '../../sql/relation-printer';
 import type { PrintContext } from '../../sql/scalar-printer';
 import { nameKey } from '../../syntax/names';
+import { printContext } from '../evaluator';
 import { prepared } from '../prepared';
 import type { Frame } from '../frame';
 import type { Session } from '../session';
@@ -34,37 +35,48 @@ export interface Workplace {
 export class FlowInputs {
   /** The tables that were read as empty because they are missing, and may be made. */
   readonly missingTables: Table[] = [];
+  /** The nodes whose rows have been put into tables by others. */
+  readonly stored = new Set<Relation>();
   readonly printer: RelationPrinter;
+  private readonly values = new Map<Scalar | string, Value>();
+  private readonly context: PrintContext;
   private readonly tablesRead = new Map<string, StoredTable | undefined>();
   private readonly held = new Map<Relation, string>();
   private readonly files = new Map<FileScan, Extraction>();
 
-  private constructor(
-    private readonly context: PrintContext,
+  constructor(
     private readonly place: Workplace,
+    private readonly stopwatch = new Stopwatch(),
   ) {
-    this.printer = new RelationPrinter({ ...context, heldRows: (node) => this.held.get(node) });
+    this.context = printContext(this.values, place.frame);
+    this.printer = new RelationPrinter({ ...this.context, heldRows: (node) => this.held.get(node) });
   }
 
-  /** Opens the sources, and makes the calls that have to happen outside the statement. */
-  static async open(
-    roots: readonly Relation[],
-    layout: Layout,
-    place: Workplace,
-    stopwatch = new Stopwatch(),
-  ): Promise<FlowInputs> {
-    const nodes = nodesOf(roots);
+  /** Opens the sources, and makes the calls that have to happen outside the statement. It does neither twice. */
+  async open(roots: readonly Relation[], layout: Layout): Promise<void> {
+    const { frame, session } = this.place;
+    const nodes = this.printer.nodesOf(roots).filter((node) => !this.held.has(node));
     const scalars = nodes.flatMap((node) => scalarsOf(node).map((scalar): [Scalar, Site] => [scalar, node.site]));
-    const inputs = new FlowInputs(await place.session.evaluator.printContext(scalars, place.frame), place);
+    await session.evaluator.addConstants(scalars, frame, this.values);
     const timed = (node: Relation, name: string, work: () => Promise<void>): Promise<void> =>
-      failingAt(node.site, () => stopwatch.timer(node.site.step)(name, work));
+      failingAt(node.site, () => this.stopwatch.timer(node.site.step)(name, work));
     for (const node of nodes) {
-      if (node.kind === 'file') await timed(node, 'check', () => inputs.openFiles(node));
-      if (node.kind === 'sql') await timed(node, 'sql', () => inputs.openQuery(node));
-      if (node.kind === 'table') await failingAt(node.site, () => inputs.openTable(node));
+      if (node.kind === 'file') await timed(node, 'check', () => this.openFiles(node));
+      if (node.kind === 'sql') await timed(node, 'sql', () => this.openQuery(node));
+      if (node.kind === 'table') await failingAt(node.site, () => this.openTable(node));
     }
-    for (const node of nodes) if (node.kind === 'outside') await timed(node, 'calls', () => inputs.call(node, layout));
-    return inputs;
+    for (const node of nodes) if (node.kind === 'outside') await timed(node, 'calls', () => this.call(node, layout));
+  }
+
+  /** From now on the node's rows are those of this query. */
+  store(node: Relation, query: string): void {
+    this.held.set(node, query);
+    this.stored.add(node);
+  }
+
+  /** A query for the file and the line of a scan's row, whose number counts from 0. */
+  placeOf(scan: FileScan, row: number): Promise<string> {
+    return prepared(this.files, scan).placeOf(row);
   }
 
   /** Whether a source may see the rows of this table. A view may read any. */

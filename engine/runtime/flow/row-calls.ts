@@ -1,4 +1,4 @@
-import { failureOf } from '../../algebra/failure';
+import { Failure, failureOf } from '../../algebra/failure';
 import type { Outside } from '../../algebra/relation';
 import { converted, literal, type Value } from '../../algebra/scalar';
 import { VARCHAR } from '../../algebra/types';
@@ -12,6 +12,16 @@ type Outcome = readonly [result: Value, error: Value];
 /** Bounds the memory for remembering the results of pure calls. */
 const MOST_REMEMBERED = 100_000;
 
+/** The failure of the call for the row of this number, from 0. */
+export class CallFailure extends Failure {
+  constructor(
+    { failureClass, message, place, reason }: Failure,
+    readonly row: number,
+  ) {
+    super(failureClass, message, place, reason);
+  }
+}
+
 /** Makes the node's call for each wanted row of a scratch table, in their order. Gives a query for the node's rows. */
 export async function performRowCalls(
   node: Outside,
@@ -20,13 +30,14 @@ export async function performRowCalls(
   { frame, session, bench }: Workplace,
 ): Promise<string> {
   const { call, wanted, site } = node;
-  const outcomeOf = async (values: readonly Value[]): Promise<Outcome> => {
+  const outcomeOf = async (values: readonly Value[], row: number): Promise<Outcome> => {
     try {
       const args = call.args.map(({ type }, at) => literal(values[at] ?? null, type));
       return [await session.evaluator.evaluate({ ...call, args }, frame, site), null];
     } catch (error) {
       const failure = failureOf(error);
-      if (!node.error || !failure?.isCaughtBy(['execution', 'raised'])) throw failure ? failure.within(site) : error;
+      if (!node.error || !failure?.isCaughtBy(['execution', 'raised']))
+        throw failure ? new CallFailure(failure.within(site), row) : error;
       return [null, failure.within(site).message];
     }
   };
@@ -41,7 +52,7 @@ export async function performRowCalls(
     for await (const batch of textBatches(calls)) {
       for (const [row, ...values] of batch) {
         const key = JSON.stringify(values);
-        const outcome = remembered.get(key) ?? (await outcomeOf(values));
+        const outcome = remembered.get(key) ?? (await outcomeOf(values, Number(row)));
         if (call.pure && remembered.size < MOST_REMEMBERED) remembered.set(key, outcome);
         appender.appendBigInt(BigInt(row ?? 0));
         for (const text of outcome) appender.appendValue(text);

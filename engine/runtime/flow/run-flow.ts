@@ -11,6 +11,7 @@ import { counted } from '../../syntax/counted';
 import type { FlowFigures, LinkCount } from '../../workspace/run-events';
 import { prepared } from '../prepared';
 import type { Commitment } from '../jobs/commitment';
+import type { FlowWatcher } from '../watcher';
 import { claimsOf } from './claims';
 import { FileTargets } from './file-targets';
 import { FlowInputs, type Workplace } from './inputs';
@@ -20,6 +21,7 @@ import { TableTargets } from './table-targets';
 export interface Oversight {
   readonly stopwatch: Stopwatch;
   readonly commitment: Commitment;
+  readonly watcher?: FlowWatcher;
   /** Sees the figures before anything is committed, and may fail. Those of the targets are not known yet. */
   inspect(figures: FlowFigures): Promise<void>;
 }
@@ -32,10 +34,17 @@ export async function runFlow(flow: Flow, place: Workplace, oversight: Oversight
     if (load.kind === 'file')
       paths.set(load, ((await session.evaluator.evaluate(load.path, frame, load.site)) ?? '').replaceAll('\\', '/'));
   }
-  return session.turns.take(
-    () => new FlowRun(flow, place, oversight).perform(paths),
-    await claimsOf(flow, paths, place),
-  );
+  const perform = async (): Promise<FlowFigures> => {
+    const inputs = new FlowInputs(place, oversight.stopwatch);
+    try {
+      await oversight.watcher?.rehearse(inputs, place);
+      return await new FlowRun(flow, inputs, place, oversight).perform(paths);
+    } catch (error) {
+      await oversight.watcher?.fail(error);
+      throw error;
+    }
+  };
+  return session.turns.take(perform, await claimsOf(flow, paths, place));
 }
 
 class FlowRun {
@@ -45,16 +54,17 @@ class FlowRun {
 
   constructor(
     private readonly flow: Flow,
+    private readonly inputs: FlowInputs,
     private readonly place: Workplace,
     private readonly oversight: Oversight,
   ) {
-    this.plan = planFlow(flow, place.session.launch.traceRows);
+    this.plan = planFlow(flow, place.session.launch.traceRows, inputs.stored);
     this.tables = new TableTargets(place, oversight.stopwatch);
     this.files = new FileTargets(place);
   }
 
   async perform(paths: ReadonlyMap<Load, string>): Promise<FlowFigures> {
-    const { flow, plan, place, tables, files, oversight } = this;
+    const { flow, inputs, plan, place, tables, files, oversight } = this;
     try {
       for (const load of flow.loads) {
         await failingAt(load.site, () =>
@@ -62,7 +72,7 @@ class FlowRun {
         );
       }
       const roots = [...flow.links.map(({ relation }) => relation), ...plan.roots];
-      const inputs = await FlowInputs.open(roots, plan.layout, place, oversight.stopwatch);
+      await inputs.open(roots, plan.layout);
       this.show(
         flow.links.flatMap((link) => {
           const counter = plan.counterOf(link);
@@ -72,21 +82,19 @@ class FlowRun {
       );
       for (const { datastore } of inputs.missingTables)
         await place.frame.database(datastore, place.bench).open('write');
-      const answers = await this.compute(
-        inputs,
-        await tables.begin((database, table) => inputs.mayRead(database, table)),
-      );
+      const answers = await this.compute(await tables.begin((database, table) => inputs.mayRead(database, table)));
       for (const { link, lines } of plan.samples) {
         for (const line of answers.get(lines) ?? [])
           place.session.purpose.emit({ kind: 'row', object: place.frame.object.name, link, message: line ?? '' });
       }
       const labels = flow.audit.labels.map(({ name, value }) => ({ name, value: answers.get(value)?.[0] ?? null }));
-      const links = this.linkCounts(answers, inputs);
+      const links = this.linkCounts(answers);
       this.show(links);
       await oversight.inspect({ links, labels });
       await tables.finish(inputs.missingTables, oversight.commitment.marker);
       await files.finish();
       const figures = { links: links.map((link) => this.withTally(link)), labels };
+      await oversight.watcher?.beforeCommit();
       await this.commit(figures);
       return figures;
     } finally {
@@ -100,8 +108,8 @@ class FlowRun {
   }
 
   /** The statement's rows are a number and a value: the count of each load and counted node, and the values of each probe. */
-  private async compute(inputs: FlowInputs, connection: Connection): Promise<Map<Load | Relation, Value[]>> {
-    const { flow, plan, tables, files } = this;
+  private async compute(connection: Connection): Promise<Map<Load | Relation, Value[]>> {
+    const { flow, inputs, plan, tables, files } = this;
     const { printer } = inputs;
     const definitions = printer.definitions(plan.roots, plan.layout);
     const queries: string[] = [];
@@ -140,8 +148,8 @@ class FlowRun {
     }
   }
 
-  private linkCounts(answers: ReadonlyMap<Load | Relation, Value[]>, inputs: FlowInputs): LinkCount[] {
-    const { flow, plan, files } = this;
+  private linkCounts(answers: ReadonlyMap<Load | Relation, Value[]>): LinkCount[] {
+    const { flow, inputs, plan, files } = this;
     const countOf = (counter: Load | Relation | undefined): number => {
       if (!counter) return 1;
       if ('inputs' in counter && counter.kind === 'file') return inputs.rowsOf(counter);

@@ -16,6 +16,8 @@ export interface Selection extends Pick<Workplace, 'heads'> {
   ending(names: readonly string[]): string;
   /** What stands before the query, to keep its result. */
   readonly lead?: string;
+  /** A query for each node whose rows are in a table already. */
+  readonly stored?: ReadonlyMap<Relation, string>;
 }
 
 /** It reads only what feeds the relation, changes nothing, and has let go of every database when it is done. */
@@ -30,7 +32,9 @@ export function select(
     const roots = [relation, ...checks];
     const layout = layoutOf(roots.map((root) => ({ relation: root, needs: 'order' })));
     const { heads, lead = '' } = selection;
-    const inputs = await FlowInputs.open(roots, layout, { frame: frame.with({ bench }), session, bench, heads });
+    const inputs = new FlowInputs({ frame: frame.with({ bench }), session, bench, heads });
+    for (const [node, query] of selection.stored ?? []) inputs.store(node, query);
+    await inputs.open(roots, layout);
     const { printer } = inputs;
     const names = relation.columns.map((column) => printer.scalars.nameOf(column));
     const values = selection.values(names);

@@ -128,7 +128,7 @@ export class TableTargets {
 
   private async runUserSql({ load, database, texts }: Target, key: 'before' | 'after'): Promise<void> {
     const sql = load[key];
-    if (!sql) return;
+    if (!sql || this.place.session.withholdsSql(prepared(texts, sql), this.place.frame)) return;
     const transaction = await this.transactionOf(database);
     await failingAt(sql.site, () =>
       this.stopwatch.timer(load.step)(key, () => transaction.runAsUser(prepared(texts, sql))),

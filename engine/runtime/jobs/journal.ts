@@ -32,7 +32,7 @@ export interface Assignments extends Required<Pick<Circumstances, 'onAssign'>> {
 
 /** Writes down what a run does, after what still counts of the run that it recovers. */
 export class Journal {
-  private readonly file: JournalFile;
+  private readonly file?: JournalFile;
   private readonly fingerprints = new Map<JobStep | ObjectFile, string>();
   /** Tells this project's markers from those of others that load the same database. */
   private readonly owner: string;
@@ -53,7 +53,7 @@ export class Journal {
       configuration,
       set,
     } as const;
-    this.file = JournalFile.create(folder, root.name, run, [head, ...earlier.entries]);
+    if (!launch.discardsChanges) this.file = JournalFile.create(folder, root.name, run, [head, ...earlier.entries]);
     this.owner = `${digest(`${head.host} ${folder}`).slice(0, 12)} ${root.name}`;
     this.assignments = earlier.assignments.at(-1)?.order ?? 0;
   }
@@ -70,7 +70,7 @@ export class Journal {
   }
 
   write(...entries: JournalEntry[]): void {
-    this.file.write(entries);
+    this.file?.write(entries);
   }
 
   begin(path: string, object: string, step: JobStep): void {
@@ -110,7 +110,7 @@ export class Journal {
         const entry = { kind: 'committing', path, token, object, figures, finished, databases, files } as const;
         this.write(entry);
         // A database's commit lasts through a power cut, so its announcement has to. A file's new bytes need not.
-        if (databases.length > 0) this.file.flush();
+        if (databases.length > 0) this.file?.flush();
         // After a failure the files are back in place, and only the markers can tell what was committed.
         return (outcome) =>
           outcome === 'committed'
@@ -121,6 +121,6 @@ export class Journal {
   }
 
   close(): void {
-    this.file.close();
+    this.file?.close();
   }
 }

@@ -93,11 +93,13 @@ export class Runner {
       show('skipped');
       return this.note(step, outer, 'had finished, and is skipped');
     }
+    const { watcher } = outer.circumstances;
     show('running');
     const assignments = journal.assignmentsAt(path);
     const frame = outer.with(assignments);
     const finished = journal.finished(path, frame.object.name, step);
     try {
+      await watcher?.reach(step.site, frame);
       if (step.kind !== 'script') journal.begin(path, frame.object.name, step);
       const isBypassed = await this.isBypassed(step, { frame, path, slots });
       if (isBypassed) this.note(step, frame, 'is bypassed');
@@ -105,6 +107,7 @@ export class Runner {
       show(isBypassed ? 'skipped' : 'succeeded');
     } catch (error) {
       show(session.launch.signal?.aborted ? 'cancelled' : 'failed');
+      await watcher?.fail(error, step.site, frame);
       throw error;
     } finally {
       assignments.write();
@@ -136,6 +139,7 @@ export class Runner {
         for (let round = 1; await this.decide(step.test, within(at, `#${round}`)); round++) {
           await this.steps(step.steps, within(at, `#${round}`));
           await session.pause();
+          await at.frame.circumstances.watcher?.reach(step.site, at.frame);
         }
         return;
       case 'try':
@@ -159,10 +163,14 @@ export class Runner {
   private async parallel(branches: readonly JobStep[], at: At): Promise<void> {
     const { session } = this;
     const errors: unknown[] = [];
+    const { watcher } = at.frame.circumstances;
+    const perform = (step: JobStep, own: At): Promise<void> =>
+      watcher?.branch(step, (other) => this.step(step, { ...own, frame: own.frame.with({ watcher: other }) })) ??
+      this.step(step, own);
     const branch = (step: JobStep, position: number): Promise<void> =>
       at.slots.holding(at.frame.depth, async () => {
         if (errors.length === 0)
-          await this.step(step, within(at, position)).catch((error: unknown) => errors.push(error));
+          await perform(step, within(at, position)).catch((error: unknown) => errors.push(error));
       });
     session.engine.parallelSteps++;
     await at.slots.aside(at.frame.depth, Promise.all(branches.map(branch)));

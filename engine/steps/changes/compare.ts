@@ -1,6 +1,6 @@
 import { allSame, and, choose, coalesce, held, isGiven, isNull, not, or, same, text, TRUE } from '../../algebra/build';
 import type { Operation } from '../../algebra/dataflow';
-import { extend, filter, join, type Relation, type Site } from '../../algebra/relation';
+import { ending, extend, filter, join, type Relation, type Site } from '../../algebra/relation';
 import { operation, type Scalar } from '../../algebra/scalar';
 import { tableName, type Table } from '../../algebra/storage';
 import { unique } from '../../idioms/checks';
@@ -45,7 +45,11 @@ export function compareRows(
   const isInsert = isNull(hasOld.read);
   const verdict = held(choose(isInsert, text('insert'), isDelete, text('delete'), text('update')), site);
   const changed = extend(
-    filter(pairs, or(isInsert, isDelete, ...compare.map(([a, b]) => not(same(a, b)))), site),
+    filter(
+      pairs,
+      or(isInsert, isDelete, ...compare.map(([a, b]) => not(same(a, b)))),
+      ending(site, () => 'It is unchanged in the comparison.'),
+    ),
     [verdict],
     site,
   );

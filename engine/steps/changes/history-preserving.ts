@@ -38,7 +38,7 @@ export const historyPreserving = stepType({
     const log = input.history?.log ?? ownLog(input, options, step);
     const validity = log && bindValidity(options, log.table, step);
     if (!log || !validity) return undefined;
-    const changes = { ...log.changes, name: input.name, entity: input.entity };
+    const changes = { ...log.changes, relation: input.relation, name: input.name, entity: input.entity };
     const compare = options.compare ? namesIn(log.table, options.compare, step, changes) : log.compare;
     const generatedKey =
       log.generatedKey ??

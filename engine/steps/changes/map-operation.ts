@@ -1,6 +1,6 @@
-import { choose, held, isGiven, text } from '../../algebra/build';
+import { choose, concat, held, isGiven, text } from '../../algebra/build';
 import { OPERATIONS, type Operation } from '../../algebra/dataflow';
-import { extend, filter } from '../../algebra/relation';
+import { ending, extend, filter } from '../../algebra/relation';
 import { literal, operation, type Scalar } from '../../algebra/scalar';
 import { VARCHAR } from '../../algebra/types';
 import { withRows } from '../../idioms/stream';
@@ -40,7 +40,11 @@ export const mapOperation = stepType({
     const mapped = held(value, step.site);
     const all = extend(input.relation, [mapped], step.site);
     const rows = outcomes.some(({ outcome }) => outcome === 'discard')
-      ? filter(all, isGiven(mapped.read), step.site)
+      ? filter(
+          all,
+          isGiven(mapped.read),
+          ending(step.site, () => concat('Its operation, ', input.operation, ', is discarded.')),
+        )
       : all;
     return { output: { ...withRows(input, rows), operation: mapped.read, operations, unchanged: undefined } };
   },

@@ -109,13 +109,11 @@ export const tableComparison = stepType({
       step.site,
     );
 
-    const withColumns = (mappings: readonly Mapping[], before: ReadonlyMap<Column, Scalar>): Stream =>
-      changedRows(changes, mappings, before, step.site);
     const latest = (column: string): Scalar =>
       given.has(column) ? choose(isDelete, named(old, column), valueOf(column)) : named(old, column);
     const mappings = table.columns.map((column) => storedMapping(column, latest(column.name), given.has(column.name)));
-    const output = withColumns(mappings, new Map(mappings.map(({ column }) => [column, named(old, column.name)])));
-    if (!follower) return { output, takes: table.columns };
+    const before = new Map(mappings.map(({ column }) => [column, named(old, column.name)]));
+    if (!follower) return { output: changedRows(changes, mappings, before, step.site), takes: table.columns };
 
     const logged = input.columns.flatMap((column) => {
       const declared = findNamed(table.columns, column.name)?.name;
@@ -124,11 +122,11 @@ export const tableComparison = stepType({
         ? [mapping(declared, keys.includes(declared) ? latest(declared) : valueOf(declared), column.origin)]
         : [];
     });
+    // The history step reads the same rows by other columns.
+    const rows = changedRows(changes, [...mappings, ...logged, ...old.columns.map(kept)], before, step.site);
+    const output = { ...rows, columns: mappings.map(({ column }) => column) };
     const log = {
-      changes: {
-        ...withColumns([...logged, ...old.columns.map(kept)], new Map()),
-        columns: logged.map(({ column }) => column),
-      },
+      changes: { ...rows, columns: logged.map(({ column }) => column), before: new Map() },
       table,
       keys,
       compare,

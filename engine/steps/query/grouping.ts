@@ -1,5 +1,5 @@
 import { isUnknownColumns, type Column } from '../../algebra/column';
-import { aggregate, mapping, type Mapping, type Relation } from '../../algebra/relation';
+import { aggregate, ending, mapping, type Mapping, type Relation } from '../../algebra/relation';
 import { columnValue, INVALID, partsOf, rewrite, sameScalar, type Scalar } from '../../algebra/scalar';
 import { Computation } from '../../idioms/computation';
 import type { Step } from '../step';
@@ -57,6 +57,11 @@ export class Grouping {
       this.overGroups({ kind: 'aggregate', name: 'count', args: [], type: { kind: 'bigint' } });
     const computation = new Computation(this.input, this.step.site);
     const [keys, aggregates] = [computation.map(this.keys), computation.map(this.aggregates)];
-    return aggregate(computation.rows, keys, aggregates, this.step.site);
+    return aggregate(
+      computation.rows,
+      keys,
+      aggregates,
+      ending(this.step.site, () => 'It is folded into a group.'),
+    );
   }
 }

@@ -1,10 +1,21 @@
 import { coalesce, held, text } from '../../algebra/build';
-import { aggregate, filter, kept, limit, mapping, sort, type Mapping, type Relation } from '../../algebra/relation';
+import {
+  aggregate,
+  ending,
+  filter,
+  kept,
+  limit,
+  mapping,
+  sort,
+  type Mapping,
+  type Relation,
+} from '../../algebra/relation';
 import { columnsIn, columnValue, constant, rewrite, someOf, type Scalar } from '../../algebra/scalar';
 import { BIGINT } from '../../algebra/types';
 import { bindCondition, bindStored } from '../../expressions/bind';
 import type { Scope } from '../../expressions/scope';
 import { Computation } from '../../idioms/computation';
+import { unlessTrue } from '../../idioms/endings';
 import { mapRows, streamOf, withRows, type Stream } from '../../idioms/stream';
 import type { Expression } from '../../syntax/ast';
 import { defaulted, listOf, optional, type Values } from '../../syntax/schema';
@@ -61,7 +72,12 @@ export const query = stepType({
     const joined = { ...first, ...marks, relation: computation.rows };
     const scope = rowScope(step, joined, ...others);
     const { where } = options;
-    if (where) computation.keep(bindCondition(where, scope), siteIn(step, 'where', where.span));
+    if (where)
+      computation.keep(
+        bindCondition(where, scope),
+        siteIn(step, 'where', where.span),
+        (written) => `The where \`${written}\``,
+      );
 
     // Row functions follow the query's own order, so with one they need no warning.
     const rows = withRows(
@@ -138,7 +154,17 @@ function grouped(shape: Shape, { group_by, having }: Options, scope: Scope, step
   const condition =
     having && grouping.overGroups(bindCondition(having, { ...scope, allowsAggregates: true, rows: undefined }));
   const groups = grouping.relation();
-  return { rows: condition ? filter(groups, condition, siteIn(step, 'having', having.span)) : groups, selected, order };
+  return {
+    rows: condition
+      ? filter(
+          groups,
+          condition,
+          unlessTrue(siteIn(step, 'having', having.span), (written) => `The having \`${written}\``, condition),
+        )
+      : groups,
+    selected,
+    order,
+  };
 }
 
 function sortedRows(rows: Stream, computed: readonly Mapping[], { selected, order }: Shape, step: Step): Stream {
@@ -162,7 +188,12 @@ function distinctRows(
     step.report('grouping', span, "With 'distinct', only the output's columns can be sorted by.");
   }
   const marking = operation.kind === 'literal' ? [] : [held(operation, step.site)];
-  const unique = aggregate(relation, [...computed, ...marking], [], step.site);
+  const unique = aggregate(
+    relation,
+    [...computed, ...marking],
+    [],
+    ending(step.site, () => 'It counts once with the rows that equal it.'),
+  );
   return {
     ...streamOf(order.length > 0 ? sort(unique, order, step.site) : unique, columns),
     operation: marking[0]?.read ?? operation,
@@ -177,5 +208,6 @@ function limited(rows: Relation, count: Expression, step: Step): Relation {
       count.span,
       "The rows have no order, so which of them are kept is chance. Add 'order_by'.",
     );
-  return limit(rows, constant(bindStored(count, BIGINT, "'limit'", step.scope)), siteIn(step, 'limit', count.span));
+  const site = ending(siteIn(step, 'limit', count.span), (written) => `It comes after the limit of ${written}.`);
+  return limit(rows, constant(bindStored(count, BIGINT, "'limit'", step.scope)), site);
 }

@@ -3,6 +3,7 @@ import { join, type JoinKind, type Site } from '../../algebra/relation';
 import { canFail, columnsIn, type Scalar } from '../../algebra/scalar';
 import { bindCondition } from '../../expressions/bind';
 import type { Computation } from '../../idioms/computation';
+import { unlessPaired } from '../../idioms/endings';
 import type { Expression } from '../../syntax/ast';
 import { findNamed } from '../../syntax/names';
 import type { Located } from '../../syntax/place';
@@ -79,7 +80,7 @@ export function joinAll(
       options.kind,
       [computation.rows, input.relation],
       options.kind === 'cross' ? undefined : on,
-      site,
+      unlessPaired(site, `the join to ${input.name}`),
     );
   }
   return inputs.slice(1);

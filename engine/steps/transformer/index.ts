@@ -1,5 +1,5 @@
 import { and, holds, not, or, TRUE } from '../../algebra/build';
-import { filter, mappingSite, type Site } from '../../algebra/relation';
+import { ending, filter, mappingSite, type Site } from '../../algebra/relation';
 import type { Scalar } from '../../algebra/scalar';
 import { bindCondition } from '../../expressions/bind';
 import { Computation } from '../../idioms/computation';
@@ -78,8 +78,10 @@ export const transformer = stepType({
     }));
     const rejects = new Rejects(input, step);
     rejects.takeFrom(computation);
-    const named = computed.map(({ name, place, isOtherwise, verdict, mappings, written }): NamedOutput => {
-      const rows = verdict === TRUE ? computation.rows : filter(computation.rows, verdict, step.site);
+    const named = computed.map(({ name, place, isOtherwise, verdict, mappings, written, site }): NamedOutput => {
+      const why = (where: string): string => `The where of ${name}, \`${where}\`, is not true.`;
+      const routing = isOtherwise ? step.site : ending(site, why);
+      const rows = verdict === TRUE ? computation.rows : filter(computation.rows, verdict, routing);
       return {
         name,
         place,

@@ -1,3 +1,4 @@
+import type { Column } from '../../algebra/column';
 import type { Relation } from '../../algebra/relation';
 import type { Value } from '../../algebra/scalar';
 import { isNumber, typeName } from '../../algebra/types';
@@ -15,6 +16,10 @@ import type { Choice, DataColumn, ExportStyle, Page, Profile } from './types';
 export const PAGE_ROWS = 1000;
 /** How many rows of a file to try for the first page, one after another. Then it is read whole, which is faster a row. */
 const HEADS = [4000, 32_000, 256_000, Infinity];
+
+export function dataColumnOf({ name, type }: Pick<Column, 'name' | 'type'>): DataColumn {
+  return { name, type: typeName(type), isNumber: isNumber(type) };
+}
 
 interface Held {
   readonly table: string;
@@ -38,7 +43,7 @@ export class DataView {
     private readonly bench: Workbench,
   ) {
     this.names = relation.columns.map((_, at) => `c${at}`);
-    this.columns = relation.columns.map(({ name, type }) => ({ name, type: typeName(type), isNumber: isNumber(type) }));
+    this.columns = relation.columns.map(dataColumnOf);
   }
 
   /** An offset past the end gives the last page. With `isCounted`, even the first page has the total. */
