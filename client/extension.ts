@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { titleOf } from '../engine/designer/names';
 import { Configurations } from './configurations';
+import { Debugging } from './debug';
 import { Designers } from './designer';
 import { DIAGRAM, openText, uriOf, type Given } from './files';
 import { importFile } from './import-file';
@@ -30,8 +31,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const configurations = new Configurations(context.workspaceState, projects);
   const secrets = new Secrets(context.secrets, projects);
   const services: Services = { context, server, projects, configurations, secrets };
-  const [runs, data, library] = [new LiveRuns(), new DataPanel(services), new Library(services)];
-  const designers = new Designers(services, runs, data);
+  const [runs, library] = [new LiveRuns(), new Library(services)];
+  const debugging = new Debugging(services, runs, () => designers.settle());
+  const data = new DataPanel(services, debugging.rows);
+  const designers: Designers = new Designers(services, runs, data, debugging);
   const runPage = new RunPage(context, designers);
   const executor = new Executor(services, runs);
   const settled =
@@ -45,6 +48,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     validateAll: () => validateAll(server),
     execute: settled((file?: Given) => executor.execute(uriOf(file))),
     recover: settled((file?: Given) => executor.recover(uriOf(file))),
+    debug: (file?: Given) => debugging.launcher.start(uriOf(file)),
+    traceRow: () => debugging.rows.traceRow(),
+    removeFilters: () => debugging.filters.clear(),
     showMonitor: () => runPage.show(runs.latest, 'monitor', vscode.ViewColumn.Beside),
     showRun: runPage.show.bind(runPage),
     goToStep: designers.goTo.bind(designers),

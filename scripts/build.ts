@@ -11,7 +11,7 @@ const APART = {
   'debug-adapter': './server/debug/main',
 };
 
-const PAGES = ['designer', 'view-data', 'import-file', 'run'];
+const PAGES = ['designer', 'view-data', 'rows', 'import-file', 'run'];
 
 const loadingApart: Plugin = {
   name: 'apart',

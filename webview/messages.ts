@@ -6,6 +6,7 @@ import type { Properties } from '../engine/designer/properties';
 import type { Path } from '../engine/designer/rewrite/paths';
 import type { Trial, Typing } from '../engine/designer/trial';
 import type { Position, Span } from '../engine/syntax/place';
+import type { PassedRows, Traces } from '../engine/tools/debug/types';
 import type { Answers, Proposal } from '../engine/tools/import-file/types';
 import type { Choice, Page, Profile, Setting } from '../engine/tools/view-data/types';
 import type { LinkCount, StepState } from '../engine/workspace/run-events';
@@ -29,6 +30,13 @@ export interface DesignerState {
   /** Where the cursor has last been put in the text. */
   readonly cursor: { readonly offset: number } | null;
   readonly run: RunOverlay | null;
+  readonly marks: DebugMarks;
+}
+
+/** What has been set for debugging, by the ids of nodes and links. */
+export interface DebugMarks {
+  readonly breakpoints: Readonly<Record<string, { readonly isEnabled: boolean; readonly terms?: string }>>;
+  readonly filters: Readonly<Record<string, string>>;
 }
 
 /** The latest run of the diagram's object in this window. */
@@ -41,6 +49,8 @@ export interface RunOverlay {
   readonly links: readonly (Omit<LinkCount, 'rows'> & { readonly rows?: number })[];
   /** By their addresses. */
   readonly steps: Readonly<Record<string, StepState>>;
+  /** The link at which the debugger has stopped. The counts are then those so far. */
+  readonly stoppedAt?: string;
   /** Its offset is set where it is in this file. */
   readonly error?: { readonly message: string; readonly offset?: number };
 }
@@ -70,6 +80,11 @@ export interface DesignerCalls {
   /** Without a subject, that of the file itself. */
   viewData(subject: { readonly link: string } | Stored | null, isBeside: boolean): Promise<Done>;
   execute(): void;
+  debug(): void;
+  /** These three take the id of a node or a link. */
+  toggleBreakpoint(id: string): void;
+  editCondition(id: string): Promise<void>;
+  editFilter(id: string): Promise<Done>;
   storeSecret(name: string): Promise<void>;
   saveSvg(text: string): Promise<void>;
 }
@@ -81,6 +96,8 @@ export interface DataState {
 export interface PaneState {
   readonly id: number;
   readonly title: string;
+  /** Only the rows of a link can be traced. */
+  readonly isLink: boolean;
   readonly configuration?: string;
   readonly choice: Choice;
   /** Set while it works: how far it is, or -1. */
@@ -99,6 +116,8 @@ export interface DataCalls {
   page(pane: number, choice: Choice, offset: number, isCounted: boolean): void;
   profile(pane: number): void;
   exportRows(pane: number): Promise<void>;
+  /** `row` counts within the page. */
+  trace(pane: number, row: number): Promise<void>;
   set(pane: number, texts: Readonly<Record<string, string>>): Promise<void>;
   refresh(pane: number): void;
   cancel(pane: number): void;
@@ -108,6 +127,21 @@ export interface DataCalls {
   split(pane: number): Promise<void>;
   /** Asks for something to show in a second pane. */
   addPane(): Promise<void>;
+  copy(text: string): Promise<void>;
+}
+
+export interface RowsState {
+  /** Null unless the debugger has stopped at a row. */
+  readonly stop: { readonly before: readonly PassedRows[]; readonly after: PassedRows } | null;
+  readonly tracing: ({ readonly isBusy?: boolean; readonly error?: string } & Partial<Traces>) | null;
+}
+
+export interface RowsCalls {
+  page(link: string, offset: number): Promise<void>;
+  /** `row` counts within the link, from 0. */
+  trace(link: string, row: number): Promise<void>;
+  closeTrace(): void;
+  goTo(position: Position): Promise<void>;
   copy(text: string): Promise<void>;
 }
 

@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import type { Gesture } from '../../engine/designer/gestures/gesture';
 import type { Addition, PaletteItem } from '../../engine/designer/palette';
 import type { Span } from '../../engine/syntax/place';
-import type { DesignerCalls, DesignerState, Done } from '../../webview/messages';
+import type { DebugMarks, DesignerCalls, DesignerState, Done } from '../../webview/messages';
+import type { Debugging } from '../debug';
 import { fileIn, isSame, openText, uriIn } from '../files';
 import { proposeFormat } from '../import-file';
 import { Page } from '../page';
@@ -12,8 +13,10 @@ import type { Services } from '../services';
 import { throttled } from '../throttled';
 import type { DataPanel } from '../view-data';
 import { isTrusted } from '../worker';
+import { DiagramBreakpoints } from './breakpoints';
 import { OUTSIDE, type Edits } from './edits';
 import { HeldTyping } from './held-typing';
+import { LinkFilters } from './link-filters';
 import { overlayOf } from './run-overlay';
 import { holdersIn, outerLink, type Crumb } from './trail';
 
@@ -28,9 +31,12 @@ export interface Studio {
   readonly services: Services;
   readonly runs: LiveRuns;
   readonly data: DataPanel;
+  readonly debugging: Debugging;
   readonly edits: Edits;
   show(file: vscode.Uri, arrival: Arrival, column?: vscode.ViewColumn): Promise<void>;
 }
+
+const NO_MARKS: DebugMarks = { breakpoints: {}, filters: {} };
 
 const { Command } = vscode.TextEditorSelectionChangeKind;
 
@@ -59,7 +65,12 @@ export class Designer implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument((event) => event.document === document && drawSoon()),
       server.onDidChange(() => [drawSoon(), listSoon()]),
       panel.onDidChangeViewState(() => [drawSoon(), listSoon()]),
-      studio.runs.onDidChange(() => this.showRun()),
+      ...[
+        studio.runs.onDidChange,
+        studio.debugging.sessions.onDidChange,
+        studio.debugging.filters.onDidChange,
+        vscode.debug.onDidChangeBreakpoints,
+      ].map((event) => event(() => this.showRun())),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections: [selection], kind }) => {
         const isOwn = selection && kind === Command && this.revealed?.isEqual(selection);
         // One without a kind comes of an edit, as of a gesture.
@@ -67,7 +78,7 @@ export class Designer implements vscode.Disposable {
         void this.draw().then(() => this.page.update({ cursor: { offset: document.offsetAt(selection.active) } }));
       }),
     ];
-    this.page.update({ trail: [], files: [], cursor: null, run: null });
+    this.page.update({ trail: [], files: [], cursor: null, run: null, marks: NO_MARKS });
     void this.draw().then(() => this.listFiles());
   }
 
@@ -77,6 +88,16 @@ export class Designer implements vscode.Disposable {
 
   private get isShown(): boolean {
     return this.listeners.length > 0 && this.panel.visible;
+  }
+
+  private get breakpoints(): DiagramBreakpoints | undefined {
+    const { diagram } = this.page.state;
+    return diagram ? new DiagramBreakpoints(this.document, diagram) : undefined;
+  }
+
+  private get filters(): LinkFilters | undefined {
+    const { diagram } = this.page.state;
+    return diagram ? new LinkFilters(this.studio, this.document, diagram, holdersIn(this.trail)) : undefined;
   }
 
   arrive({ trail = [], offset }: Arrival): void {
@@ -119,6 +140,10 @@ export class Designer implements vscode.Disposable {
       },
       viewData: (subject, isBeside) => this.viewData(subject, isBeside),
       execute: () => void vscode.commands.executeCommand('rowline.execute', document.uri),
+      debug: () => void vscode.commands.executeCommand('rowline.debug', document.uri),
+      toggleBreakpoint: (id) => this.breakpoints?.toggle(id),
+      editCondition: async (id) => this.breakpoints?.editCondition(id),
+      editFilter: async (id) => (await this.filters?.edit(id)) ?? {},
       storeSecret: (name) => secrets.store(document.uri, name),
       saveSvg: async (text) => {
         const defaultUri = vscode.Uri.joinPath(document.uri, '..', `${this.page.state.diagram?.name}.svg`);
@@ -205,6 +230,7 @@ export class Designer implements vscode.Disposable {
   private async showRun(): Promise<void> {
     const [{ diagram }, own] = [this.page.state, ++this.overlays];
     const run = diagram ? await overlayOf(this.studio, this.document, diagram, holdersIn(this.trail)) : null;
-    if (own === this.overlays) this.page.update({ run });
+    const marks = { filters: (await this.filters?.marks()) ?? {}, breakpoints: this.breakpoints?.marks ?? {} };
+    if (own === this.overlays) this.page.update({ run, marks });
   }
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Gesture } from '../../engine/designer/gestures/gesture';
 import type { Position } from '../../engine/syntax/place';
 import type { Done } from '../../webview/messages';
+import type { Debugging } from '../debug';
 import { activeFile, asText, DIAGRAM, isSame, rangeOf, uriIn } from '../files';
 import type { LiveRuns } from '../runs/live-runs';
 import type { Services } from '../services';
@@ -21,6 +22,7 @@ export class Designers implements vscode.CustomTextEditorProvider {
     readonly services: Services,
     readonly runs: LiveRuns,
     readonly data: DataPanel,
+    readonly debugging: Debugging,
   ) {
     this.edits = new Edits(services);
     const saver = vscode.workspace.onWillSaveTextDocument((event) => {

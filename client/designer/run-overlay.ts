@@ -3,14 +3,13 @@ import type { Diagram } from '../../engine/designer/diagram';
 import { sameName } from '../../engine/syntax/names';
 import type { RunOverlay } from '../../webview/messages';
 import { fileIn, rangeOf } from '../files';
-import type { LiveRuns } from '../runs/live-runs';
-import type { Services } from '../services';
 import { isEdited, stampsOf } from '../stamps';
+import type { Studio } from './designer';
 import { outerLink, prefixOf, type Crumb } from './trail';
 
 /** What a diagram shows of its object's latest run. A container has one only within the first of its `holders`. */
 export async function overlayOf(
-  { services: { projects, server }, runs }: { readonly services: Services; readonly runs: LiveRuns },
+  { services: { projects, server }, runs, debugging }: Studio,
   document: vscode.TextDocument,
   diagram: Diagram,
   holders: readonly Crumb[],
@@ -23,7 +22,11 @@ export async function overlayOf(
   const inputs = (diagram.kind === 'flow' ? diagram.nodes : []).filter(({ path }) => path[0] === 'inputs');
   const feeding = await Promise.all(inputs.map(({ name }) => outerLink(server, holders, name)));
 
-  const { run, configuration, state, steps, links, error } = found;
+  const { run, configuration, state, steps, error } = found;
+  const stop = debugging.sessions.stops.find(
+    ({ folder, dataflow }) => folder === project.folder && sameName(dataflow, outer.name),
+  );
+  const links = stop?.counts ?? found.links;
   const prefix = prefixOf(holders);
   const position = error?.position?.file === fileIn(project.folder, document.uri) ? error.position : undefined;
   return {
@@ -32,6 +35,9 @@ export async function overlayOf(
     state,
     steps,
     isStale,
+    stoppedAt:
+      stop &&
+      (stop.link.startsWith(prefix) ? stop.link.slice(prefix.length) : inputs[feeding.indexOf(stop.link)]?.name),
     links: [
       ...links.flatMap((each) =>
         each.link.startsWith(prefix) ? { ...each, link: each.link.slice(prefix.length) } : [],

@@ -34,6 +34,7 @@ export class LiveRuns {
   follow(
     folder: string,
     stamps: Stamps,
+    isLogged = true,
   ): (news: RunEvent | Activity | { readonly kind: 'gone'; readonly status: StepState }) => void {
     const own = new Set<ObjectRun>();
     let started: Pick<ObjectRun, 'run' | 'configuration'> = { run: 0 };
@@ -41,7 +42,7 @@ export class LiveRuns {
       const object = 'object' in news ? this.of(folder, news.object) : undefined;
       if (news.kind === 'run') {
         started = { run: news.run, configuration: news.configuration };
-        this.latest = { folder, run: news.run };
+        if (isLogged) this.latest = { folder, run: news.run };
       } else if (news.kind === 'start') {
         const running: ObjectRun = { ...started, stamps, state: 'running', links: [], steps: {} };
         if (object) own.delete(object);

@@ -18,16 +18,11 @@ export async function askForRun(
   const title = `Execute ${name}`;
   // A value that overrides a default holds for one run, since yesterday's date would quietly load the wrong day.
   const texts = new Map<string, string>();
-  const ask = async ({ name: variable, type, isRequired }: Variable): Promise<boolean> => {
-    const key = `${runnable.path} ${variable}`;
-    const prompt = `${variable} (${type})${isRequired ? '' : '. Leave it empty for its default.'}`;
-    const value = texts.get(variable) ?? memory.get<string>(key);
-    const text = await vscode.window.showInputBox({ title, prompt, value, ignoreFocusOut: true });
-    if (text === undefined) return false;
-    await memory.update(key, text);
-    if (text === '' && !isRequired) texts.delete(variable);
-    else texts.set(variable, text);
-    return true;
+  const ask = async (variable: Variable): Promise<boolean> => {
+    const text = await askForValue(title, runnable, variable, memory, texts.get(variable.name));
+    if (text === '' && !variable.isRequired) texts.delete(variable.name);
+    else if (text !== undefined) texts.set(variable.name, text);
+    return text !== undefined;
   };
   for (const variable of variables.filter(({ isRequired }) => isRequired)) if (!(await ask(variable))) return undefined;
 
@@ -67,6 +62,26 @@ export async function askForRun(
     if (!chosen?.act) return chosen && (chosen.recover ? { kind: 'run', folder, name, recover: true } : request);
     await chosen.act();
   }
+}
+
+/** It proposes the last answer. */
+export async function askForValue(
+  title: string,
+  { path }: RunnableInfo,
+  { name, type, isRequired }: Variable,
+  memory: vscode.Memento,
+  current?: string,
+): Promise<string | undefined> {
+  const key = `${path} ${name}`;
+  const prompt = `${name} (${type})${isRequired ? '' : '. Leave it empty for its default.'}`;
+  const text = await vscode.window.showInputBox({
+    title,
+    prompt,
+    value: current ?? memory.get(key),
+    ignoreFocusOut: true,
+  });
+  if (text !== undefined) await memory.update(key, text);
+  return text;
 }
 
 function unfinishedRun(folder: string, name: string): number | undefined {

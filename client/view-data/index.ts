@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Subject } from '../../engine/tools/view-data/types';
 import type { ProjectInfo } from '../../server/language/protocol';
 import type { DataCalls, DataState } from '../../webview/messages';
+import type { RowsPanel } from '../debug/rows-panel';
 import { rangeOf, uriIn, uriOf, type Given } from '../files';
 import { Page } from '../page';
 import type { Services } from '../services';
@@ -19,7 +20,10 @@ export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   private panes: Pane[] = [];
   private readonly post = throttled(() => this.page?.update({ panes: this.panes.map(({ state }) => state) }), 0);
 
-  constructor(private readonly services: Services) {
+  constructor(
+    private readonly services: Services,
+    private readonly rows: RowsPanel,
+  ) {
     services.server.onDidChange(() => this.panes.map((pane) => pane.noticeEdits()));
   }
 
@@ -53,6 +57,10 @@ export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable 
       page: (id, choice, offset, isCounted) => void pane(id)?.page(choice, offset, isCounted),
       profile: (id) => void pane(id)?.profile(),
       exportRows: async (id) => pane(id)?.export(),
+      trace: async (id, row) => {
+        const own = pane(id);
+        if (own) await this.rows.showTraces(own.project.folder, own.trace(row));
+      },
       set: async (id, texts) => pane(id)?.set(texts),
       refresh: (id) => pane(id)?.refresh(),
       cancel: (id) => pane(id)?.cancel(),

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { counted } from '../../engine/syntax/counted';
+import type { Traces } from '../../engine/tools/debug/types';
 import type { Choice, ExportStyle, Page, Subject } from '../../engine/tools/view-data/types';
 import type { ProjectInfo, Stamps } from '../../server/language/protocol';
 import type { Answer, Question } from '../../server/worker/protocol';
@@ -32,7 +33,15 @@ export class Pane {
     title: string,
     private readonly onChange: () => void,
   ) {
-    this.state = { id: ++Pane.count, title, choice: EVERYTHING, settings: [], areMissing: false, warnings: [] };
+    this.state = {
+      id: ++Pane.count,
+      title,
+      isLink: 'link' in subject,
+      choice: EVERYTHING,
+      settings: [],
+      areMissing: false,
+      warnings: [],
+    };
   }
 
   async page(choice: Choice, offset: number, isCounted = false): Promise<void> {
@@ -102,6 +111,14 @@ export class Pane {
       void vscode.window.showInformationMessage(asText(`Exported ${counted(answer.rows, 'row')} to ${file.fsPath}.`));
     if (answer.kind === 'refusal')
       void vscode.window.showErrorMessage(asText(`Nothing was exported. ${answer.message}`));
+  }
+
+  /** `row` counts within the page. */
+  async trace(row: number): Promise<Traces> {
+    const { choice, page } = this.state;
+    const answer = await this.ask({ kind: 'trace', choice, values: page?.rows[row] ?? [] });
+    if (answer.kind === 'traces') return answer;
+    throw new Error(answer.kind === 'refusal' ? answer.message : answer.kind);
   }
 
   private stampsNow(): Promise<Stamps> {

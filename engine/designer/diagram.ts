@@ -82,6 +82,8 @@ export interface OutputPort {
   readonly name?: string;
   /** Left out where its columns are not known. */
   readonly width?: number;
+  /** Where the step names it. */
+  readonly head?: Span;
 }
 
 /** It has the id of the port that it enters. */
@@ -89,6 +91,8 @@ export interface FlowLink extends InputPort {
   readonly from: string;
   readonly output: OutputPort;
   readonly to: string;
+  /** Where its reader names it. */
+  readonly span: Span;
 }
 
 export interface JobNode extends DiagramNode {

@@ -42,7 +42,7 @@ export function drawFlow(drafts: Drafts, file: string, problems: Problems): Pick
   const end = (type: keyof typeof END_ICONS): Partial<Sketch> => ({ type, icon: END_ICONS[type], detail: type });
   const givers = [
     ...(isContainer ? sketches('inputs', ({ key }) => ({ ...end('input'), outputs: [outputPort(key.value)] })) : []),
-    ...sketches('steps', (entry) => drawStep(drafts, entry, bound.get(nameKey(entry.key.value)))),
+    ...sketches('steps', (entry) => drawStep(drafts, file, entry, bound.get(nameKey(entry.key.value)))),
   ];
   const takers = sketches(isContainer ? 'outputs' : '', ({ value }) => {
     const written = value.kind === 'text' && value.value !== '' ? value : undefined;
@@ -56,7 +56,8 @@ export function drawFlow(drafts: Drafts, file: string, problems: Problems): Pick
       const path = [...node.path, ...own];
       const giver = written && byName.get(nameKey(linkParts(written.value).step));
       const port = { id: idOf(path), path, role, isOpen: !giver };
-      if (giver) links.push({ ...port, from: giver.id, output: portOf(giver, written.value), to: node.id });
+      if (giver)
+        links.push({ ...port, from: giver.id, output: portOf(giver, written.value), to: node.id, span: written.span });
       return port;
     });
     return { ...node, inputs };
@@ -64,11 +65,17 @@ export function drawFlow(drafts: Drafts, file: string, problems: Problems): Pick
   return { nodes, links };
 }
 
-function drawStep(drafts: Drafts, { key, value: step }: YamlEntry, bound: BoundStep | undefined): Partial<Sketch> {
+function drawStep(
+  drafts: Drafts,
+  file: string,
+  { key, value: step }: YamlEntry,
+  bound: BoundStep | undefined,
+): Partial<Sketch> {
   const [type, name] = [typeOf(step), key.value];
   const said = (wanted: string): string | undefined => textOfKey(step, wanted)?.value || undefined;
-  const outputs = (bound?.outputs ?? []).map(({ name: output, rows: { columns } }) => ({
+  const outputs = (bound?.outputs ?? []).map(({ name: output, rows: { columns }, place }) => ({
     ...outputPort(name, output),
+    head: place?.file === file ? place.span : undefined,
     width: columns.some(isUnknownColumns) ? undefined : columns.length,
   }));
   const typeName = type?.name ?? said('type') ?? '';

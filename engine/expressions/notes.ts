@@ -92,7 +92,7 @@ export interface BoundStep {
   readonly kind: 'binds';
   readonly step: Located<string>;
   /** The main output has no name. */
-  readonly outputs: readonly { readonly name?: string; readonly rows: Stream }[];
+  readonly outputs: readonly { readonly name?: string; readonly rows: Stream; readonly place?: Place }[];
   /** Set where it is too faulty to tell its outputs. */
   readonly isFaulty: boolean;
   /** For a target: the columns that it may be given. */

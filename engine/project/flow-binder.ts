@@ -202,7 +202,10 @@ export class FlowBinder {
     unit.observe?.({
       kind: 'binds',
       step: { value: name, span },
-      outputs: [...(output ? [{ rows: output }] : []), ...named.map(({ name, stream }) => ({ name, rows: stream }))],
+      outputs: [
+        ...(output ? [{ rows: output }] : []),
+        ...named.map(({ name, stream, place }) => ({ name, rows: stream, place })),
+      ],
       isFaulty: !result,
       takes,
     });

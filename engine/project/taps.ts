@@ -8,8 +8,7 @@ import { bindCondition } from '../expressions/bind';
 import { Computation } from '../idioms/computation';
 import { streamOf, type Stream } from '../idioms/stream';
 import type { Result, Step } from '../steps/step';
-import { qualifierOf } from '../syntax/links';
-import { sameName } from '../syntax/names';
+import { namesLink, qualifierOf } from '../syntax/links';
 import type { Place } from '../syntax/place';
 import { bindDataflow } from './compile';
 import type { ObjectFile } from './object-files';
@@ -51,10 +50,6 @@ export function tap(
   const runnable = dataflow.kind === 'dataflow' && bindDataflow(new Unit(sources, dataflow, job, undefined, tapper));
   if (!runnable) throw new Failure('execution', `${dataflow.file} is no dataflow, or has errors.`);
   return { runnable, taps: [...tapper.taps.values()] };
-}
-
-export function namesLink(key: string, dataflow: string, link: string): boolean {
-  return sameName(key, link) || sameName(key, `${dataflow}.${link}`);
 }
 
 /** What an expression sees on these rows of the link. */

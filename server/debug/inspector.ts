@@ -36,13 +36,11 @@ export class Inspector {
 
   scopes(frameId: number): DebugProtocol.Scope[] {
     const { thread, thing: call } = this.calls.get(frameId);
-    return call
-      .groups()
-      .map((group) => ({
-        name: group.name,
-        variablesReference: this.groups.add(thread, group),
-        expensive: group.isSlow ?? false,
-      }));
+    return call.groups().map((group) => ({
+      name: group.name,
+      variablesReference: this.groups.add(thread, group),
+      expensive: group.isSlow ?? false,
+    }));
   }
 
   async variables(reference: number): Promise<DebugProtocol.Variable[]> {

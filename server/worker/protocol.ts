@@ -1,5 +1,7 @@
 import type { FailureClass } from '../../engine/algebra/failure';
+import type { Value } from '../../engine/algebra/scalar';
 import type { Position } from '../../engine/syntax/place';
+import type { Traces } from '../../engine/tools/debug/types';
 import type { Answers, Proposal } from '../../engine/tools/import-file/types';
 import type { Choice, ExportStyle, Page, Profile, Setting, Subject } from '../../engine/tools/view-data/types';
 import type { Problem } from '../../engine/workspace/problems';
@@ -40,6 +42,7 @@ export type Request = RunRequest | ViewRequest | ImportRequest;
 export type Question = { readonly choice: Choice } & (
   | { readonly kind: 'page'; readonly offset: number; readonly isCounted?: boolean }
   | { readonly kind: 'profile' }
+  | { readonly kind: 'trace'; readonly values: readonly Value[] }
   | { readonly kind: 'export'; readonly path: string; readonly style: ExportStyle }
 );
 
@@ -57,6 +60,7 @@ export interface Refusal {
 export type Answer =
   | { readonly kind: 'page'; readonly page: Page }
   | { readonly kind: 'profile'; readonly profile: Profile }
+  | ({ readonly kind: 'traces' } & Traces)
   | { readonly kind: 'exported'; readonly rows: number }
   | Refusal;
 

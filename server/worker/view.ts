@@ -1,7 +1,6 @@
 import type { Launch } from '../../engine/runtime/launch';
 import { withFormat } from '../../engine/tools/import-file/preview';
-import { viewData } from '../../engine/tools/view-data';
-import type { DataView } from '../../engine/tools/view-data/data-view';
+import { viewData, type Viewer } from '../../engine/tools/view-data';
 import type { Subject } from '../../engine/tools/view-data/types';
 import { refusalOf, send } from './messages';
 import type { Answer, Question } from './protocol';
@@ -35,19 +34,21 @@ export async function serveView(launch: Launch, subject: Subject, questions: Que
   return viewData(launch, await withFormat(launch, subject, onWarning), {
     onSettings: (settings, areMissing) => send({ kind: 'settings', settings, areMissing }),
     onWarning,
-    async use(view) {
+    async use(view, trace) {
       for await (const question of questions)
-        send(await answerTo(question, view).catch((error: unknown) => refusalOf(error, launch.project)));
+        send(await answerTo(question, view, trace).catch((error: unknown) => refusalOf(error, launch.project)));
     },
   });
 }
 
-async function answerTo(question: Question, view: DataView): Promise<Answer> {
+async function answerTo(question: Question, ...[view, trace]: Parameters<Viewer['use']>): Promise<Answer> {
   switch (question.kind) {
     case 'page':
       return { kind: 'page', page: await view.page(question.choice, question.offset, question.isCounted) };
     case 'profile':
       return { kind: 'profile', profile: await view.profile(question.choice) };
+    case 'trace':
+      return { kind: 'traces', ...(await trace(question.values)) };
     case 'export':
       return { kind: 'exported', rows: await view.export(question.choice, question.path, question.style) };
   }

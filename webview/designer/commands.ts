@@ -45,6 +45,7 @@ export function commandsFor(desk: Desk, selection = desk.selection): MenuItem[] 
     hasRows && { label: 'View Data', icon: 'table', key: 'V', run: view(false) },
     hasRows && { label: 'View Data Beside', icon: 'split-horizontal', key: 'Shift+V', run: view(true) },
     stored && { label: 'View Stored Rows', icon: 'database', run: () => act(() => client.viewData(stored, true)) },
+    ...debugCommands(desk, diagram.kind === 'job' ? node : hasRows, link !== undefined),
     node?.opens && { label: 'Open', icon: 'arrow-right', key: 'Enter', run: () => drillIn(desk, node) },
     node && { label: 'Show in Text', icon: 'go-to-file', key: 'T', run: () => client.reveal(node.head, true) },
     { label: link ? 'Insert a Step' : 'Add a Step', icon: 'add', key: 'A', run: () => desk.offer(slot) },
@@ -55,6 +56,31 @@ export function commandsFor(desk: Desk, selection = desk.selection): MenuItem[] 
     { label: 'Paste', icon: 'clippy', key: 'Ctrl+V', run: () => act(() => client.paste(pasteAt, version)) },
     steps.length + links.length > 0 && { label: 'Delete', icon: 'trash', key: 'Delete', run: remove },
   ].filter((item) => typeof item === 'object');
+}
+
+function debugCommands(
+  { act, marks }: Desk,
+  subject: { readonly id: string } | undefined,
+  isLink: boolean,
+): MenuItem[] {
+  if (!subject) return [];
+  const { id } = subject;
+  const toggle = marks.breakpoints[id] ? 'Remove Breakpoint' : 'Add Breakpoint';
+  const filter = {
+    label: 'Filter When Debugging…',
+    icon: 'filter',
+    key: 'F',
+    run: () => act(() => client.editFilter(id)),
+  };
+  return [
+    { label: toggle, icon: 'debug-breakpoint', key: 'F9', run: () => act(() => client.toggleBreakpoint(id)) },
+    {
+      label: 'Stop on a Condition…',
+      icon: 'debug-breakpoint-conditional',
+      run: () => act(() => client.editCondition(id)),
+    },
+    ...(isLink ? [filter] : []),
+  ];
 }
 
 function movesOf({ diagram, perform }: Desk, { path }: DiagramNode): MenuItem[] {

@@ -50,7 +50,16 @@ export function Toolbar({ trail, picture, search, onSearch, hasPalette, onPalett
         </>
       )}
       {['job', 'workflow', 'dataflow'].includes(diagram.of) && (
-        <Tool icon="play" label="Execute" className="execute" isLabelled onClick={() => act(() => client.execute())} />
+        <>
+          <Tool icon="debug-alt" label="Debug" onClick={() => act(() => client.debug())} />
+          <Tool
+            icon="play"
+            label="Execute"
+            className="execute"
+            isLabelled
+            onClick={() => act(() => client.execute())}
+          />
+        </>
       )}
       {['table', 'format'].includes(diagram.of) && (
         <Tool icon="table" label="View Data" isLabelled onClick={() => act(() => client.viewData(null, false))} />

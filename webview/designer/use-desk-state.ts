@@ -18,7 +18,11 @@ interface DeskState {
 }
 
 /** All that the designer knows beside the text: what is selected, lit and being asked. */
-export function useDeskState({ version, cursor, run }: DesignerState, diagram: Diagram, search: string): DeskState {
+export function useDeskState(
+  { version, cursor, run, marks }: DesignerState,
+  diagram: Diagram,
+  search: string,
+): DeskState {
   const [chosen, setSelection] = useState<readonly string[]>([]);
   // An undo, or an edit of the text, may have taken them away.
   const selection = useMemo(() => {
@@ -80,6 +84,7 @@ export function useDeskState({ version, cursor, run }: DesignerState, diagram: D
       diagram,
       version,
       run,
+      marks,
       selection,
       lit,
       renaming,
@@ -111,6 +116,6 @@ export function useDeskState({ version, cursor, run }: DesignerState, diagram: D
         );
       },
     };
-  }, [diagram, version, run, selection, lit, renaming, search, offered]);
+  }, [diagram, version, run, marks, selection, lit, renaming, search, offered]);
   return { desk, refusal: refusal?.text, menu, offered, withdraw: () => setOffered(undefined) };
 }

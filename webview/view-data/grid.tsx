@@ -16,10 +16,14 @@ interface GridProps {
   readonly headHeight: number;
   readonly head: (column: number) => ReactNode;
   readonly onCopy: (text: string) => unknown;
+  /** Is told the row of the page that the cursor is in. */
+  readonly onPick?: (row: number) => void;
+  /** Rows that stand out, by their numbers among all. The cursor goes to the first. */
+  readonly marked?: readonly number[];
 }
 
 /** One page of rows. Only the cells in sight are in the document. */
-export function Grid({ page, label, headHeight, head, onCopy }: GridProps): ReactNode {
+export function Grid({ page, label, headHeight, head, onCopy, onPick, marked }: GridProps): ReactNode {
   const { columns, rows, offset } = page;
   const scroller = useRef<HTMLDivElement>(null);
   const [block, setBlock] = useState(TOP);
@@ -44,10 +48,16 @@ export function Grid({ page, label, headHeight, head, onCopy }: GridProps): Reac
     scrollPaddingStart: gutter,
   });
   useEffect(() => across.measure(), [across, fitting, resized, gutter]);
+  const first = Math.max(
+    0,
+    rows.findIndex((_, row) => marked?.includes(offset + row)),
+  );
   useEffect(() => {
-    setBlock(({ to: { column } }) => ({ from: { row: 0, column }, to: { row: 0, column } }));
-    scroller.current?.scrollTo({ top: 0 });
-  }, [offset, rows.length]);
+    setBlock(({ to: { column } }) => ({ from: { row: first, column }, to: { row: first, column } }));
+    if (first > 0) down.scrollToIndex(first);
+    else scroller.current?.scrollTo({ top: 0 });
+  }, [offset, rows.length, first]);
+  useEffect(() => onPick?.(block.to.row), [block.to.row]);
 
   const last: Cell = { row: rows.length - 1, column: columns.length - 1 };
   const pick = (to: Cell, extending: boolean): void => setBlock({ from: extending ? block.from : to, to });
@@ -113,7 +123,14 @@ export function Grid({ page, label, headHeight, head, onCopy }: GridProps): Reac
           ))}
         </div>
         {down.getVirtualItems().map(({ index: row, start }) => (
-          <div key={row} className="grid-row" role="row" aria-rowindex={row + 2} style={{ top: start, width }}>
+          <div
+            key={row}
+            className="grid-row"
+            aria-current={marked?.includes(offset + row)}
+            role="row"
+            aria-rowindex={row + 2}
+            style={{ top: start, width }}
+          >
             <div
               className="gutter"
               style={{ width: gutter }}

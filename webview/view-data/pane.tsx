@@ -14,6 +14,7 @@ const FILTER_HELP = 'Text to look for, or = < <= > >= != and a value, or null, o
 export function Pane({ pane, isAlone }: { pane: PaneState; isAlone: boolean }): ReactNode {
   const { id, title, configuration, page, profile, progress, error, warnings } = pane;
   const [tab, setTab] = useState<'Data' | 'Profile'>('Data');
+  const [row, setRow] = useState(0);
   const isBusy = progress !== undefined;
   const lacksProfile = tab === 'Profile' && page !== undefined && !profile && !isBusy && !error;
   useEffect(() => void (lacksProfile && client.profile(id)), [lacksProfile, id]);
@@ -33,6 +34,14 @@ export function Pane({ pane, isAlone }: { pane: PaneState; isAlone: boolean }): 
         {isBusy && progress >= 0 && <span className="muted">{Math.floor(progress * 100)}%</span>}
         {isBusy && <Tool icon="debug-stop" label="Cancel" isLabelled onClick={() => client.cancel(id)} />}
         {!isBusy && page && tab === 'Data' && !error && <Pager pane={pane} page={page} />}
+        {pane.isLink && (
+          <Tool
+            icon="git-commit"
+            label="Trace Row"
+            isDisabled={!page?.rows[row] || tab !== 'Data'}
+            onClick={() => client.trace(id, row)}
+          />
+        )}
         <Tool icon="refresh" label="Read Again" onClick={() => client.refresh(id)} />
         <Tool icon="copy" label="Copy This Page" isDisabled={!page} onClick={() => page && copyPage(page)} />
         <Tool icon="export" label="Export" isDisabled={!page} onClick={() => client.exportRows(id)} />
@@ -77,6 +86,7 @@ export function Pane({ pane, isAlone }: { pane: PaneState; isAlone: boolean }): 
           headHeight={62}
           head={(column) => <Head pane={pane} page={page} column={column} />}
           onCopy={client.copy}
+          onPick={setRow}
         />
       )}
     </section>

@@ -7,8 +7,9 @@ import type { Setting } from '../../project/typed-in';
 import { Unit } from '../../project/unit';
 import { isError } from '../../syntax/diagnostics';
 import type { Place, Position } from '../../syntax/place';
+import { spotsAt } from '../../syntax/spot-lines';
 import { settingOn } from './link-rows';
-import { linkSpots, spotsAt, statementSpots, type Spot } from './spots';
+import { linkSpots, statementSpots, type Spot } from './spots';
 import { triggerOf, type Terms } from './trigger';
 
 /** Lines and columns count from 1. */

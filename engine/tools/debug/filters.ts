@@ -1,7 +1,8 @@
 import { Failure } from '../../algebra/failure';
 import type { ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
-import { namesLink, tap, type Filters } from '../../project/taps';
+import { tap, type Filters } from '../../project/taps';
+import { namesLink } from '../../syntax/links';
 import { suggestion } from '../../syntax/names';
 
 /** Fails for a filter that names no link of what is run, or does not compile. Gives a sentence for each filtered link. */

@@ -16,7 +16,7 @@ import { LinkRows, settingOn } from './link-rows';
 import { Recording } from './recording';
 import { RowSet } from './row-set';
 import { Tracer } from './trace';
-import type { Trace } from './types';
+import type { Trace, Traces } from './types';
 
 export interface TraceRequest {
   readonly dataflow: ObjectFile;
@@ -28,12 +28,6 @@ export interface TraceRequest {
   readonly onWarning?: (message: string) => void;
 }
 
-export interface Traces {
-  readonly traces: readonly Trace[];
-  /** How many rows match. */
-  readonly count: number;
-}
-
 /** Traces rows outside a run. Like a preview, it changes nothing. */
 export function traceRows(launch: Launch, request: TraceRequest): Promise<Traces> {
   const launched = new Launched(launch, request.dataflow);
@@ -43,11 +37,7 @@ export function traceRows(launch: Launch, request: TraceRequest): Promise<Traces
   );
 }
 
-export function traceIn(
-  { dataflow, link, rows, limit }: TraceRequest,
-  frame: Frame,
-  session: Session,
-): Promise<Traces> {
+function traceIn({ dataflow, link, rows, limit }: TraceRequest, frame: Frame, session: Session): Promise<Traces> {
   const stations = stationsOf(tap(session.launch.project.sources, dataflow, frame.job).taps);
   const station = stations.find((each) => each.tap?.name === link);
   if (!station?.tap) throw new Failure('execution', `${dataflow.name} has no step or output '${link}'.`);

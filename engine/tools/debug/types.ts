@@ -3,6 +3,12 @@ import type { Position } from '../../syntax/place';
 import type { LinkCount } from '../../workspace/run-events';
 import type { DataColumn, Page } from '../view-data/types';
 
+export interface Traces {
+  readonly traces: readonly Trace[];
+  /** How many rows match. */
+  readonly count: number;
+}
+
 /** The way of some rows, from their sources to their ends. */
 export interface Trace {
   readonly dataflow: string;

@@ -67,12 +67,12 @@ export function requireSound(project: Project, dataflow: ObjectFile, link: strin
 }
 
 /** The dataflow's parameters and its job's globals, as far as these rows depend on them. */
-export function settingsFor(project: Project, dataflow: ObjectFile, rows: Relation): Setting[] {
+export function settingsFor(project: Project, dataflow: ObjectFile, rows: readonly Relation[]): Setting[] {
   const job = project.jobOf(dataflow);
   const { unit, runnable } = project.compile(dataflow);
   const own = runnable?.variables ?? [];
   const globals = ((job && project.compile(job).runnable?.variables) ?? []).filter(({ name }) => !findNamed(own, name));
-  const parts = nodesOf([rows])
+  const parts = nodesOf(rows)
     .flatMap(scalarsOf)
     .flatMap((scalar) => partsOf(scalar));
   // A function that runs outside the query may read any global, and a default is computed whether or not it is used.

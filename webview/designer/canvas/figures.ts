@@ -19,9 +19,17 @@ export function labelOf({ output }: FlowLink, run: RunOverlay | null): string {
 export function stateOf(node: DiagramNode, { run, diagram }: Desk): StepState | 'undone' | undefined {
   if (!run || run.isStale) return undefined;
   if (diagram.kind === 'job') return run.steps[(node as JobNode).address];
+  if (run.stoppedAt) return undefined;
   if (run.state !== 'failed') return run.state;
   const offset = run.error?.offset;
   return offset !== undefined && nodeAtOffset(diagram, offset)?.id === node.id ? 'failed' : 'undone';
+}
+
+/** A stop that no line shows: at a target, within a container, or at an output that nothing reads. */
+export function isStoppedIn({ name }: DiagramNode, { run, diagram }: Desk): boolean {
+  const at = run?.stoppedAt;
+  const isDrawn = diagram.kind === 'flow' && diagram.links.some(({ output }) => isSameName(output.link, at));
+  return at !== undefined && !isDrawn && isSameName(at.replace(/[./].*/s, ''), name);
 }
 
 export function litColumns({ output, path }: FlowLink, { lit }: Desk): readonly string[] | undefined {

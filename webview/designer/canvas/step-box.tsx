@@ -5,7 +5,8 @@ import { classes, consume, Icon, Tool } from '../../shared/widgets';
 import { viewRows } from '../commands';
 import { useDesk } from '../desk';
 import type { Box, Port } from '../picture/picture';
-import { countOf, hasPath, isLit, stateOf } from './figures';
+import { BreakpointDot } from './debug-marks';
+import { countOf, hasPath, isLit, isStoppedIn, stateOf } from './figures';
 import { focusCanvas } from './viewport';
 
 export type BoxNode = Node<{ box: Box }, 'box'>;
@@ -47,6 +48,7 @@ export function StepBox({ data: { box }, selected }: NodeProps<BoxNode>): ReactN
         `is-${type}`,
         severity,
         state,
+        isStoppedIn(node, desk) && 'stopped',
         isFaded && !selected && 'faded',
         isLit(node, desk) && 'lit',
       )}
@@ -77,6 +79,7 @@ export function StepBox({ data: { box }, selected }: NodeProps<BoxNode>): ReactN
           onClick={() => viewRows(desk, node as FlowNode)}
         />
       )}
+      {(hasRows || desk.diagram.kind === 'job') && <BreakpointDot id={node.id} name={name} />}
       {ports.map((port) => (
         <PortDot key={port.id} node={node} port={port} />
       ))}

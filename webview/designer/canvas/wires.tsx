@@ -1,9 +1,10 @@
 import { EdgeLabelRenderer, ViewportPortal, type Edge, type EdgeProps } from '@xyflow/react';
 import type { CSSProperties, ReactNode } from 'react';
 import { classes, Icon, Tool } from '../../shared/widgets';
-import { client, useDesk } from '../desk';
+import { client, isSameName, useDesk } from '../desk';
 import { MarkShape, WireLine } from '../picture/lines';
 import { pathOf, type Picture, type Point, type Wire } from '../picture/picture';
+import { BreakpointDot, FilterTag } from './debug-marks';
 import { countOf, hasPath, labelOf, litColumns } from './figures';
 
 export type LinkEdge = Edge<{ wire: Wire }, 'link'>;
@@ -21,13 +22,14 @@ export function LinkWire({ data, selected }: EdgeProps<LinkEdge>): ReactNode {
   const [columns, slot] = [litColumns(link, desk), { kind: 'on', input: link.path } as const];
   const looks = classes(
     selected && 'selected',
+    isSameName(desk.run?.stoppedAt, link.output.link) && 'stopped',
     columns ? 'lit' : !selected && (hasPath(desk) || desk.found) && 'faded',
   );
   const name = `${link.output.link} to ${link.path[1]}`;
   return (
     <>
       <g
-        className={classes('wire', looks, desk.run?.state === 'running' && 'running')}
+        className={classes('wire', looks, desk.run?.state === 'running' && !desk.run.stoppedAt && 'running')}
         data-slot={JSON.stringify(slot)}
       >
         <path d={pathOf(wire.points)} fill="none" stroke="transparent" strokeWidth={20} />
@@ -59,6 +61,8 @@ export function LinkWire({ data, selected }: EdgeProps<LinkEdge>): ReactNode {
             {columns?.join(', ') ?? labelOf(link, desk.run)}
           </button>
           <Tool icon="add" label={`Insert a Step from ${name}`} className="insert" onClick={() => desk.offer(slot)} />
+          <BreakpointDot id={link.id} name={name} />
+          <FilterTag id={link.id} />
         </div>
       </EdgeLabelRenderer>
     </>
