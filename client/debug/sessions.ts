@@ -6,6 +6,7 @@ import { RUN_NEWS, type LaunchArguments, type RowRequests, type RunNews } from '
 import type { LiveRuns } from '../runs/live-runs';
 import type { Services } from '../services';
 import { stampsOf } from '../stamps';
+import { keepDiagramInSight } from './diagram-in-sight';
 
 /** A thread that has stopped at a row. */
 export interface RowStop extends RowStopView {
@@ -63,6 +64,7 @@ export class Sessions implements vscode.DebugAdapterTrackerFactory {
       this.changes.fire();
     };
     const hear = async (event: string, body: RunNews & { readonly threadId: number }): Promise<void> => {
+      if (event === 'stopped') keepDiagramInSight();
       if (event === 'stopped') show(body.threadId, await rowStopOf(session, folder, body.threadId));
       if (event === 'continued' || event === 'thread') show(body.threadId);
       if (event === RUN_NEWS) watch('event' in body ? body.event : body.activity);

@@ -43,7 +43,7 @@ export class Adapter extends DebugSession {
       this.held = caused = [];
       const body: unknown = handler((request.arguments ?? {}) as never);
       this.held = undefined;
-      response.body = body instanceof Promise ? await body : body;
+      response.body = await body;
     } catch (error) {
       this.held = undefined;
       const message = failureOf(error)?.message ?? `Rowline has a fault: ${String(error)}`;

@@ -4,6 +4,7 @@ import * as fs from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { CACHE, CLI } from '../../scripts/paths';
+import { benchDebugger } from './debugging';
 import { benchDiagram, benchViewData } from './designer';
 import { benchEditing } from './editing';
 import { median, report } from './report';
@@ -78,6 +79,7 @@ async function benchRuns() {
   console.log(`${ROWS.toLocaleString('en')} rows, ${size} MB.`);
 
   if (isWanted('View_Data')) await benchViewData(folder);
+  if (isWanted('Debugger')) await benchDebugger(folder, (...args) => measure(CLI, 'run', ...args).seconds);
   for (const [name, sql] of Object.entries(BY_HAND).filter(([each]) => isWanted(each))) {
     compare(name, sql, 9, 1.5);
     checkSameOutput(name);

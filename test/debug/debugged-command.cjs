@@ -1,5 +1,3 @@
 // Stands in for `rowline` in the acceptance cases, and does each plain `run` under the debugger.
-process
-  .getBuiltinModule('node:module')
-  .createRequire(process.argv[1])('tsx/cjs/api')
-  .require('./debugged-command.ts', process.argv[1]);
+require('tsx/cjs');
+require('./debugged-command.ts');

@@ -176,6 +176,7 @@ describe('code lenses', () => {
     'execute and draw a dataflow, and count its usages',
     CALLS,
     'Execute',
+    'Debug',
     'Diagram',
     '3 usages',
     'View Data',
@@ -184,7 +185,7 @@ describe('code lenses', () => {
   lenses(
     'view each output of a step',
     flow('‸Split: { type: case, from: Customers, cases: { Low: id < 9 } }'),
-    ...['Execute', 'Diagram', '0 usages', 'View Data', 'View Low', 'View otherwise'],
+    ...['Execute', 'Debug', 'Diagram', '0 usages', 'View Data', 'View Low', 'View otherwise'],
   );
   lenses(
     'count those of a format',

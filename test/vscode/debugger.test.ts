@@ -11,7 +11,8 @@ import { useWindow } from './window';
 const REVENUE = {
   'rowline.yaml': JSON.stringify({ version: 1, parameters: { $$Webshop: join(SHARED_DATA, 'willibald', 'webshop') } }),
   'Order.format.yaml': '{ delimiter: ";", decimal: ",", columns: { BestellungID: bigint, Rabatt: "decimal(5,2)" } }',
-  'Line.format.yaml': '{ delimiter: ";", decimal: ",", columns: { BestellungID: bigint, PosID: int, Menge: int, Preis: "decimal(10,2)" } }',
+  'Line.format.yaml':
+    '{ delimiter: ";", decimal: ",", columns: { BestellungID: bigint, PosID: int, Menge: int, Preis: "decimal(10,2)" } }',
   'Revenue.dataflow.yaml': `
     parameters: { $p_Period: int }
     steps:
@@ -36,10 +37,17 @@ describe('the debugger in VS Code', function () {
     await page.locator('.quick-input-widget', { hasText: question }).waitFor();
     await page.keyboard.type(`${text}\n`);
   };
-  const tool = (name: string) => page.locator('.debug-toolbar').getByRole('button', { name: new RegExp(`^${name}`) }).click();
+  const tool = (name: string) =>
+    page
+      .locator('.debug-toolbar')
+      .getByRole('button', { name: new RegExp(`^${name}`) })
+      .click();
   const stoppedAt = (call: string) => page.locator('.debug-call-stack .stack-frame', { hasText: call }).waitFor();
   const variable = (name: string, value: string) =>
-    page.getByRole('tree', { name: 'Debug Variables' }).getByRole('treeitem', { name: `${name}, value ${value}`, exact: true }).waitFor();
+    page
+      .getByRole('tree', { name: 'Debug Variables' })
+      .getByRole('treeitem', { name: `${name}, value ${value}`, exact: true })
+      .waitFor();
 
   describe('on the Willibald data', () => {
     before(needsSharedData);
@@ -74,9 +82,11 @@ describe('the debugger in VS Code', function () {
       await variable('gross', '36.00');
 
       const rows = await webview('[aria-label="After the step"]');
-      const current = (side: string) => rows.getByRole('region', { name: `${side} the step` }).locator('[aria-current=true]');
+      const current = (side: string) =>
+        rows.getByRole('region', { name: `${side} the step` }).locator('[aria-current=true]');
       await current('After').getByRole('gridcell', { name: '36.00', exact: true }).waitFor();
       await current('Before').getByRole('gridcell', { name: '4.00', exact: true }).waitFor();
+      assert.equal(await webview('.label.stopped'), diagram.frame);
       await screenshot('stopped at a row');
       await tool('Trace Row');
       await rows.getByRole('button', { name: 'position.csv:8' }).waitFor();

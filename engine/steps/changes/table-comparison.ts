@@ -1,9 +1,9 @@
 import { and, choose, held, terms } from '../../algebra/build';
-import { isUnknownColumns, type Column } from '../../algebra/column';
-import { copied, extend, filter, kept, mapping, tableScan, type Mapping, type Relation } from '../../algebra/relation';
+import { isUnknownColumns } from '../../algebra/column';
+import { copied, extend, filter, kept, mapping, tableScan, type Relation } from '../../algebra/relation';
 import { columnsIn, INVALID, type Scalar } from '../../algebra/scalar';
 import { bindCondition, bindExpression } from '../../expressions/bind';
-import { changedRows, type Stream } from '../../idioms/stream';
+import { changedRows } from '../../idioms/stream';
 import { named } from '../../idioms/tables';
 import { ignoreReports } from '../../syntax/diagnostics';
 import { findNamed } from '../../syntax/names';

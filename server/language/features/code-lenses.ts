@@ -29,7 +29,7 @@ function lensesOf(member: Member): CodeLens[] {
     ),
   );
   return [
-    ...(isRunnable ? [lens('Execute', 'execute')] : []),
+    ...(isRunnable ? [lens('Execute', 'execute'), lens('Debug', 'debug')] : []),
     ...(isRunnable || kind === 'container' ? [lens('Diagram', 'openDiagram')] : []),
     ...(kind === 'table' || kind === 'format' ? [lens('View Data', 'viewData')] : []),
     lens(counted(usageCount(drafts, object), 'usage'), 'showUsages'),

@@ -126,7 +126,8 @@ describe('a random dataflow', () => {
       }
       sandbox.write({ 'Flow.dataflow.yaml': JSON.stringify({ steps }) });
 
-      const { counts } = await sandbox.run('Flow', { signal: AbortSignal.timeout(30_000) });
+      const isDebugged = choices.length % 3 === 0;
+      const { counts } = await sandbox.run('Flow', { signal: AbortSignal.timeout(30_000), isDebugged });
       assert.deepEqual(
         links.map(({ name }) => counts[name]),
         links.map(({ ids }) => ids.length),
