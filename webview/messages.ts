@@ -42,6 +42,8 @@ export interface DebugMarks {
 /** The latest run of the diagram's object in this window. */
 export interface RunOverlay {
   readonly run: number;
+  /** Set for a filtered run that keeps nothing. Its number is free for the next. */
+  readonly isDiscarded?: boolean;
   readonly state: StepState;
   readonly configuration?: string;
   /** Whether the file, or one that it uses, has been edited since. */

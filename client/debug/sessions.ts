@@ -52,8 +52,8 @@ export class Sessions implements vscode.DebugAdapterTrackerFactory {
     const [file, { projects, server }] = [vscode.Uri.file(program), this.services];
     const { folder } = (await projects.holding(file)) ?? {};
     if (folder === undefined) return undefined;
-    const isLogged = Object.keys(filters).length === 0 || commitFiltered === true;
-    const watch = this.runs.follow(folder, await stampsOf(server, file), isLogged);
+    const isDiscarded = Object.keys(filters).length > 0 && !commitFiltered;
+    const watch = this.runs.follow(folder, await stampsOf(server, file), isDiscarded);
     const stops = new Map<number, RowStop>();
     const timers = new Map<number, NodeJS.Timeout>();
     let status: StepState = 'failed';

@@ -22,7 +22,7 @@ export async function overlayOf(
   const inputs = (diagram.kind === 'flow' ? diagram.nodes : []).filter(({ path }) => path[0] === 'inputs');
   const feeding = await Promise.all(inputs.map(({ name }) => outerLink(server, holders, name)));
 
-  const { run, configuration, state, steps, error } = found;
+  const { run, isDiscarded, configuration, state, steps, error } = found;
   const stop = debugging.sessions.stops.find(
     ({ folder, dataflow }) => folder === project.folder && sameName(dataflow, outer.name),
   );
@@ -31,6 +31,7 @@ export async function overlayOf(
   const position = error?.position?.file === fileIn(project.folder, document.uri) ? error.position : undefined;
   return {
     run,
+    isDiscarded,
     configuration,
     state,
     steps,

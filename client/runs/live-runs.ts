@@ -9,6 +9,7 @@ import { throttled } from '../throttled';
 /** How one object fared in its latest run. */
 export interface ObjectRun {
   readonly run: number;
+  readonly isDiscarded: boolean;
   readonly configuration?: string;
   /** Those of the files as the run read them. */
   readonly stamps: Stamps;
@@ -34,7 +35,7 @@ export class LiveRuns {
   follow(
     folder: string,
     stamps: Stamps,
-    isLogged = true,
+    isDiscarded = false,
   ): (news: RunEvent | Activity | { readonly kind: 'gone'; readonly status: StepState }) => void {
     const own = new Set<ObjectRun>();
     let started: Pick<ObjectRun, 'run' | 'configuration'> = { run: 0 };
@@ -42,9 +43,9 @@ export class LiveRuns {
       const object = 'object' in news ? this.of(folder, news.object) : undefined;
       if (news.kind === 'run') {
         started = { run: news.run, configuration: news.configuration };
-        if (isLogged) this.latest = { folder, run: news.run };
+        if (!isDiscarded) this.latest = { folder, run: news.run };
       } else if (news.kind === 'start') {
-        const running: ObjectRun = { ...started, stamps, state: 'running', links: [], steps: {} };
+        const running: ObjectRun = { ...started, isDiscarded, stamps, state: 'running', links: [], steps: {} };
         if (object) own.delete(object);
         own.add(running);
         this.byObject.set(keyOf(folder, news.object), running);

@@ -183,10 +183,15 @@ export class Conversation {
   }: DebugProtocol.BreakpointLocationsArguments): DebugProtocol.BreakpointLocation[] {
     const { folder, file, breakpoints } = this.places.open(source.path ?? '');
     const spots = new Map(breakpoints.spotsIn(file).map((spot) => [spot.span.start, spot]));
-    return [...spots.values()]
+    const found = [...spots.values()]
+      .sort((a, b) => a.span.start - b.span.start)
       .map((spot) => this.places.toEditor(folder, breakpoints.project.positionOf(spot)))
-      .filter((spot) => spot.line >= line && spot.line <= endLine)
-      .map((spot) => ({ line: spot.line, column: spot.column }));
+      .filter((spot) => spot.line >= line && spot.line <= endLine);
+    // The first of a line is the line's own.
+    return found.map((spot, at) => ({
+      line: spot.line,
+      column: found[at - 1]?.line === spot.line ? spot.column : undefined,
+    }));
   }
 
   private move(args: OnThread, move: Move): void {

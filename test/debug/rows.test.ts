@@ -36,7 +36,7 @@ describe('a breakpoint in a dataflow', () => {
       source: { path: `${project.folder}/${FLOW}` },
       line: 15,
     });
-    assert.deepEqual(breakpoints.map(({ column }: { column: number }) => column).sort(), [3, 31]);
+    assert.deepEqual(breakpoints, [{ line: 15 }, { line: 15, column: 31 }]);
   });
 
   it('takes each row down the flow before the next', async () => {

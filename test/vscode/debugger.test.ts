@@ -95,6 +95,7 @@ describe('the debugger in VS Code', function () {
 
       await tool('Continue');
       await page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
+      await diagram.frame.getByText('A filtered run, which keeps nothing, succeeded.').waitFor();
       assert.equal(sandbox.has('dwh.duckdb'), false);
     });
   });

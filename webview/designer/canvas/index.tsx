@@ -12,7 +12,8 @@ import {
 import { useMemo, useRef, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import type { FlowLink } from '../../../engine/designer/diagram';
 import { useKept } from '../../shared/page';
-import { consume, Notice } from '../../shared/widgets';
+import { consume } from '../../shared/widgets';
+import { Banners } from './banners';
 import { commandsFor, drillIn } from '../commands';
 import { useDesk } from '../desk';
 import { keyOf } from '../menu';
@@ -179,27 +180,6 @@ export function Canvas({ picture, onFind }: { picture: Picture; onFind: () => vo
         </p>
       )}
     </div>
-  );
-}
-
-function Banners(): ReactNode {
-  const { diagram, run } = useDesk();
-  const verb =
-    run &&
-    { running: 'is running', cancelled: 'was cancelled', skipped: '', succeeded: 'succeeded', failed: 'failed' }[
-      run.state
-    ];
-  return (
-    <>
-      {!diagram.isWellFormed && <Notice severity="warning">The YAML is broken. This is what can be read of it.</Notice>}
-      {run && (
-        <Notice severity={run.state === 'failed' && !run.isStale ? 'error' : 'info'}>
-          Run {run.run} {run.configuration && `with ${run.configuration} `}
-          {verb}
-          {run.isStale ? ', before the latest edit.' : run.error ? `: ${run.error.message}` : '.'}
-        </Notice>
-      )}
-    </>
   );
 }
 
