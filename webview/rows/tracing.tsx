@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import type { Outcome, Passage } from '../../engine/tools/debug/types';
 import type { RowsState } from '../messages';
 import { classes, counted, Icon, Notice, Tool } from '../shared/widgets';
@@ -10,6 +10,9 @@ const ICONS = { origin: 'circle', subject: 'circle-filled', descendant: 'arrow-d
 /** The way of a row, from its sources at the top to its ends. */
 export function Tracing({ tracing }: { tracing: NonNullable<RowsState['tracing']> }): ReactNode {
   const { isBusy, error, traces = [], count } = tracing;
+  const ways = useRef<HTMLDivElement>(null);
+  // What comes of the row follows it, and a long way to it would push that out of sight.
+  useEffect(() => void ways.current?.querySelector('.subject')?.scrollIntoView({ inline: 'start' }), [isBusy]);
   return (
     <section className="pane tracing" aria-label="Trace" aria-busy={isBusy}>
       <div className="bar">
@@ -31,7 +34,7 @@ export function Tracing({ tracing }: { tracing: NonNullable<RowsState['tracing']
           {counted(count, 'row')} have these values. The ways of {traces.length} follow.
         </Notice>
       )}
-      <div className="ways">
+      <div ref={ways} className="ways">
         {traces.map(({ entries }, at) => (
           <ol key={at}>
             {entries.map((entry, place) =>

@@ -32,6 +32,14 @@ export function isStoppedIn({ name }: DiagramNode, { run, diagram }: Desk): bool
   return at !== undefined && !isDrawn && isSameName(at.replace(/[./].*/s, ''), name);
 }
 
+/** The id of the link or the node that shows where the run has stopped. */
+export function stoppedPlace(desk: Desk): string | undefined {
+  const { run, diagram } = desk;
+  if (diagram.kind !== 'flow') return undefined;
+  const link = diagram.links.find(({ output }) => isSameName(output.link, run?.stoppedAt));
+  return (link ?? diagram.nodes.find((node) => isStoppedIn(node, desk)))?.id;
+}
+
 export function litColumns({ output, path }: FlowLink, { lit }: Desk): readonly string[] | undefined {
   const step = (link: string): string => link.replace(/\..*/, '');
   const own = lit?.stretches.filter(

@@ -13,13 +13,14 @@ import { useMemo, useRef, useState, type KeyboardEvent, type MouseEvent, type Re
 import type { FlowLink } from '../../../engine/designer/diagram';
 import { useKept } from '../../shared/page';
 import { consume } from '../../shared/widgets';
-import { Banners } from './banners';
 import { commandsFor, drillIn } from '../commands';
 import { useDesk } from '../desk';
 import { keyOf } from '../menu';
 import type { Box, Picture, Point } from '../picture/picture';
+import { Banners } from './banners';
 import './canvas.css';
 import { aimAt, dropAddition, dropLine, pointOf } from './dropping';
+import { stoppedPlace } from './figures';
 import { StepBox, type BoxNode } from './step-box';
 import { neighbourOf, placesIn, useViewport } from './viewport';
 import { JobWires, LinkWire, type LinkEdge } from './wires';
@@ -47,7 +48,7 @@ export function Canvas({ picture, onFind }: { picture: Picture; onFind: () => vo
   selected.current = selection;
   const [dragged, setDragged] = useState<{ readonly id: string; readonly position: Point }>();
   const [viewport, keepViewport] = useKept<Viewport | undefined>('viewport', undefined);
-  useViewport(picture, selection.at(-1), viewport, canvas);
+  useViewport(picture, [selection.at(-1), stoppedPlace(desk)], viewport, canvas);
 
   const still = useMemo(
     () => picture.boxes.map((box) => nodeOf(box, selection.includes(box.node.id))),

@@ -51,16 +51,16 @@ export function neighbourOf(
   return costs.filter(({ cost }) => cost < Infinity).sort((a, b) => a.cost - b.cost)[0]?.place;
 }
 
-/** Sets the first viewport. After that it moves only to bring what has just been selected into sight. */
+/** Sets the first viewport. After that it moves only to bring a place into sight that is newly `wanted`. */
 export function useViewport(
   picture: Picture,
-  selected: string | undefined,
+  wanted: readonly (string | undefined)[],
   kept: Viewport | undefined,
   canvas: RefObject<HTMLElement | null>,
 ): void {
   const view = useReactFlow();
   const isSet = useRef(kept !== undefined);
-  const followed = useRef<string>(undefined);
+  const followed = useRef<readonly (string | undefined)[]>([]);
   useEffect(() => {
     const { clientWidth: width = 0, clientHeight: height = 0 } = canvas.current ?? {};
     if (!view.viewportInitialized || width === 0) return;
@@ -74,13 +74,19 @@ export function useViewport(
       [x, y] = [MARGIN, Math.max(MARGIN, Math.min(3 * MARGIN, (height - picture.height * zoom) / 2))];
       isSet.current = true;
     }
-    const place = followed.current === selected ? undefined : placesIn(picture).find(({ id }) => id === selected);
-    if (place || selected === undefined) followed.current = selected;
+    const isNew = wanted.some((id, at) => id !== followed.current[at]);
+    const places = isNew ? placesIn(picture) : [];
+    const fresh = wanted.flatMap((id, at) => places.filter((place) => place.id === id && id !== followed.current[at]));
+    // One that is not drawn yet is waited for.
+    followed.current = wanted.map((id, at) =>
+      !id || fresh.some((place) => place.id === id) ? id : followed.current[at],
+    );
     const shifted = (offset: number, start: number, size: number, room: number): number => {
       const [near, far] = [offset + start * zoom, offset + (start + size) * zoom];
       return near < 0 ? offset + MARGIN - near : far > room ? offset + room - MARGIN - far : offset;
     };
-    if (place) [x, y] = [shifted(x, place.x, place.width, width), shifted(y, place.y, place.height, height)];
-    if (place || !wasSet) void view.setViewport({ x, y, zoom });
-  }, [view, picture, selected, canvas]);
+    for (const place of fresh)
+      [x, y] = [shifted(x, place.x, place.width, width), shifted(y, place.y, place.height, height)];
+    if (fresh.length > 0 || !wasSet) void view.setViewport({ x, y, zoom });
+  }, [view, picture, wanted, canvas]);
 }
