@@ -35,12 +35,13 @@ export class Filters {
     return this.keep([]);
   }
 
-  /** Those of the dataflows that a program runs, as a launch takes them. One whose link is no longer drawn does not count. */
-  async forLaunch(folder: string, program: vscode.Uri): Promise<Record<string, string>> {
+  /** Those of the dataflows that a program runs, as a launch takes them. Nothing, if the user calls the launch off. */
+  async forLaunch(folder: string, program: vscode.Uri): Promise<Record<string, string> | undefined> {
     const { server } = this.services;
     const used = await stampsOf(server, program);
     const filters: Record<string, string> = {};
-    for (const { file, link, condition } of this.all.filter((each) => each.folder === folder && each.file in used)) {
+    for (const filter of this.all.filter((each) => each.folder === folder && each.file in used)) {
+      const { file, link, condition } = filter;
       const { diagram } = (await server.request('rowline/diagram', { uri: uriIn(folder, file).toString() })) ?? {};
       const [container] = link.includes('/') ? link.split('/') : [];
       const isDrawn =
@@ -49,8 +50,18 @@ export class Filters {
           ? diagram.nodes.some(({ name }) => sameName(name, container))
           : diagram.links.some(({ output }) => sameName(output.link, link)));
       if (isDrawn) filters[`${diagram.name}.${link}`] = condition;
+      else if (!(await this.isGivenUp(filter))) return undefined;
     }
     return filters;
+  }
+
+  /** Without its filter a run loads all rows and keeps them, which may come as a surprise. */
+  private async isGivenUp({ folder, file, link, condition }: Filter): Promise<boolean> {
+    const message = `The filter ${condition} is on ${link}, which ${file} no longer has.`;
+    const detail = 'A run without filters keeps what it loads.';
+    const answer = await vscode.window.showWarningMessage(message, { modal: true, detail }, 'Remove It and Debug');
+    if (answer) await this.set(folder, uriIn(folder, file), link, '');
+    return answer !== undefined;
   }
 
   private get all(): readonly Filter[] {

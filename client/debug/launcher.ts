@@ -79,10 +79,9 @@ export class Launcher implements vscode.DebugConfigurationProvider, vscode.Debug
       if (text === undefined) return undefined;
       set[variable.name] = text;
     }
-    const filters = {
-      ...(given.noDebug ? {} : await this.filters.forLaunch(project.folder, program)),
-      ...given.filters,
-    };
+    const drawn = given.noDebug ? {} : await this.filters.forLaunch(project.folder, program);
+    if (!drawn) return undefined;
+    const filters = { ...drawn, ...given.filters };
     return { configuration: configurations.of(project), ...given, program: program.fsPath, set, filters };
   }
 

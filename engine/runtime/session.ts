@@ -2,8 +2,8 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { failureOf, type Failure } from '../algebra/failure';
 import type { Catch } from '../algebra/program';
 import { stopIfCancelled } from '../connectors/duckdb/connection';
-import { mayWriteElsewhere } from '../connectors/duckdb/database';
 import { Engine } from '../connectors/duckdb/engine';
+import { withoutOtherFiles } from '../connectors/duckdb/other-files';
 import { Workbench } from '../connectors/duckdb/workbench';
 import { Turns } from '../connectors/turns';
 import type { Project } from '../project/project';
@@ -29,6 +29,8 @@ export class Session {
   readonly figures = new Map<string, FlowFigures>();
   /** Keeps parallel branches from loading one table, or from changing a variable, at the same time. */
   readonly turns = new Turns();
+  /** The paths that a filtered run would have moved or deleted. A loop over an inbox has to see them go. */
+  readonly goneFiles = new Set<string>();
 
   private constructor(
     readonly launch: Launch,
@@ -64,8 +66,12 @@ export class Session {
     return this.launch.discardsChanges === true;
   }
 
-  withholdsSql(sql: string, frame: Frame): boolean {
-    return mayWriteElsewhere(sql) && this.withholds('SQL with COPY TO, EXPORT DATABASE or ATTACH', frame);
+  /** What may be run of a user's SQL, if anything. */
+  permitted(sql: string, frame: Frame): string | undefined {
+    if (!this.launch.discardsChanges) return sql;
+    const { rest, omitted } = withoutOtherFiles(sql);
+    for (const deed of omitted) this.withholds(deed, frame);
+    return rest || undefined;
   }
 
   withBench<T>(work: (bench: Workbench) => Promise<T>): Promise<T> {

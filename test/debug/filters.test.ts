@@ -75,6 +75,35 @@ describe('a filter on a link', () => {
     for (const [at, deed] of [/orders.csv/, /file_delete/, /exec/].entries()) assert.match(withheld[at], deed);
   });
 
+  const printedBy = async (script: string) => {
+    const project = shop({
+      'in/a.txt': '',
+      'in/b.txt': '',
+      'Main.job.yaml': JSON.stringify({ steps: [{ run: 'Flow' }, { script }] }),
+    });
+    const files = [project.list('.'), project.list('in')];
+    const session = await new Debugger(project.folder).start('Main.job.yaml', {}, { filters: { Orders: 'id < 3' } });
+    await session.allStops();
+    assert.deepEqual([session.exitCode, project.list('.'), project.list('in')], [0, ...files]);
+    return session.output('stdout');
+  };
+
+  it('leaves out just the statements that write files', async () => {
+    const statements = [
+      "explain analyze copy sales to 'a.csv'",
+      "select $$it's$$, e'\\''; copy sales to 'b.csv'",
+      "copy sales to 'c.csv'; insert into sales (town) values ('copy; to')",
+      "attach 'd.duckdb'; delete from sales",
+    ];
+    const calls = statements.map((sql) => `sql('DWH', '${sql.replace(/['\\]/g, '$&$&')}');`).join('');
+    assert.deepEqual(await printedBy(`${calls} print(sql('DWH', 'select count(*) from sales'));`), ['2']);
+  });
+
+  it('lets a loop over an inbox end, and gives what a successful call would', async () => {
+    const loop = "while (file_exists('in/*.txt') = 1) begin print(file_move('in/*.txt', 'done/')); end";
+    assert.deepEqual(await printedBy(`${loop} print(exec('none', '', 8) || '.');`), ['1', '      0: .']);
+  });
+
   it('keeps everything with commitFiltered', async () => {
     const project = await mirror();
     const session = await new Debugger(project.folder).start(

@@ -141,12 +141,6 @@ export class Database {
   }
 }
 
-/** Whether a user's SQL may write other files than its database. It errs on the side of yes. */
-export function mayWriteElsewhere(sql: string): boolean {
-  const words = sql.replace(/'[^']*'|"[^"]*"|--.*|\/\*[^]*?\*\//g, ' ');
-  return /(^|;)\s*(attach|export|copy\b[^;]*\bto)\b/i.test(words);
-}
-
 function isWritable(path: string): boolean {
   try {
     accessSync(path, constants.W_OK);

@@ -31,8 +31,9 @@ export const DATABASE_EFFECTS: Readonly<Record<string, Effect>> = {
           session.say('warning', frame, `${looker} changes nothing, so sql gives NULL for anything but a query.`);
           return null;
         }
-        if (session.withholdsSql(sql, frame)) return null;
-        const result = await database.runAsUser(sql, looker ? 'read' : 'write');
+        const permitted = session.permitted(sql, frame);
+        if (permitted === undefined) return null;
+        const result = await database.runAsUser(permitted, looker ? 'read' : 'write');
         if (result.returnType !== ResultReturnType.QUERY_RESULT) return null;
         for await (const [row] of textBatches(result, 1)) return row?.[0] ?? null;
         return null;

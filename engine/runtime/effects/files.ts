@@ -1,24 +1,35 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { Value } from '../../algebra/scalar';
 import type { DataFile } from '../../connectors/files/connector';
 import { matchesOf, pathIn } from '../../connectors/files/mask';
+import type { Session } from '../session';
 import { needed, type Effect } from './effect';
 
 const LOOK_EVERY_MILLISECONDS = 1000;
 
-async function filesAt(written: string, folder: string): Promise<DataFile[]> {
-  return (await matchesOf(written, folder)).filter(({ path }) => fs.statSync(path).isFile());
+async function entriesAt(written: string, { launch, goneFiles }: Session): Promise<DataFile[]> {
+  return (await matchesOf(written, launch.folder)).filter(({ path }) => !goneFiles.has(path));
+}
+
+async function filesAt(written: string, session: Session): Promise<DataFile[]> {
+  return (await entriesAt(written, session)).filter(({ path }) => fs.statSync(path).isFile());
+}
+
+/** It succeeds even without a file, since the run may have left out writing that. */
+async function pretendToRemove([written]: readonly Value[], session: Session): Promise<Value> {
+  for (const { path } of written ? await filesAt(written, session) : []) session.goneFiles.add(path);
+  return '1';
 }
 
 function transfer(name: string, send: (from: string, to: string) => Promise<void>): Effect {
   return {
     changes: true,
-    pretends: '1',
     leavesRowline: true,
     async perform([source, target, overwrite], frame, session) {
       const [from, to] = [needed(source, 'The source'), needed(target, 'The target')];
       const { folder } = session.launch;
-      const files = await filesAt(from, folder);
+      const files = await filesAt(from, session);
       const destination = pathIn(folder, to);
       const isFolder =
         /[*?]/.test(from) ||
@@ -63,26 +74,27 @@ async function move(from: string, to: string): Promise<void> {
 
 export const FILE_EFFECTS: Readonly<Record<string, Effect>> = {
   file_exists: {
-    perform: async ([path], _, { launch }) => (path && (await matchesOf(path, launch.folder)).length > 0 ? '1' : '0'),
+    perform: async ([path], _, session) => (path && (await entriesAt(path, session)).length > 0 ? '1' : '0'),
   },
-  file_copy: transfer('file_copy', fs.promises.copyFile),
-  file_move: transfer('file_move', move),
+  file_copy: { ...transfer('file_copy', fs.promises.copyFile), pretend: () => '1' },
+  file_move: { ...transfer('file_move', move), pretend: pretendToRemove },
   file_delete: {
     changes: true,
-    pretends: '1',
+    pretend: pretendToRemove,
     leavesRowline: true,
-    async perform([path], _, { launch }) {
-      const files = await filesAt(needed(path, 'The path'), launch.folder);
+    async perform([path], _, session) {
+      const files = await filesAt(needed(path, 'The path'), session);
       for (const file of files) await fs.promises.rm(file.path);
       return files.length > 0 ? '1' : '0';
     },
   },
   wait_for_file: {
+    inspect: async ([path], session) => (path && (await filesAt(path, session)).length > 0 ? '1' : '0'),
     leavesRowline: true,
     async perform([path, timeout, interval], _, session) {
       const limit = Number(needed(timeout, 'The timeout'));
       const deadline = limit < 0 ? Infinity : performance.now() + limit;
-      while ((await filesAt(needed(path, 'The path'), session.launch.folder)).length === 0) {
+      while ((await filesAt(needed(path, 'The path'), session)).length === 0) {
         const left = deadline - performance.now();
         if (left <= 0) return '0';
         await session.pause(Math.min(left, Math.max(1, Number(interval ?? LOOK_EVERY_MILLISECONDS))));

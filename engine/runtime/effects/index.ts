@@ -34,9 +34,10 @@ export async function performCall(
     session.say('warning', frame, `${looker} changes nothing, so ${called} gives NULL.`);
     return null;
   }
+  if (effect.inspect && frame.circumstances.isInspecting) return effect.inspect(args, session);
   // Later arguments may hold a secret.
-  if (effect.pretends !== undefined && session.withholds(`${called} of ${args[0] ?? 'NULL'}`, frame))
-    return effect.pretends;
+  if (effect.pretend && session.withholds(`${called} of ${args[0] ?? 'NULL'}`, frame))
+    return effect.pretend(args, session);
   if (effect.leavesRowline && !frame.isInDataflow) await frame.circumstances.bench?.releaseDatabases();
   return effect.perform(args, frame, session);
 }

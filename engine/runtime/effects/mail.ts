@@ -48,7 +48,7 @@ export async function sendMail(mail: Mail, frame: Frame): Promise<void> {
 
 export const smtpTo: Effect = {
   changes: true,
-  pretends: '0',
+  pretend: () => '0',
   leavesRowline: true,
   async perform([to, subject, message, traceLines, errorLines], frame, { launch, purpose }) {
     const section = (title: string, count: number, isWanted: (event: RunEvent) => boolean): string[] => {

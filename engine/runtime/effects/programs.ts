@@ -7,6 +7,7 @@ import { pathIn } from '../../connectors/files/mask';
 import { counted } from '../../syntax/counted';
 import type { Launch } from '../launch';
 import { needed, type Effect } from './effect';
+import { endWithOffspring } from './offspring';
 
 const MAX_OUTPUT_BYTES = 16_000_000;
 
@@ -24,7 +25,7 @@ function located(program: string, { folder }: Launch): string {
 }
 
 function execute(program: string, args: readonly string[], launch: Launch): Promise<Ended> {
-  const options = { cwd: launch.folder, signal: launch.signal, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
+  const options = { cwd: launch.folder, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
   return new Promise<Ended>((resolve) => {
     const child = execFile(located(program, launch), args, options, (error, stdout, stderr) => {
       const [output = '', errors = ''] = [stdout, stderr].map((text) => text.replace(/[\r\n]+$/, ''));
@@ -36,6 +37,9 @@ function execute(program: string, args: readonly string[], launch: Launch): Prom
         problem: error ? `${program} ${whatHappened(error)}. ${errors.slice(-2000)}`.trim() : undefined,
       });
     });
+    const end = (): void => endWithOffspring(child);
+    launch.signal?.addEventListener('abort', end);
+    child.on('close', () => launch.signal?.removeEventListener('abort', end));
     child.stdin?.end();
   }).catch((error: NodeJS.ErrnoException) => ({
     output: '',
@@ -90,6 +94,7 @@ async function detach(program: string, args: readonly string[], launch: Launch):
 
 async function exec(program: Value | undefined, args: readonly string[], flag: string, launch: Launch): Promise<Value> {
   const name = needed(program, 'The program');
+  stopIfCancelled(launch);
   if (flag === '256') return detach(name, args, launch);
   const ended = await execute(name, args, launch);
   stopIfCancelled(launch);
@@ -99,7 +104,7 @@ async function exec(program: Value | undefined, args: readonly string[], flag: s
 export const PROGRAM_EFFECTS: Readonly<Record<string, Effect>> = {
   exec: {
     changes: true,
-    pretends: '',
+    pretend: () => '',
     leavesRowline: true,
     perform: ([program, ...args], _, { launch }) =>
       exec(
@@ -111,7 +116,7 @@ export const PROGRAM_EFFECTS: Readonly<Record<string, Effect>> = {
   },
   'exec with a flag': {
     changes: true,
-    pretends: '',
+    pretend: ([, , flag]) => (flag === '256' ? null : resultFor(flag ?? '0', { status: 0, output: '', errors: '' })),
     leavesRowline: true,
     perform: ([program, line, flag], _, { launch }) => exec(program, split(line ?? ''), flag ?? '0', launch),
   },

@@ -30,6 +30,7 @@ function changed(count: (link: LinkCount) => number | undefined): Effect {
 
 export const RUN_EFFECTS: Readonly<Record<string, Effect>> = {
   print: {
+    inspect: ([text = null]) => text,
     perform([text = null], frame, session) {
       session.say('print', frame, text ?? '');
       return text;
@@ -37,6 +38,7 @@ export const RUN_EFFECTS: Readonly<Record<string, Effect>> = {
   },
   get_env: { perform: ([name]) => (name && Object.hasOwn(process.env, name) ? (process.env[name] ?? null) : null) },
   sleep: {
+    inspect: () => '1',
     leavesRowline: true,
     async perform([milliseconds], _, session) {
       await session.pause(Number(needed(milliseconds, 'The time to sleep')));

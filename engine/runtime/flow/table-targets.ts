@@ -128,11 +128,10 @@ export class TableTargets {
 
   private async runUserSql({ load, database, texts }: Target, key: 'before' | 'after'): Promise<void> {
     const sql = load[key];
-    if (!sql || this.place.session.withholdsSql(prepared(texts, sql), this.place.frame)) return;
+    const text = sql && this.place.session.permitted(prepared(texts, sql), this.place.frame);
+    if (!sql || text === undefined) return;
     const transaction = await this.transactionOf(database);
-    await failingAt(sql.site, () =>
-      this.stopwatch.timer(load.step)(key, () => transaction.runAsUser(prepared(texts, sql))),
-    );
+    await failingAt(sql.site, () => this.stopwatch.timer(load.step)(key, () => transaction.runAsUser(text)));
   }
 
   private async transactionOf(database: Database): Promise<Transaction> {
