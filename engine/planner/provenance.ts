@@ -48,7 +48,8 @@ export function counter({ site }: Relation): Column {
   return sourceColumn({ name: '', type: BIGINT, origin: site });
 }
 
-function rebuilt(node: Relation, inputs: readonly Relation[], isCarried: (column: Column) => boolean): Relation {
+/** The node over other inputs, which passes the carried ones of their further columns on if it can. */
+export function rebuilt(node: Relation, inputs: readonly Relation[], isCarried: (column: Column) => boolean): Relation {
   const all = inputs.flatMap(({ columns }) => columns);
   const carried = [...new Set(all)].filter((column) => isCarried(column) && !node.columns.includes(column));
   const withInputs = (given: readonly Relation[], columns: readonly Column[]): Relation =>

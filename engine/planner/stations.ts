@@ -4,6 +4,7 @@ import { someOf } from '../algebra/scalar';
 import { nodesOf, scalarsOf } from '../algebra/traversal';
 import { isVolatile } from '../idioms/attempt';
 import type { Tap } from '../project/taps';
+import type { Errors } from './leniency';
 import { withProvenance, type Feed } from './provenance';
 
 /**
@@ -17,6 +18,8 @@ export interface Station {
   readonly rows: Relation;
   readonly feeds: readonly Feed<Station>[];
   readonly stageVariables: readonly Column[];
+  /** Set where `rows` keep the failures of their values. */
+  readonly errors?: Errors;
   /** The feed whose rows pass through it one after another. Without one, it begins a pipeline. */
   readonly driver?: Feed<Station>;
   /** Stations that a row passes in one go share a number. A pipeline is done before the next begins. */

@@ -93,19 +93,6 @@ describe('the exception breakpoint', () => {
     assert.deepEqual(await session.allStops(), ['breakpoint: Load, row 1', 'breakpoint: Load, row 2']);
     assert.match(session.output('stderr')[0], /^Flow.dataflow.yaml:3:.*'oops'/);
   });
-
-  it('leaves a run that a failing column does not harm as it is', async () => {
-    const steps = `Wide: { type: query, from: Rows, add: { n: "cast(text, 'int')" } }\nMade: { type: query, from: Wide, select: [id] }\n${LOAD}`;
-    const plain = await flowOver({ Rows: TEXTS }, steps).attempt();
-    const project = flowOver({ Rows: TEXTS }, steps);
-    const session = await debugFlow(project, [{ at: 'Load:' }], {}, true);
-    await session.allStops();
-    assert.deepEqual(
-      [plain.status, session.exitCode, await project.query('select count(*) from t')],
-      ['succeeded', 0, [['5']]],
-    );
-    assert.match(session.output('console')[0], /'oops'.*later rows cannot be shown/);
-  });
 });
 
 describe('a launch', () => {

@@ -109,6 +109,8 @@ describe('debugging a job', () => {
     const variablesReference = await session.reference('Globals');
     const set = async (name: string, value: string) =>
       (await session.ask('setVariable', { variablesReference, name, value })).value;
+    for (const text of ['007', '2026-03-01', 'a b']) assert.equal(await set('$g_Name', text), `'${text}'`);
+    assert.equal(await set('$g_Name', 'null'), 'NULL');
     assert.deepEqual(
       [await set('$g_N', '$g_N + 1'), await set('$g_Name', "'it''s [$g_N]'"), await set('$g_Day', '2024-01-31')],
       ['3', "'it''s [$g_N]'", '2024-01-31'],
@@ -116,6 +118,22 @@ describe('debugging a job', () => {
     await assert.rejects(set('$g_N', 'many'), /'many' does not convert to int/);
     await session.go('continue');
     assert.deepEqual(session.output('stdout'), ['n is 3', "it's [$g_N] 2024-01-31"]);
+  });
+
+  it('ends the programs that a program has started, when it is stopped', async () => {
+    const project = new Sandbox({
+      [JOB]: `steps:\n  - script: exec('${process.execPath.replaceAll('\\', '/')}', 'outer.js', 0);`,
+      'outer.js': "require('child_process').spawnSync(process.execPath, ['inner.js'], { stdio: 'inherit' })",
+      'inner.js':
+        "setInterval(() => require('fs').appendFileSync('beats.txt', '.'), 10); setTimeout(process.exit, 30000)",
+    });
+    const session = await debug(project, {});
+    await eventually(() => project.has('beats.txt'));
+    await session.end();
+    await sleep(100);
+    const beats = project.read('beats.txt');
+    await sleep(300);
+    assert.equal(project.read('beats.txt'), beats);
   });
 
   it('stops once at a failing statement, even if a catch takes the error', async () => {

@@ -238,6 +238,9 @@ describe('a stop at a row', () => {
     );
     await session.go('next');
     assert.equal((await session.values('Row Info')).operation, 'insert');
+    assert.deepEqual(await session.values('Before the Change'), {});
+    assert.deepEqual(await session.go('stepBack', 'stepIn'), ['step: Changes, row 1', 'step: Load, row 1']);
+    assert.equal((await session.values('Before the Change')).amount, '200.00');
   });
 
   it('evaluates expressions on the row, or on those that it came from, and changes nothing by them', async () => {
@@ -251,6 +254,8 @@ describe('a stop at a row', () => {
     await assert.rejects(session.evaluate("cast(town, 'int')"), /Kiel/);
     assert.equal(await session.evaluate("file_delete('Orders.csv')"), 'NULL');
     assert.ok(project.has('Orders.csv'));
+    assert.equal(await session.evaluate("print('a') || sleep(999999) || wait_for_file('none', -1)"), "'a10'");
+    assert.deepEqual(session.output('stdout'), []);
   });
 
   it('gives the counts so far, and the rows that have passed before and after the step', async () => {

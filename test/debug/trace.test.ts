@@ -72,7 +72,7 @@ describe('rowline trace', () => {
     ],
     ['type: case, cases: { Small: amount < 100 }', 2, /meets none of the cases/, /^to S.otherwise/],
     ['type: query, select: { n: 1 / (id - 2) }, on_error: reject', 2, /It is rejected.*zero/i, /^to S.rejects/],
-    ['type: query, select: { n: 1 / (id - 2) }', 4, /The dataflow fails first.*zero/i],
+    ['type: query, where: 1 / (id - 2) > 0', 4, /The dataflow fails first.*zero/i],
   ];
   for (const [step, id, ...expected] of CASES) {
     it(`explains row ${id} in { ${step} }`, async () => {

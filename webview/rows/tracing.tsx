@@ -12,7 +12,10 @@ export function Tracing({ tracing }: { tracing: NonNullable<RowsState['tracing']
   const { isBusy, error, traces = [], count } = tracing;
   const ways = useRef<HTMLDivElement>(null);
   // What comes of the row follows it, and a long way to it would push that out of sight.
-  useEffect(() => void ways.current?.querySelector('.subject')?.scrollIntoView({ inline: 'start' }), [isBusy]);
+  useEffect(
+    () => ways.current?.scrollTo(0, ways.current.querySelector<HTMLElement>('.subject')?.offsetTop ?? 0),
+    [isBusy],
+  );
   return (
     <section className="pane tracing" aria-label="Trace" aria-busy={isBusy}>
       <div className="bar">

@@ -192,7 +192,7 @@ function distinctRows(
     relation,
     [...computed, ...marking],
     [],
-    ending(step.site, () => 'It counts once with the rows that equal it.'),
+    ending(step.site, () => 'It counts once, however many rows equal it.'),
   );
   return {
     ...streamOf(order.length > 0 ? sort(unique, order, step.site) : unique, columns),

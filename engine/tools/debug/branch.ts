@@ -40,7 +40,11 @@ export interface Goal {
 /** How long a pause waits for the next statement, before it takes the branch to be in a long query. */
 const PATIENCE_MILLISECONDS = 200;
 
-/** The run itself, or one branch of a `parallel` step. It stops and goes on by itself. */
+/**
+ * The run itself, or one branch of a `parallel` step. It runs until its `goal` or a breakpoint, and then has a `stop`
+ * until `resume` gives it a move. A pause in a long query sets the stop while the work goes on, so the work asks for the
+ * `resumption` before each thing that it does.
+ */
 export class Branch implements Watcher {
   stop?: Stop;
   private resumed?: Promise<Move>;
@@ -105,7 +109,7 @@ export class Branch implements Watcher {
 
   async fail(error: unknown, place: Place, frame: Frame): Promise<void> {
     await this.resumption();
-    if (!this.isToStopAt(error)) return;
+    if (!this.admitError(error)) return;
     this.arrive(place, frame);
     this.isFailing = true;
     await this.halt({ reason: 'exception', failure: failureOf(errorsIn(error)[0]) }, frame.circumstances.bench);
@@ -139,8 +143,8 @@ export class Branch implements Watcher {
     return this.goal !== undefined && frame.depth <= this.goal.depth;
   }
 
-  /** True once for each error. */
-  isToStopAt(error: unknown): boolean {
+  /** Notes an error, and says whether to stop at it: once, though each step around it tells it again. */
+  admitError(error: unknown): boolean {
     const { knownErrors, stopsAtErrors } = this.host;
     const failures = errorsIn(error).filter(
       (each) => (failureOf(each)?.failureClass ?? 'cancelled') !== 'cancelled',

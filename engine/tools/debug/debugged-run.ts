@@ -45,7 +45,7 @@ export class DebuggedRun implements Host {
   ) {
     new Launched(launch, program);
     const cautions = checkFilters(launch.project, program, filters);
-    const discardsChanges = cautions.length > 0 && !commitFiltered;
+    const discardsChanges = Object.keys(filters).length > 0 && !commitFiltered;
     if (discardsChanges)
       cautions.push(
         'A filtered run keeps nothing: databases end as they began, and files, mail and exec are only logged.',

@@ -97,8 +97,9 @@ export class Fates {
 function atTheEnd(at: Station, { count }: RowSet): Fate {
   const { tap, node } = at;
   const load = tap?.load;
+  const verb = tap?.rows.operations.includes('delete') ? 'is applied to' : 'goes into';
   const reason = load
-    ? `It goes into ${load.kind === 'table' ? tableName(load.table) : 'the file'}.`
+    ? `It ${verb} ${load.kind === 'table' ? tableName(load.table) : 'the file'}.`
     : `Nothing reads ${tap?.name}.`;
   return { at, site: node.site, count, reason };
 }

@@ -1,6 +1,8 @@
+import { coalesce, concat, isGiven, onlyIf } from '../../algebra/build';
 import type { Column } from '../../algebra/column';
 import { kept, mapping, project, replay, type Relation, type Site } from '../../algebra/relation';
-import { columnValue, someOf, type Scalar, type Value } from '../../algebra/scalar';
+import { columnsIn, columnValue, literal, someOf, type Scalar, type Value } from '../../algebra/scalar';
+import { VARCHAR } from '../../algebra/types';
 import { Computation } from '../../idioms/computation';
 import { counter } from '../../planner/provenance';
 import type { Station } from '../../planner/stations';
@@ -12,6 +14,7 @@ import { findNamed } from '../../syntax/names';
 import { replayOf, type Range, type Recorded } from './recorded';
 import type { Recording } from './recording';
 import type { RowSet } from './row-set';
+import { FAILED } from './trace-text';
 
 /** What an expression on a link's rows can see: their columns, the stage variables, and the dataflow's variables. */
 export function settingOn(tap: Tap, { stageVariables }: Station): Setting {
@@ -36,7 +39,7 @@ export class LinkRows {
     private readonly recording: Recording,
   ) {
     const { node, stageVariables } = recorded.station;
-    this.columns = [...new Set([...node.columns, ...stageVariables])];
+    this.columns = [...new Set([...node.columns, ...stageVariables, ...recorded.errors.values()])];
     [this.number, this.moment] = [counter(node), counter(node)];
     this.leaf = replay([...this.columns, this.number, this.moment], { ...tap.site, label: '' });
   }
@@ -64,14 +67,18 @@ export class LinkRows {
     );
     const computation = new Computation(this.leaf, this.leaf.site);
     const mappings = computation.map(scalars.map((scalar) => mapping('', scalar, this.leaf.site)));
+    const failures = scalars.map((scalar) => mapping('', this.failureIn(scalar), this.leaf.site));
     const selection: Selection = {
-      values: (names) => mappings.map(({ column }, at) => writeText(names[at] ?? '', column.type)),
+      values: (names) =>
+        mappings.map(
+          ({ column }, at) => `coalesce(${names[mappings.length + at]}, ${writeText(names[at] ?? '', column.type)})`,
+        ),
       ending: (names) => {
         const number = names.at(-1) ?? '';
         return `WHERE ${'start' in rows ? `${number} >= ${rows.start} AND ${number} < ${rows.end}` : rows.has(number)} ORDER BY ${number}`;
       },
     };
-    const relation = project(computation.rows, [...mappings, kept(this.number)], this.leaf.site);
+    const relation = project(computation.rows, [...mappings, ...failures, kept(this.number)], this.leaf.site);
     return (await this.select(relation, selection, needsAll ? undefined : range)).getRows() as Promise<Value[][]>;
   }
 
@@ -91,6 +98,13 @@ export class LinkRows {
       lead: `CREATE TABLE ${table} AS `,
     });
     return table;
+  }
+
+  /** What is shown instead, if it reads a value that has failed. */
+  private failureIn(scalar: Scalar): Scalar {
+    const messages = columnsIn(scalar).flatMap((column) => this.recorded.errors.get(column) ?? []);
+    const shown = messages.map((column) => onlyIf(isGiven(columnValue(column)), concat(FAILED, columnValue(column))));
+    return coalesce(literal(null, VARCHAR), ...shown);
   }
 
   private async select(

@@ -73,11 +73,14 @@ export class Navigator {
   }
 
   /** The row of a link that makes the dataflow fail: the one that goes into the failing step, or the bad row of a file. */
-  async culprit(): Promise<{ turn: Turn; failure: Failure } | undefined> {
+  async culprit(ended: Failure): Promise<{ turn: Turn; failure: Failure } | undefined> {
     const { recording } = this;
+    recording.verdict.settle(ended);
     if (!recording.fault && recording.lastUnrepeatable < 0) await recording.through(Infinity);
     if (!recording.fault?.culprit) return undefined;
     const { failure, culprit } = recording.fault;
+    // The recording may have ended at a value that the run did not need.
+    if (ended.place && ended.place.span.start !== failure.place?.span.start) return undefined;
     const { lineage } = this.tracer;
     const own: [Station, RowSet] = [culprit.station, RowSet.of(culprit.row)];
     const isScan = culprit.station.node.kind === 'file';

@@ -89,14 +89,17 @@ export class ObjectCall implements Call {
     return this.shown(variable);
   }
 
-  /** A value is taken back as it is shown, so a date needs no quotes. Anything else is an expression. */
+  /** A value is taken back as it is shown, and a date or a text needs no quotes. Anything else is an expression. */
   private meaningOf(typed: string, { name, type }: Typed): Scalar {
     const asText = (text: string): Scalar => converted(literal(text, VARCHAR), type);
     if (/^'([^']|'')*'$/.test(typed)) return asText(typed.slice(1, -1).replaceAll("''", "'"));
+    const isExpression = /['$(]|^null$/i.test(typed);
+    // As an expression, 007 would be '7' and 2026-03-01 would be '2022'.
+    if (type.kind === 'varchar' && !isExpression) return asText(typed);
     try {
       return bindTypedIn(typed, this.setting, (expression, scope) => bindStored(expression, type, name, scope));
     } catch (error) {
-      if (/['$(]/.test(typed)) throw error;
+      if (isExpression) throw error;
       return asText(typed);
     }
   }

@@ -1,5 +1,6 @@
 import type { Column } from '../../algebra/column';
 import type { FileScan } from '../../algebra/relation';
+import type { Errors } from '../../planner/leniency';
 import type { Station } from '../../planner/stations';
 import { prepared } from '../../runtime/prepared';
 
@@ -7,8 +8,10 @@ import { prepared } from '../../runtime/prepared';
 export interface Recorded {
   readonly station: Station;
   readonly table: string;
-  /** SQL for each column of the node, each stage variable, and each feed's number that the rows carry. */
+  /** SQL for each column of the node, each stage variable, each message, and each feed's number that the rows carry. */
   readonly names: ReadonlyMap<Column, string>;
+  /** The columns in which a value has failed that the run does not need. */
+  readonly errors: Errors;
   /** SQL for the rows' moments, which never fall from one row to the next. */
   readonly moment: string;
   readonly count: number;
@@ -24,9 +27,19 @@ export interface Range {
   readonly end: number;
 }
 
+/** SQL for these columns. A value that has failed fails again, unless its message is asked for too. */
+export function valuesIn({ names, errors }: Recorded, columns: readonly Column[]): string[] {
+  return columns.map((column) => {
+    const [value, error] = [prepared(names, column), errors.get(column)];
+    if (!error || columns.includes(error)) return value;
+    return `CASE WHEN ${prepared(names, error)} IS NULL THEN ${value} ELSE error(${prepared(names, error)}) END`;
+  });
+}
+
 /** A query for these columns, the number and the moment. */
-export function replayOf({ table, names, moment }: Recorded, columns: readonly Column[], range?: Range): string {
-  const values = [...columns.map((column) => prepared(names, column)), 'rowid', moment];
+export function replayOf(recorded: Recorded, columns: readonly Column[], range?: Range): string {
+  const { table, moment } = recorded;
+  const values = [...valuesIn(recorded, columns), 'rowid', moment];
   // The limit keeps a later condition from being tried on other rows.
   const cut = range ? ` WHERE rowid >= ${range.start} AND rowid < ${range.end} LIMIT ${range.end - range.start}` : '';
   return `SELECT ${values.join(', ')} FROM ${table}${cut}`;
@@ -35,7 +48,7 @@ export function replayOf({ table, names, moment }: Recorded, columns: readonly C
 /** Only a station that copies or renames the columns of another can do without a table of its own. */
 export function sharing(station: Station, parent: Recorded): Recorded | undefined {
   const { driver, feeds } = station;
-  if (!driver || feeds.length > 1) return undefined;
+  if (!driver || feeds.length > 1 || parent.errors.size > 0) return undefined;
   let names = new Map(parent.names).set(driver.number, 'rowid').set(driver.moment, parent.moment);
   for (const node of driver.path) {
     if (node.kind !== 'projection') return undefined;
@@ -54,11 +67,11 @@ const AT_THE_END = 2 ** 52;
 
 /** What to select from the station's `rows` to record them. `nameOf` gives a column's name there. */
 export function layoutOfTable(
-  { node, rows, feeds, driver, stageVariables }: Station,
+  { node, rows, feeds, driver, stageVariables, errors }: Station,
   nameOf: (column: Column) => string,
 ): Pick<Recorded, 'names' | 'moment'> & { values: string[]; order: string } {
   const numbers = feeds.map(({ number }) => number).filter((number) => rows.columns.includes(number));
-  const columns = [...new Set([...node.columns, ...stageVariables, ...numbers])];
+  const columns = [...new Set([...node.columns, ...stageVariables, ...(errors?.values() ?? []), ...numbers])];
   const values = columns.map((column, at) => `${nameOf(column)} AS c${at}`);
   const isShuffled = feeds.some(({ path }) => path.some(shuffles));
   // Rows that have no order of their own are shown in that of the rows that they came from.

@@ -1,9 +1,11 @@
 import { sourceColumn, type Column } from '../../algebra/column';
+import type { Flow } from '../../algebra/dataflow';
 import { failureOf, type Failure } from '../../algebra/failure';
 import type { FileScan, Relation } from '../../algebra/relation';
 import { BIGINT, VARCHAR, type Type } from '../../algebra/types';
 import { DuckDbFailure } from '../../connectors/duckdb/connection';
 import { layoutOf } from '../../planner/layout';
+import { lenient, type Errors } from '../../planner/leniency';
 import type { Feed } from '../../planner/provenance';
 import { isRepeatable, type Station } from '../../planner/stations';
 import type { FlowInputs, Workplace } from '../../runtime/flow/inputs';
@@ -11,7 +13,8 @@ import { CallFailure } from '../../runtime/flow/row-calls';
 import { prepared } from '../../runtime/prepared';
 import { statement } from '../../sql/duckdb/statement';
 import { culpritOf } from './culprit';
-import { layoutOfTable, replayOf, sharing, type Range, type Recorded } from './recorded';
+import { layoutOfTable, replayOf, sharing, valuesIn, type Range, type Recorded } from './recorded';
+import { Verdict } from './verdict';
 
 /** Why a recording ends early. */
 export interface Fault {
@@ -32,14 +35,17 @@ export interface Fault {
  */
 export class Recording {
   fault?: Fault;
+  readonly verdict: Verdict;
   private readonly recorded = new Map<Station, Recorded>();
   private readonly waiting: Station[];
 
   constructor(
+    flow: Flow,
     readonly stations: readonly Station[],
     readonly inputs: FlowInputs,
     readonly place: Workplace,
   ) {
+    this.verdict = new Verdict(flow, inputs, place);
     this.waiting = [...stations];
   }
 
@@ -76,32 +82,66 @@ export class Recording {
     return statement(printer.definitions([relation], layout), [query], width);
   }
 
-  /** From now on the feed gives these of its rows. */
+  /** From now on the feed gives these of its rows, to every statement. */
   narrow(feed: Feed<Station>, range?: Range): void {
-    this.inputs.store(feed.leaf, replayOf(prepared(this.recorded, feed.from), feed.from.node.columns, range));
+    this.inputs.store(feed.leaf, replayOf(prepared(this.recorded, feed.from), feed.leaf.columns.slice(0, -2), range));
   }
 
   private async record(station: Station): Promise<void> {
     const parents = station.feeds.flatMap(({ from }) => this.recorded.get(from) ?? []);
     const isWhole = parents.every((parent) => parent.isWhole);
-    // Calls for some of the rows would be made again by the dataflow's statement.
-    if (parents.length < station.feeds.length || (!isWhole && station.node.kind === 'outside')) return;
+    if (parents.length < station.feeds.length || (!isWhole && !this.mayShowSome(station))) return;
     for (const feed of station.feeds) this.narrow(feed);
+    const shared = parents[0] && sharing(station, parents[0]);
+    if (shared) return this.keep(shared, station);
+
+    const isSpoilt = parents.some(({ errors }) => errors.size > 0) && station.node.kind !== 'outside';
+    let way = isSpoilt ? this.lenient(station) : station;
+    let failure = await this.attempt(station, way, isWhole);
+    if (way === station && failure instanceof DuckDbFailure && (await this.mayGetBy(station, failure)))
+      failure = await this.attempt(station, (way = this.lenient(station)), isWhole);
+    if (!failure) return;
+    const fault = await this.faultOf(station, way, failure);
+    if (!this.fault || fault.moment < this.fault.moment) this.fault = fault;
+  }
+
+  /** Rows that are cut short are computed again by the dataflow's statement, which would call and draw anew. */
+  private mayShowSome({ node }: Station): boolean {
+    return isRepeatable(node) || (node.kind !== 'outside' && this.verdict.failure !== undefined);
+  }
+
+  /** Whether it is known which values have to fail. No dry run can pass a call. */
+  private async mayGetBy(station: Station, { kind }: DuckDbFailure): Promise<boolean> {
+    const hasCalls = this.stations.some((each) => each.node.kind === 'outside' && !this.recorded.has(each));
+    return kind !== 'Out of Memory' && !hasCalls && (await this.verdict.isFound()) && station.feeds.length > 0;
+  }
+
+  private lenient(station: Station): Station {
+    const way = lenient(
+      station,
+      (from) => prepared(this.recorded, from).errors,
+      (site) => this.verdict.blames(site),
+    );
+    for (const feed of way.feeds) this.narrow(feed);
+    return way;
+  }
+
+  /** `way` is the station, or its lenient twin. */
+  private async attempt(station: Station, way: Station, isWhole: boolean): Promise<Failure | undefined> {
     try {
-      this.keep((parents[0] && sharing(station, parents[0])) ?? (await this.compute(station, isWhole)));
+      return void this.keep(await this.compute(way, isWhole), station);
     } catch (error) {
       const failure = failureOf(error);
       if (!failure || failure.failureClass === 'cancelled') throw error;
-      const fault = await this.faultOf(station, failure);
-      if (!this.fault || fault.moment < this.fault.moment) this.fault = fault;
+      return failure;
     }
   }
 
-  private keep(recorded: Recorded): void {
-    const { station, names, table, isWhole } = recorded;
-    this.recorded.set(station, recorded);
-    const values = station.node.columns.map((column) => prepared(names, column));
-    if (isWhole) this.inputs.store(station.node, `SELECT ${values.join(', ')} FROM ${table}`);
+  private keep(recorded: Recorded, station: Station): void {
+    const { node } = station;
+    this.recorded.set(station, { ...recorded, station });
+    if (recorded.isWhole)
+      this.inputs.store(node, `SELECT ${valuesIn(recorded, node.columns).join(', ')} FROM ${recorded.table}`);
   }
 
   private async compute(station: Station, isWhole: boolean, rows = station.rows): Promise<Recorded> {
@@ -109,13 +149,17 @@ export class Recording {
     const { values, order, ...layout } = layoutOfTable(station, (column) => this.inputs.printer.scalars.nameOf(column));
     const sql = await this.sqlOver(rows, values.length, (from) => `SELECT ${values.join(', ')} FROM ${from} ${order}`);
     const table = await bench.scratchTable(`AS ${sql}`);
-    const [[count] = []] = await bench.connection.rows(`SELECT count(*) FROM ${table}`);
-    return { ...layout, station, table, count: Number(count), isWhole, scan: rows.kind === 'file' ? rows : undefined };
+    const possible = [...(station.errors ?? [])];
+    const counts = ['*', ...possible.map(([, message]) => prepared(layout.names, message))].map((of) => `count(${of})`);
+    const [[count, ...failed] = []] = await bench.connection.rows(`SELECT ${counts.join(', ')} FROM ${table}`);
+    const errors: Errors = new Map(possible.filter((_, at) => failed[at] !== '0'));
+    const scan = rows.kind === 'file' ? rows : undefined;
+    return { ...layout, station, table, count: Number(count), errors, isWhole, scan };
   }
 
   /** It also records the rows that come before the culprit. */
-  private async faultOf(at: Station, failure: Failure): Promise<Fault> {
-    const { node, feeds, driver } = at;
+  private async faultOf(at: Station, way: Station, failure: Failure): Promise<Fault> {
+    const { node, feeds, driver } = way;
     const bare = { failure, at, moment: -1, isCertain: true };
     const by = async ({ from }: Feed<Station>, row: number): Promise<Pick<Fault, 'culprit' | 'moment'>> => ({
       culprit: { station: from, row },
@@ -126,13 +170,13 @@ export class Recording {
       return { ...bare, ...(await this.badRowOf(at, node)) };
     if (!(failure instanceof DuckDbFailure)) return bare;
 
-    const found = await culpritOf(at, failure, this);
+    const found = await culpritOf(way, failure, this);
     const fault = { ...bare, failure: found.failure, isCertain: false };
     if (!found.feed) return fault;
-    if (found.feed === driver) {
-      this.narrow(driver, { start: 0, end: found.row });
+    if (found.feed === driver && this.mayShowSome(at)) {
+      for (const feed of [driver, at.driver ?? driver]) this.narrow(feed, { start: 0, end: found.row });
       // Where a value is drawn by lot, another row may fail this time.
-      await this.compute(at, false).then((recorded) => this.keep(recorded), unlessByDuckDb);
+      await this.attempt(at, way, false);
     }
     return { ...fault, ...(await by(found.feed, found.row)) };
   }
@@ -147,9 +191,9 @@ export class Recording {
       text: added(VARCHAR),
     };
     const columns = [...new Set([...scan.columns, ...Object.values(rejects)])];
-    const lenient = { ...scan, rejects, maxErrors: undefined, columns };
+    const keeping = { ...scan, rejects, maxErrors: undefined, columns };
     // A file whose header is wrong has no rows at all.
-    const all = await this.compute({ ...station, node: lenient }, false, lenient).catch(unlessBadFile);
+    const all = await this.compute({ ...station, node: keeping }, false, keeping).catch(unlessBadFile);
     if (!all) return {};
     const bad = `${prepared(all.names, rejects.error)} IS NOT NULL`;
     const [[found] = []] = await this.place.bench.connection.rows(
@@ -157,7 +201,7 @@ export class Recording {
     );
     if (!found) return {};
     const row = Number(found);
-    this.keep({ ...all, station });
+    this.keep(all, station);
     return { culprit: { station, row }, moment: row - 1 };
   }
 
@@ -167,10 +211,6 @@ export class Recording {
       (await this.place.bench.connection.rows(`SELECT ${moment} FROM ${table} WHERE rowid = ${row}`))[0]?.[0],
     );
   }
-}
-
-function unlessByDuckDb(error: unknown): void {
-  if (!(error instanceof DuckDbFailure)) throw error;
 }
 
 function unlessBadFile(error: unknown): undefined {

@@ -43,22 +43,18 @@ export class RowCall implements Call {
 
   groups(): Group[] {
     const { link, turn } = this;
-    const { columns, before } = link.tap.rows;
-    const group = (
-      name: string,
-      listed: readonly Column[],
-      valueOf = (column: Column): Scalar => columnValue(column),
-    ): Group[] => (listed.length > 0 ? [{ name, members: () => this.shown(listed, listed.map(valueOf)) }] : []);
+    const group = (name: string, listed: readonly Column[]): Group[] => {
+      const values = new Map(listed.map((column) => [column, columnValue(column)]));
+      return listed.length > 0 ? [{ name, members: () => shown(values, link, turn.row) }] : [];
+    };
+    // A load has no use for the earlier values, so they are on the link that feeds it.
+    const [changed] = link.tap.load ? linksBefore(turn.station) : [turn.station];
     const scans = scannerOf(turn.station) !== undefined;
     return [
-      ...group('Row', columns),
+      ...group('Row', link.tap.rows.columns),
       { name: 'Row Info', members: () => this.facts() },
       ...group('Stage Variables', turn.station.stageVariables),
-      ...group(
-        'Before the Change',
-        columns.filter((column) => before.has(column)),
-        (column) => before.get(column) ?? columnValue(column),
-      ),
+      ...(changed?.tap?.rows.before.size ? [{ name: 'Before the Change', members: () => this.before(changed) }] : []),
       // To find its line, a large file is read again.
       ...(turn.station.feeds.length > 0
         ? [{ name: 'Came From', isSlow: scans, members: () => (scans ? this.source() : this.parents()) }]
@@ -122,9 +118,14 @@ export class RowCall implements Call {
     return station;
   }
 
-  private async shown(columns: readonly Pick<Column, 'name' | 'type'>[], scalars: readonly Scalar[]): Promise<Shown[]> {
-    const [values = []] = await this.link.valuesOf(scalars, RowSet.of(this.turn.row));
-    return columns.map(({ name, type }, at) => shownAs(name, values[at] ?? null, type));
+  private async before(station: Station): Promise<Shown[]> {
+    const link = LinkRows.at(station, this.tools.recording);
+    const row = station === this.turn.station ? this.turn.row : new Map(await this.parentRows()).get(station)?.first[0];
+    if (!link || row === undefined) return [];
+    const { columns, before, operation } = link.tap.rows;
+    if ((await link.valuesOf([operation], RowSet.of(row)))[0]?.[0] === 'insert') return [];
+    const known = [...before].filter(([column]) => columns.includes(column));
+    return shown(new Map(known.sort(([a], [b]) => columns.indexOf(a) - columns.indexOf(b))), link, row);
   }
 
   private async facts(): Promise<Shown[]> {
@@ -170,6 +171,11 @@ export class RowCall implements Call {
     }
     return all;
   }
+}
+
+async function shown(scalars: ReadonlyMap<Column, Scalar>, link: LinkRows, row: number): Promise<Shown[]> {
+  const [values = []] = await link.valuesOf([...scalars.values()], RowSet.of(row));
+  return [...scalars.keys()].map(({ name, type }, at) => shownAs(name, values[at] ?? null, type));
 }
 
 function boundOn({ setting }: LinkRows, expression: string): Scalar | Failure {

@@ -34,18 +34,20 @@ export class RowWalk implements FlowWatcher {
 
   async rehearse(inputs: FlowInputs, place: Workplace): Promise<void> {
     const { branch } = this;
-    const recording = new Recording(this.stations, inputs, place);
+    const recording = new Recording(this.flow, this.stations, inputs, place);
     const navigator = (this.navigator = new Navigator(recording, branch.host));
     await this.walk(navigator, branch.wantsToStopIn(this.dataflow) ? 'into' : 'continue');
     // The row that fails is looked for afterwards, and by then nothing may be drawn or called a second time.
     if (branch.host.stopsAtErrors) await recording.through(recording.lastUnrepeatable);
-    if (recording.fault?.isCertain) throw recording.fault.failure;
+    const { fault, verdict } = recording;
+    const failure = fault?.isCertain ? fault.failure : verdict.failure;
+    if (failure) throw failure;
   }
 
   async beforeCommit(): Promise<void> {
     const { fault } = this.navigator?.recording ?? {};
     if (fault) {
-      const cause = `Nothing that is loaded needs this value, so the run goes on, but later rows cannot be shown.`;
+      const cause = `Nothing that is loaded needs this value, so the run goes on, but later rows of the dataflow cannot be shown.`;
       this.branch.host.say(`${fault.failure.message} ${cause}`);
     }
     await this.branch.holdIfPaused();
@@ -54,8 +56,8 @@ export class RowWalk implements FlowWatcher {
   async fail(error: unknown): Promise<void> {
     const { branch, navigator } = this;
     const failure = failureOf(error);
-    if (!navigator || !failure || !branch.isToStopAt(error)) return;
-    const culprit = OF_A_ROW.includes(failure.failureClass) ? await navigator.culprit() : undefined;
+    if (!navigator || !failure || !branch.admitError(error)) return;
+    const culprit = OF_A_ROW.includes(failure.failureClass) ? await navigator.culprit(failure) : undefined;
     const own = culprit?.failure ?? failure;
     const stop = { reason: 'exception', failure: own } as const;
     if (!culprit) return void (await branch.halt(stop, navigator.recording.place.bench, own.place));

@@ -38,7 +38,8 @@ export function traceRows(launch: Launch, request: TraceRequest): Promise<Traces
 }
 
 function traceIn({ dataflow, link, rows, limit }: TraceRequest, frame: Frame, session: Session): Promise<Traces> {
-  const stations = stationsOf(tap(session.launch.project.sources, dataflow, frame.job).taps);
+  const { runnable, taps } = tap(session.launch.project.sources, dataflow, frame.job);
+  const stations = stationsOf(taps);
   const station = stations.find((each) => each.tap?.name === link);
   if (!station?.tap) throw new Failure('execution', `${dataflow.name} has no step or output '${link}'.`);
   const condition =
@@ -48,7 +49,7 @@ function traceIn({ dataflow, link, rows, limit }: TraceRequest, frame: Frame, se
 
   return session.withBench(async (bench) => {
     const place = { frame: frame.with({ bench }), session, bench };
-    const recording = new Recording(stations, new FlowInputs(place), place);
+    const recording = new Recording(runnable.flow, stations, new FlowInputs(place), place);
     await recording.through(station.pipeline);
     const hits = await LinkRows.at(station, recording)?.sift('The condition', false, (computation, site) => {
       computation.keep(condition, site, () => '');

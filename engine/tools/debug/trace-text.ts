@@ -5,14 +5,18 @@ import type { Outcome, Passage, Trace, TracedRow } from './types';
 
 const SIGNS = { origin: 'from', subject: 'at', descendant: 'to' };
 
+/** Stands before the message of a value that cannot be computed, and that the run does not need. */
+export const FAILED = '⚠ Fails if needed. ';
+
 /** A value as it would be typed, so that `'NULL'`, NULL and blanks can be told apart. */
 export function valueText(value: Value, type: string): string {
   if (value === null) return 'NULL';
-  return type.startsWith('varchar') ? `'${value.replaceAll("'", "''")}'` : value;
+  return type.startsWith('varchar') && !value.startsWith(FAILED) ? `'${value.replaceAll("'", "''")}'` : value;
 }
 
 export function rowText(columns: readonly { name: string; type: string }[], values: readonly Value[]): string {
-  return columns.map(({ name, type }, at) => `${name}: ${valueText(values[at] ?? null, type)}`).join(', ');
+  const all = columns.map(({ name, type }, at) => `${name}: ${valueText(values[at] ?? null, type)}`);
+  return all.join(', ').replace(/\r\n|[\r\n]/g, '↵');
 }
 
 export function outcomeText({ step, count, reason, position }: Outcome): string {
