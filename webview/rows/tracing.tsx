@@ -12,10 +12,9 @@ export function Tracing({ tracing }: { tracing: NonNullable<RowsState['tracing']
   const { isBusy, error, traces = [], count } = tracing;
   const ways = useRef<HTMLDivElement>(null);
   // What comes of the row follows it, and a long way to it would push that out of sight.
-  useEffect(
-    () => ways.current?.scrollTo(0, ways.current.querySelector<HTMLElement>('.subject')?.offsetTop ?? 0),
-    [isBusy],
-  );
+  useEffect(() => {
+    ways.current?.scrollTo(0, ways.current.querySelector<HTMLElement>('.subject')?.offsetTop ?? 0);
+  }, [isBusy]);
   return (
     <section className="pane tracing" aria-label="Trace" aria-busy={isBusy}>
       <div className="bar">
