@@ -43,10 +43,10 @@ export async function supervise(
   const cancellation = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => cancellation.abort());
   const progress = new Progress(process.stderr);
-  const { config: configuration, set, memory } = options;
+  const { config: configuration, set, memory, pushdown } = options;
   try {
     await work(
-      { ...opened, configuration, set, memory, signal: cancellation.signal, onProgress: progress.listener },
+      { ...opened, configuration, set, memory, pushdown, signal: cancellation.signal, onProgress: progress.listener },
       progress,
     );
   } catch (error) {

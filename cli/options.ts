@@ -7,6 +7,7 @@ export interface SharedOptions {
   readonly set?: [name: string, text: string][];
   readonly json?: boolean;
   readonly memory?: string;
+  readonly pushdown?: boolean;
 }
 
 export function addSharedOptions(program: Command): void {
@@ -28,6 +29,10 @@ export function memoryOption(): Option {
       throw new InvalidArgumentError('Write a size such as 256MB or 4GB.');
     },
   );
+}
+
+export function pushdownOption(): Option {
+  return new Option('--no-pushdown', 'compute everything in DuckDB, and only read from and load database servers');
 }
 
 export function wholeNumber(text: string): number {

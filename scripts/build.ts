@@ -9,6 +9,10 @@ const APART = {
   nodemailer: 'nodemailer',
   'language-server': './server/language/main',
   'debug-adapter': './server/debug/main',
+  pg: 'pg',
+  'pg-copy-streams': 'pg-copy-streams',
+  mysql2: 'mysql2',
+  tds: './engine/connectors/servers/sqlserver/library',
 };
 
 const PAGES = ['designer', 'view-data', 'rows', 'import-file', 'run'];
@@ -16,11 +20,13 @@ const PAGES = ['designer', 'view-data', 'rows', 'import-file', 'run'];
 const loadingApart: Plugin = {
   name: 'apart',
   setup(bundler) {
-    for (const [bundle, module] of Object.entries(APART)) {
-      bundler.onResolve({ filter: new RegExp(`(^|/)${module.replace('./', '')}$`) }, ({ kind }) =>
-        kind === 'dynamic-import' ? { path: `./${bundle}.js`, external: true } : undefined,
-      );
-    }
+    bundler.onResolve({ filter: /./ }, ({ path, kind, importer, resolveDir }) => {
+      if (kind === 'entry-point' || importer.includes('node_modules')) return undefined;
+      const isMeant = (module: string): boolean =>
+        module.startsWith('.') ? join(ROOT, module) === join(resolveDir, path) : module === path;
+      const [bundle] = Object.entries(APART).find(([, module]) => isMeant(module)) ?? [];
+      return bundle === undefined ? undefined : { path: `./${bundle}.js`, external: true };
+    });
   },
 };
 
@@ -38,7 +44,7 @@ const node: BuildOptions = {
   ...common,
   platform: 'node',
   target: 'node20',
-  external: ['vscode', '@duckdb/node-bindings-*'],
+  external: ['vscode', '@duckdb/node-bindings-*', 'pg-native'],
   // A library hands this to createRequire, which takes a path too.
   define: { 'import.meta.url': '__filename' },
   plugins: [loadingApart],

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { openProject, requireValid, supervise } from '../open-project';
-import { linkName, memoryOption, wholeNumber, type SharedOptions } from '../options';
+import { linkName, memoryOption, pushdownOption, wholeNumber, type SharedOptions } from '../options';
 import { printRows } from '../output/rows';
 
 export function preview(program: Command): void {
@@ -9,6 +9,7 @@ export function preview(program: Command): void {
     .description("show a link's rows, and change nothing")
     .argument('<link>', 'DATAFLOW.STEP, or DATAFLOW.STEP.OUTPUT', linkName)
     .option('--limit <rows>', 'the most rows to show', wholeNumber, 100)
+    .addOption(pushdownOption())
     .addOption(memoryOption())
     .action(async ([name, link]: [string, string], _: unknown, command: Command) => {
       const options = command.optsWithGlobals<SharedOptions & { limit: number }>();

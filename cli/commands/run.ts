@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { describeEvent, placeText, type RunEvent } from '../../engine/workspace/run-events';
 import { FAILED } from '../exit-status';
 import { openProject, requireValid, supervise } from '../open-project';
-import { memoryOption, wholeNumber, type SharedOptions } from '../options';
+import { memoryOption, pushdownOption, wholeNumber, type SharedOptions } from '../options';
 import type { Progress } from '../output/progress';
 
 export function run(program: Command): void {
@@ -12,9 +12,13 @@ export function run(program: Command): void {
     .argument('<name>', 'the job, workflow or dataflow')
     .option('--recover', 'go on from the latest run if it did not succeed, skipping the steps that had finished')
     .option('--trace-rows <rows>', 'log the first rows of each link', wholeNumber)
+    .option('--count-links', 'count the links inside what is pushed to a database server too')
+    .addOption(pushdownOption())
     .addOption(memoryOption())
     .action(async (name: string, _: unknown, command: Command) => {
-      const options = command.optsWithGlobals<SharedOptions & { recover?: boolean; traceRows?: number }>();
+      const options = command.optsWithGlobals<
+        SharedOptions & { recover?: boolean; traceRows?: number; countLinks?: boolean }
+      >();
       const opened = openProject(options);
       const object = opened.project.runnable(name);
       requireValid(opened.project, opened.project.filesNeededBy(object));
@@ -22,7 +26,7 @@ export function run(program: Command): void {
         const runtime = await import('../../engine/runtime/run');
         const events: RunEvent[] = [];
         const status = await runtime.run(
-          { ...launch, recover: options.recover, traceRows: options.traceRows },
+          { ...launch, recover: options.recover, traceRows: options.traceRows, countLinks: options.countLinks },
           object,
           (event) => {
             if (options.json) events.push(event);

@@ -37,6 +37,13 @@ export interface DeclaredColumn {
   readonly isKey?: boolean;
   /** Set where no file declares it, and it is just what a target is given. */
   readonly isImplied?: boolean;
+  /** Set where the database numbers the rows that bring no value for it. */
+  readonly isIdentity?: boolean;
+  /** Set where the database computes it, so that no load writes it. */
+  readonly isComputed?: boolean;
+  /** Set where a value may be rounded on its way into the stored type, or out of it. */
+  readonly isRounded?: boolean;
+  readonly ignoresCase?: boolean;
   /** Its name in a file, where that is another. */
   readonly header?: string;
   readonly origin: Place;

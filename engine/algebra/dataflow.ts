@@ -1,6 +1,6 @@
 import type { Column } from './column';
 import type { Command } from './program';
-import type { Relation, Site } from './relation';
+import type { Refusals, Relation, Site } from './relation';
 import type { Scalar } from './scalar';
 import type { Format, Table } from './storage';
 
@@ -35,6 +35,17 @@ export interface TableLoad extends AnyLoad {
   /** SQL to run in the load's transaction. */
   readonly before?: UserSql;
   readonly after?: UserSql;
+  /** Set where it gives up all-or-nothing, and commits after so many rows. */
+  readonly commitEvery?: number;
+  /** Set where a row that the database refuses does not fail the load. */
+  readonly rejects?: Rejection;
+}
+
+export interface Rejection {
+  /** The rows that the load's are taken from one by one. They have to be computed just once, since they are numbered. */
+  readonly offered: Relation;
+  /** They are numbered from 1, in the order of the load's rows. */
+  readonly refusals: Refusals;
 }
 
 export interface Changes {

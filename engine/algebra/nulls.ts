@@ -76,6 +76,7 @@ function derived(node: Relation, inputs: readonly Knowledge[]): Knowledge {
     case 'table':
     case 'file':
     case 'sql':
+    case 'refusals':
     case 'series':
       return { of: (column) => ('nulls' in column ? column.nulls : undefined) ?? Nulls.Never, sides: [] };
     case 'filter':

@@ -11,6 +11,7 @@ export type Relation =
   | SqlScan
   | Series
   | Replay
+  | Refusals
   | Filter
   | Projection
   | Join
@@ -22,6 +23,7 @@ export type Relation =
   | Fold
   | Recursion
   | Checked
+  | Transfer
   | Outside;
 
 /** Whom to name when a row fails: "step Clean, column name" and its place. */
@@ -55,6 +57,8 @@ interface Unary extends Node {
 export interface TableScan extends Node {
   readonly kind: 'table';
   readonly table: Table;
+  /** Set where its rows are the table's changes. Their sequence and their operation then follow the table's columns. */
+  readonly subscription?: string;
 }
 
 /** Its columns are the format's, then `fileName` if there is one, then those of `rejects` if there are any. */
@@ -86,6 +90,12 @@ export interface Series extends Node {
 /** Rows that the debugger has recorded, in their order. */
 export interface Replay extends Node {
   readonly kind: 'replay';
+}
+
+/** The rows that a database has refused of one load, by their numbers. There are none before that load is done. */
+export interface Refusals extends Node {
+  readonly kind: 'refusals';
+  readonly columns: readonly [position: Column, error: Column];
 }
 
 export interface Filter extends Unary {
@@ -173,6 +183,12 @@ export interface Recursion extends Node {
 export interface Checked extends Node {
   readonly kind: 'checked';
   readonly inputs: readonly [rows: Relation, problems: Relation];
+}
+
+/** The same rows, on the server of this datastore. */
+export interface Transfer extends Unary {
+  readonly kind: 'transfer';
+  readonly datastore: string;
 }
 
 /** Adds the result of a call that the runtime performs for each `wanted` row. With `error`, its failure is a value. */

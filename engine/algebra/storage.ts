@@ -2,16 +2,26 @@ import type { Place } from '../syntax/place';
 import type { DeclaredColumn } from './column';
 import type { DatePattern } from './date-pattern';
 
+export const SERVER_TYPES = ['sqlserver', 'postgres', 'mysql', 'trino', 'odbc'] as const;
+export type ServerType = (typeof SERVER_TYPES)[number];
+
 export interface Table {
   readonly datastore: string;
   readonly schema?: string;
   readonly name: string;
   readonly columns: readonly DeclaredColumn[];
   readonly keys: readonly string[];
+  readonly foreignKeys?: readonly ForeignKey[];
   /** Whether a dataflow that finds it missing makes it. */
   readonly create: boolean;
   /** A template table has no file: its columns are the input of the target that recreates it. */
   readonly template: boolean;
+}
+
+export interface ForeignKey {
+  readonly columns: readonly string[];
+  readonly table: string;
+  readonly keys: readonly string[];
 }
 
 export function tableName({ datastore, schema, name }: Pick<Table, 'datastore' | 'schema' | 'name'>): string {

@@ -18,6 +18,8 @@ export function scalarsOf(node: Relation): Scalar[] {
   switch (node.kind) {
     case 'table':
     case 'replay':
+    case 'refusals':
+    case 'transfer':
     case 'union':
     case 'checked':
       return [];

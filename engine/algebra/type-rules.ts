@@ -77,3 +77,16 @@ export function lossOf(from: Type, to: Type): string | undefined {
   if (!isExact(to) || (from.kind !== 'double' && scaleOf(from) <= scaleOf(to))) return undefined;
   return isInteger(to) ? 'drops the fraction' : `rounds to ${counted(scaleOf(to), 'decimal')}`;
 }
+
+/** Whether `to` holds every value of `from` as it is. */
+export function isWidening(from: Type, to: Type): boolean {
+  const common = commonType(from, to);
+  const capped =
+    from.kind === 'decimal' && to.kind === 'decimal' && from.precision - from.scale > to.precision - to.scale;
+  return common !== undefined && sameType(common, to) && !capped;
+}
+
+/** The same without a loss of digits. A double is wider than the exact numbers, but does not hold all their digits. */
+export function holdsAll(wide: Type, narrow: Type): boolean {
+  return isWidening(narrow, wide) && (wide.kind !== 'double' || narrow.kind === 'double' || narrow.kind === 'int');
+}

@@ -1,5 +1,6 @@
 import { nameInFile, type Column } from '../algebra/column';
 import { Failure } from '../algebra/failure';
+import type { StoredColumn } from '../algebra/stored';
 import type { Format } from '../algebra/storage';
 import { MAX_PRECISION, VARCHAR, type Type } from '../algebra/types';
 import { identifier } from '../sql/dialect';
@@ -8,7 +9,6 @@ import { sqlType, text } from '../sql/duckdb/basics';
 import { writeText } from '../sql/duckdb/write-text';
 import { findNamed, nameKey, namesOf, suggestion } from '../syntax/names';
 import { DuckDbFailure } from './duckdb/connection';
-import type { StoredColumn } from './duckdb/database';
 import { storedValue } from './duckdb/stored-types';
 import type { Workbench } from './duckdb/workbench';
 import type { DataFile, FileConnector, PlacedRows } from './files/connector';

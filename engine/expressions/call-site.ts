@@ -45,6 +45,7 @@ export function callSite(span: Span, args: readonly Expression[], scope: Scope):
     },
     checkDatastore: (value) => objects.checkDatastore(located(value)),
     numbers: (table, column) => scope.onNumbering?.(`${tableName(table)}.${column}`, span),
+    counts: (dataflow, link) => objects.counts({ dataflow, link }),
     dataflow(value, part) {
       if (part !== undefined) objects.notePart(value, located(part, 1));
       return objects.dataflow(located(value));

@@ -33,6 +33,10 @@ export interface ColumnOptions {
   readonly type: Type;
   readonly nullable: boolean;
   readonly header?: Located<string>;
+  readonly identity?: boolean;
+  readonly computed?: boolean;
+  readonly rounded?: boolean;
+  readonly ignores_case?: boolean;
 }
 
 const columnKeys = {
@@ -52,16 +56,36 @@ function columnsWith(long: Schema<ColumnOptions>): Schema<Named<ColumnOptions>[]
 
 export const columns = columnsWith(record(columnKeys));
 
+export const tableColumns = columnsWith(
+  record({
+    ...columnKeys,
+    identity: optional(flag, 'Whether the database numbers the rows that bring no value for it.'),
+    computed: optional(flag, 'Whether the database computes it. No load then writes it.'),
+    rounded: optional(
+      flag,
+      'Whether a value may be rounded where the stored type and this one differ in their digits.',
+    ),
+    ignores_case: optional(
+      flag,
+      'Whether its collation in the database takes `a` and `A` for the same, which Rowline does not.',
+    ),
+  }),
+);
+
 export const fileColumns = columnsWith(
   record({ ...columnKeys, header: optional(name, 'Its name in the file, if that is another.') }),
 );
 
 export function declaredColumns(read: readonly Named<ColumnOptions>[], file: string): DeclaredColumn[] {
-  return read.map(({ name, span, value: { type, nullable, header } }) => ({
+  return read.map(({ name, span, value: { type, nullable, header, identity, computed, rounded, ignores_case } }) => ({
     name,
     type,
     nullable,
     header: header?.value,
+    isIdentity: identity,
+    isComputed: computed,
+    isRounded: rounded,
+    ignoresCase: ignores_case,
     origin: { file, span },
   }));
 }

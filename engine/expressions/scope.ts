@@ -32,8 +32,15 @@ export interface Scope {
 }
 
 /** The project's objects that an expression can name. A lookup of a `Located` name that fails has reported why. */
+export interface CountedLink {
+  /** A name that is left out may be any. */
+  readonly dataflow?: string;
+  readonly link?: string;
+}
+
 export interface Objects {
   table(reference: Located<string>): Table | undefined;
+  counts(link: CountedLink): void;
   checkDatastore(reference: Located<string>): void;
   dataflow(reference: Located<string>): Flow | undefined;
   /** The project's own, and then the built-in ones that those do not hide. */

@@ -2,6 +2,8 @@ import { aggregateOf } from '../algebra/build';
 import { converted, literal, operation, type Scalar } from '../algebra/scalar';
 import { BIGINT, decimal, DOUBLE, INT, isInteger, MAX_PRECISION, scaleOf, type Type } from '../algebra/types';
 import { cast, checked } from '../sql/duckdb/basics';
+import * as server from '../sql/servers/aggregates';
+import { groupKeyOf } from '../sql/servers/operand';
 import { arithmeticOf } from './arithmetic';
 import { firstType, sqlOr, takes, type BuiltIn } from './built-in';
 
@@ -42,6 +44,7 @@ function extreme(name: 'min' | 'max', word: string, example: string): BuiltIn {
     help: `The ${word} value.`,
     examples: [[`${name}(x)`, example]],
     duckdb: ([value]) => `${name}(${value.sql})`,
+    server: ([value], _, dialect) => server.extreme(name, value, true, dialect),
   };
 }
 
@@ -57,6 +60,7 @@ export const AGGREGATE_FUNCTIONS: readonly BuiltIn[] = [
       ['count(*)', '5'],
     ],
     duckdb: ([value]) => `count(${sqlOr(value, '*')})`,
+    server: ([value], _, { count }) => `${count}(${sqlOr(value, '*')})`,
   },
   {
     name: 'count_distinct',
@@ -66,6 +70,7 @@ export const AGGREGATE_FUNCTIONS: readonly BuiltIn[] = [
     help: 'The number of different values, NULL left out.',
     examples: [['count_distinct(x)', '3']],
     duckdb: ([value]) => `count(DISTINCT ${value.sql})`,
+    server: ([value], _, dialect) => `${dialect.count}(DISTINCT ${groupKeyOf(value, dialect)})`,
   },
   {
     name: 'sum',
@@ -76,6 +81,7 @@ export const AGGREGATE_FUNCTIONS: readonly BuiltIn[] = [
     examples: [['sum(x)', '10']],
     duckdb: ([value], type) =>
       type.kind === 'double' ? checked(`fsum(${value.sql})`, type) : cast(`sum(${value.sql})`, type),
+    server: ([value], type, dialect) => server.sum(value, type, dialect),
   },
   {
     name: 'avg',

@@ -6,7 +6,8 @@ import type { NullRule, Scalar } from '../algebra/scalar';
 import type { Table } from '../algebra/storage';
 import type { Type } from '../algebra/types';
 import type { Stream } from '../idioms/stream';
-import type { DialectName, Operand, Translation } from '../sql/dialect';
+import type { Operand, Translation } from '../sql/dialect';
+import type { ServerTranslation } from '../sql/servers/operand';
 import type { Expression } from '../syntax/ast';
 import { sameName } from '../syntax/names';
 
@@ -29,10 +30,12 @@ interface Description {
 
 type Returns = Type | ((args: Arguments) => Type);
 
-/** Written for each database that can do it with the language's meaning. The rest runs in DuckDB. */
-type Translated = { readonly returns: Returns; readonly duckdb: Translation } & {
-  readonly [D in DialectName]?: Translation;
-};
+/** Written for DuckDB, and for database servers if they can do it with the language's meaning. */
+interface Translated {
+  readonly returns: Returns;
+  readonly duckdb: Translation;
+  readonly server?: ServerTranslation;
+}
 
 /** Stands for other parts of the algebra, so no dialect needs to know it. */
 interface Expanded {
@@ -64,6 +67,8 @@ export interface CallSite {
   checkDatastore(name: string): void;
   /** Says that the call numbers rows for this column. */
   numbers(table: Table, column: string): void;
+  /** Says that the call wants a link's number of rows. A name that is left out may be any. */
+  counts(dataflow: string | undefined, link: string | undefined): void;
   /** Left out where it is too faulty to tell. `part` is the link or label that the call asks about. */
   dataflow(name: string, part?: string): Flow | undefined;
 }

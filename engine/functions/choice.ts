@@ -1,5 +1,6 @@
 import type { Scalar } from '../algebra/scalar';
 import { sqlOf } from '../sql/dialect';
+import { isAmong, ordered } from '../sql/servers/comparisons';
 import { firstType, takes, type Arguments, type BuiltIn } from './built-in';
 
 function choice(args: Arguments): Scalar {
@@ -20,6 +21,11 @@ function extreme(name: 'greatest' | 'least', word: string, example: string): Bui
       `CASE WHEN ${sqlOf(args)
         .map((sql) => `${sql} IS NOT NULL`)
         .join(' AND ')} THEN ${name}(${sqlOf(args).join(', ')}) END`,
+    server(args, _, dialect) {
+      const beats = (a: (typeof args)[number]): string =>
+        args.map((b) => ordered(name === 'greatest' ? '>=' : '<=', a, b, dialect)).join(' AND ');
+      return `CASE ${args.map((arg) => `WHEN ${beats(arg)} THEN ${arg.sql}`).join(' ')} END`;
+    },
   };
 }
 
@@ -59,6 +65,7 @@ export const CHOICE_FUNCTIONS: readonly BuiltIn[] = [
     help: 'The first value that is not NULL.',
     examples: [['coalesce(null, null, 3)', '3']],
     duckdb: (args) => `coalesce(${sqlOf(args).join(', ')})`,
+    server: (args) => `coalesce(${sqlOf(args).join(', ')})`,
   },
   {
     name: 'nullif',
@@ -71,6 +78,8 @@ export const CHOICE_FUNCTIONS: readonly BuiltIn[] = [
       ['nullif(5, 0)', '5'],
     ],
     duckdb: ([value, unwanted]) => `CASE WHEN ${value.sql} = ${unwanted.sql} THEN NULL ELSE ${value.sql} END`,
+    server: ([value, unwanted], _, dialect) =>
+      `CASE WHEN ${isAmong(value, [unwanted], dialect)} THEN NULL ELSE ${value.sql} END`,
   },
   extreme('greatest', 'largest', '2.5'),
   extreme('least', 'smallest', '-3.0'),

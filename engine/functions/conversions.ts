@@ -22,6 +22,8 @@ import { conversion } from '../sql/duckdb/conversion';
 import { readByPattern } from '../sql/duckdb/read-dates';
 import { readText } from '../sql/duckdb/read-text';
 import { spelledNumber, writeByPattern, writeText } from '../sql/duckdb/write-text';
+import { byPattern } from '../sql/servers/dates';
+import { decline } from '../sql/servers/dialect';
 import { oneOrZero, patternOf, readablePatternOf, refuse, setting, takes, type BuiltIn } from './built-in';
 import { numberPattern, type NumberPattern } from './number-pattern';
 
@@ -126,6 +128,12 @@ export const CONVERSION_FUNCTIONS: readonly BuiltIn[] = [
       return isNumber(value.type)
         ? formatNumber(value, numberPattern(written))
         : writeByPattern(value.sql, value.type, patternOf(written));
+    },
+    server([value, pattern], _, dialect) {
+      const written = ANY_PATTERN.of(pattern);
+      if (written === undefined || !isTemporal(value.type))
+        decline('servers agree on to_char only for a date and a pattern');
+      return byPattern(value, patternOf(written), dialect);
     },
   },
   {

@@ -2,7 +2,7 @@ import { aggregateOf, number, text } from '../algebra/build';
 import type { DeclaredColumn } from '../algebra/column';
 import { INVALID, required } from '../algebra/scalar';
 import { tableName } from '../algebra/storage';
-import { BIGINT, INT, isExact, scaleOf, typeName, VARCHAR } from '../algebra/types';
+import { BIGINT, INT, isExact, scaleOf, typeName, VARCHAR, type Type } from '../algebra/types';
 import { nextKeys, totalOf } from '../idioms/tables';
 import type { Expression } from '../syntax/ast';
 import { constantText, outside, refuse, takes, type BuiltIn } from './built-in';
@@ -14,6 +14,12 @@ export const GIVEN: Expression = { kind: 'invalid', span: { start: 0, end: 0 } }
 export function whyNoKey({ name, type }: DeclaredColumn): string | undefined {
   const fits = type.kind === 'unknown' || (isExact(type) && scaleOf(type) === 0);
   return fits ? undefined : `'${name}' is ${typeName(type)}, but a generated key is a whole number.`;
+}
+
+/** What the runtime is told of an argument beside its value. */
+export interface ProcedureArgument {
+  readonly type: Type;
+  readonly variable?: string;
 }
 
 export const DATABASE_FUNCTIONS: readonly BuiltIn[] = [
@@ -29,6 +35,23 @@ export const DATABASE_FUNCTIONS: readonly BuiltIn[] = [
       const datastore = constantText(args[0]);
       if (datastore !== undefined) site.checkDatastore(datastore);
       return outside('sql', args, VARCHAR, false);
+    },
+  },
+  {
+    name: 'call_procedure',
+    takes: takes('datastore: text', 'procedure: text', 'argument...?: any'),
+    help:
+      'Calls a stored procedure, `name` or `schema.name`, and commits. A variable that is given for an output parameter gets its value. ' +
+      "Gives SQL Server's return code, and elsewhere 0.",
+    examples: [],
+    expand([datastore, procedure, ...args], site) {
+      const name = constantText(datastore);
+      if (name !== undefined) site.checkDatastore(name);
+      const described = args.map((arg): ProcedureArgument => ({
+        type: arg.type,
+        variable: arg.kind === 'variable' && /^\$[^$]/.test(arg.name) ? arg.name : undefined,
+      }));
+      return outside('call_procedure', [datastore, procedure, text(JSON.stringify(described)), ...args], INT, false);
     },
   },
   {

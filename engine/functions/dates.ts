@@ -1,9 +1,18 @@
 import { BIGINT, DATE, DATETIME, INT, TIME } from '../algebra/types';
 import { cast, checked, raise } from '../sql/duckdb/basics';
+import * as server from '../sql/servers/dates';
+import { decline, type DateUnit, type ServerDialect } from '../sql/servers/dialect';
+import type { Operand } from '../sql/servers/operand';
 import { firstType, oneOf, refuse, setting, takes, type BuiltIn } from './built-in';
 import { runFact } from './run';
 
-function datePart(name: string, help: string, ofExample: string, sql: (date: string) => string): BuiltIn {
+function datePart(
+  name: string,
+  help: string,
+  ofExample: string,
+  sql: (date: string) => string,
+  pushed?: (date: Operand, dialect: ServerDialect) => string,
+): BuiltIn {
   return {
     name,
     takes: takes('date: date'),
@@ -11,6 +20,14 @@ function datePart(name: string, help: string, ofExample: string, sql: (date: str
     help,
     examples: [[`${name}('2024-03-17')`, ofExample]],
     duckdb: ([date]) => cast(sql(date.sql), INT),
+    server: pushed && (([date], _, dialect) => pushed(date, dialect)),
+  };
+}
+
+function pushedPart(unit: DateUnit, groupsOf = 1): (date: Operand, dialect: ServerDialect) => string {
+  return (date, dialect) => {
+    const part = server.partOf(unit, date, dialect);
+    return groupsOf === 1 ? part : dialect.cast(`(${part} - 1 - (${part} - 1) % ${groupsOf}) / ${groupsOf} + 1`, INT);
   };
 }
 
@@ -23,7 +40,7 @@ const PART = oneOf('part', {
   HH24: 'hour',
   MI: 'minute',
   SS: 'second',
-});
+} as const);
 const DISTANCE = oneOf('unit', {
   D: 'day',
   DD: 'day',
@@ -80,6 +97,7 @@ export const DATE_FUNCTIONS: readonly BuiltIn[] = [
         type,
       );
     },
+    server: ([date, months], _, dialect) => server.plusMonths(date, months, dialect),
   },
   {
     name: 'last_date',
@@ -91,6 +109,7 @@ export const DATE_FUNCTIONS: readonly BuiltIn[] = [
       ["last_date('2015-05-05 18:47:27')", '2015-05-31 18:47:27'],
     ],
     duckdb: ([date], type) => cast(monthEnd(date.sql), type),
+    server: ([date], _, dialect) => server.monthEnd(date, '0', dialect),
   },
   {
     name: 'concat_date_time',
@@ -121,6 +140,11 @@ export const DATE_FUNCTIONS: readonly BuiltIn[] = [
       );
       return `date_sub('${DISTANCE.needed(unit)}', ${start}, ${end})`;
     },
+    server([from, to, unit], type, dialect) {
+      if (DISTANCE.of(unit) !== 'day' || from.type.kind !== 'date' || to.type.kind !== 'date')
+        decline('servers agree on date_diff only for the days between two dates');
+      return dialect.cast(dialect.dates.days(from.sql, to.sql), type);
+    },
   },
   {
     name: 'date_part',
@@ -136,20 +160,35 @@ export const DATE_FUNCTIONS: readonly BuiltIn[] = [
       if (type.kind === 'time' && ['year', 'month', 'day'].includes(unit)) refuse(`A time of day has no ${unit}.`);
       return cast(`${unit}(${sql})`, INT);
     },
+    server: ([moment, part], _, dialect) =>
+      server.partOf(PART.of(part) ?? decline('the part is not known'), moment, dialect),
   },
-  datePart('year', 'The year.', '2024', (date) => `year(${date})`),
-  datePart('quarter', 'The quarter, from 1 to 4.', '1', (date) => `quarter(${date})`),
-  datePart('month', 'The month, from 1 to 12.', '3', (date) => `month(${date})`),
-  datePart('day_in_month', 'The day of the month.', '17', (date) => `day(${date})`),
-  datePart('day_in_week', 'The day of the week: 1 is Monday, 7 Sunday.', '7', (date) => `isodow(${date})`),
+  datePart('year', 'The year.', '2024', (date) => `year(${date})`, pushedPart('year')),
+  datePart('quarter', 'The quarter, from 1 to 4.', '1', (date) => `quarter(${date})`, pushedPart('month', 3)),
+  datePart('month', 'The month, from 1 to 12.', '3', (date) => `month(${date})`, pushedPart('month')),
+  datePart('day_in_month', 'The day of the month.', '17', (date) => `day(${date})`, pushedPart('day')),
+  datePart(
+    'day_in_week',
+    'The day of the week: 1 is Monday, 7 Sunday.',
+    '7',
+    (date) => `isodow(${date})`,
+    server.weekday,
+  ),
   datePart('day_in_year', 'The day of the year, from 1.', '77', (date) => `dayofyear(${date})`),
   datePart(
     'week_in_month',
     'The week of the month, counted in sevens from the 1st.',
     '3',
     (date) => `(day(${date}) + 6) // 7`,
+    pushedPart('day', 7),
   ),
-  datePart('isweekend', '1 on a Saturday or Sunday, else 0.', '1', (date) => `isodow(${date}) > 5`),
+  datePart(
+    'isweekend',
+    '1 on a Saturday or Sunday, else 0.',
+    '1',
+    (date) => `isodow(${date}) > 5`,
+    (date, dialect) => `CASE WHEN ${server.weekday(date, dialect)} > 5 THEN 1 WHEN ${date.sql} IS NOT NULL THEN 0 END`,
+  ),
   datePart(
     'julian',
     'The Julian day number.',

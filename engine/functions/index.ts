@@ -1,4 +1,6 @@
-import type { DialectName, Translation } from '../sql/dialect';
+import type { Translation } from '../sql/dialect';
+import { decline } from '../sql/servers/dialect';
+import type { ServerTranslation } from '../sql/servers/operand';
 import { nameKey } from '../syntax/names';
 import { AGGREGATE_FUNCTIONS } from './aggregates';
 import type { BuiltIn } from './built-in';
@@ -39,8 +41,15 @@ export function findFunction(name: string): BuiltIn | undefined {
   return BY_NAME.get(nameKey(name));
 }
 
-export function translationOf(name: string, dialect: DialectName): Translation {
+export function translationOf(name: string): Translation {
   const entry = INTERNAL_FUNCTIONS[name] ?? findFunction(name);
-  if (!entry || !(dialect in entry)) throw new Error(`${name} has no translation for ${dialect}`);
-  return entry[dialect];
+  if (!entry || !('duckdb' in entry)) throw new Error(`${name} has no translation`);
+  return entry.duckdb;
+}
+
+export function serverTranslationOf(name: string): ServerTranslation {
+  const entry = INTERNAL_FUNCTIONS[name] ?? findFunction(name);
+  return (
+    (entry && 'server' in entry ? entry.server : undefined) ?? decline(`only DuckDB has ${name.replace('lower ', '')}`)
+  );
 }

@@ -2,6 +2,9 @@ import { BIGINT, decimal, DOUBLE, isInteger, MAX_PRECISION, scaleOf, wholeDigits
 import type { Operand, Translation } from '../sql/dialect';
 import { cast, checked, raise, share } from '../sql/duckdb/basics';
 import { writeText } from '../sql/duckdb/write-text';
+import { decline } from '../sql/servers/dialect';
+import { as, rounded } from '../sql/servers/numbers';
+import type { ServerTranslation } from '../sql/servers/operand';
 import { arithmeticOf } from './arithmetic';
 import { refuse, sqlOr, takes, type Arguments, type BuiltIn } from './built-in';
 
@@ -11,6 +14,21 @@ function wholeType([{ type }]: Arguments): Type {
 
 function toWhole(name: 'ceil' | 'floor'): Translation {
   return ([{ sql, type }], result) => (isInteger(type) ? sql : cast(`${name}(${sql})`, result));
+}
+
+function pushedToWhole(name: 'ceiling' | 'floor'): ServerTranslation {
+  return ([value], result, dialect) => {
+    if (value.type.kind === 'double') decline('servers differ on the type of a rounded double');
+    return isInteger(value.type) ? value.sql : dialect.cast(`${name}(${value.sql})`, result);
+  };
+}
+
+function pushedRounding(name: 'round' | 'trunc'): ServerTranslation {
+  return (args, result, dialect) => {
+    const places = args.length > 1 ? Number(args[1].value ?? decline('the number of places is no constant')) : 0;
+    if (Math.max(places, 0) !== scaleOf(result)) decline('the number of places is no constant');
+    return rounded(name, args[0], places, result, dialect);
+  };
 }
 
 /** With a constant number of places that is the scale. Otherwise the value keeps its own. */
@@ -68,6 +86,7 @@ export const MATH_FUNCTIONS: readonly BuiltIn[] = [
       ['abs(-2147483648)', '2147483648'],
     ],
     duckdb: ([value], type) => `abs(${cast(value.sql, type)})`,
+    server: ([value], type, dialect) => `abs(${as(value, type, dialect)})`,
   },
   {
     name: 'ceil',
@@ -79,6 +98,7 @@ export const MATH_FUNCTIONS: readonly BuiltIn[] = [
       ['ceil(-1.5)', '-1'],
     ],
     duckdb: toWhole('ceil'),
+    server: pushedToWhole('ceiling'),
   },
   {
     name: 'floor',
@@ -90,6 +110,7 @@ export const MATH_FUNCTIONS: readonly BuiltIn[] = [
       ['floor(9007199254740993)', '9007199254740993'],
     ],
     duckdb: toWhole('floor'),
+    server: pushedToWhole('floor'),
   },
   {
     name: 'round',
@@ -104,6 +125,7 @@ export const MATH_FUNCTIONS: readonly BuiltIn[] = [
       ['round(1.005e0, 2)', '1.01'],
     ],
     duckdb: rounding('round'),
+    server: pushedRounding('round'),
   },
   {
     name: 'trunc',
@@ -117,6 +139,7 @@ export const MATH_FUNCTIONS: readonly BuiltIn[] = [
       ['trunc(0.29e0, 2)', '0.29'],
     ],
     duckdb: rounding('trunc'),
+    server: pushedRounding('trunc'),
   },
   {
     name: 'mod',

@@ -16,6 +16,7 @@ function result(
     name,
     expand(args, site) {
       const [dataflow, wanted] = [constantText(args[0]), constantText(args.at(1))];
+      if (name === 'link_rows') site.counts(dataflow, wanted);
       const flow = dataflow === undefined ? undefined : site.dataflow(dataflow, wanted);
       const part = flow && wanted !== undefined ? findNamed(partsOf(flow), wanted) : undefined;
       if (flow && wanted !== undefined && !part) {

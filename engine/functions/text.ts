@@ -2,6 +2,7 @@ import { longestOf } from '../algebra/lengths';
 import { INT, VARCHAR } from '../algebra/types';
 import type { Translation } from '../sql/dialect';
 import { raise, share, text } from '../sql/duckdb/basics';
+import * as server from '../sql/servers/texts';
 import { constantText, firstType, sqlOr, takes, type BuiltIn } from './built-in';
 
 function padding(side: 'lpad' | 'rpad'): Translation {
@@ -18,6 +19,7 @@ function trimming(name: 'ltrim' | 'rtrim' | 'trim', where: string, example: stri
     help: `Removes any of the characters, by default blanks, from ${where}.`,
     examples: [[`${name}('xyaxbyx', 'xy')`, example]],
     duckdb: ([value, characters]) => `${name}(${value.sql}, ${sqlOr(characters, "' '")})`,
+    server: server.trimming(name),
   };
 }
 
@@ -31,6 +33,7 @@ function blankTrimming(side: 'ltrim' | 'rtrim', controls: boolean): BuiltIn {
     help: `Removes blanks${controls ? ' and control characters, such as tabs and line ends,' : ''} from the ${where}.`,
     examples: [[`length(${name}(' ' || chr(9) || 'a' || chr(9) || ' '))`, controls ? '3' : '4']],
     duckdb: ([{ sql }]) => (controls ? `regexp_replace(${sql}, ${text(regex)}, '')` : `${side}(${sql}, ' ')`),
+    server: controls ? undefined : server.trimming(side),
   };
 }
 
@@ -85,6 +88,7 @@ export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
       ['length(null)', null],
     ],
     duckdb: ([value]) => `CAST(length(${value.sql}) AS INTEGER)`,
+    server: ([{ sql, type }], _, { text }) => text.length(sql, type),
   },
   {
     name: 'lower',
@@ -93,6 +97,7 @@ export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
     help: 'The text in lower case.',
     examples: [["lower('ÉCOLE')", 'école']],
     duckdb: ([value]) => `lower(${value.sql})`,
+    server: server.casing('lower'),
   },
   {
     name: 'upper',
@@ -106,6 +111,7 @@ export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
     // DuckDB makes it the capital ẞ, which no other database does and no single-byte encoding has.
     duckdb: ([{ sql }]) =>
       `CASE WHEN contains(${sql}, 'ß') THEN replace(upper(${sql}), 'ẞ', 'ß') ELSE upper(${sql}) END`,
+    server: server.casing('upper'),
   },
   {
     name: 'init_cap',
@@ -143,6 +149,7 @@ export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
       const count = `CASE WHEN ${size} < 0 THEN 0 WHEN ${size} > strlen(${sql}) THEN strlen(${sql}) ELSE ${size} END`;
       return `CASE WHEN ${start.sql} <= length(${sql}) AND ${sql} <> '' THEN substr(${sql}, ${from}, ${count}) END`;
     },
+    server: server.substring,
   },
   {
     name: 'index',
@@ -198,6 +205,7 @@ export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
     ],
     duckdb: ([value, part, replacement]) =>
       `replace(${value.sql}, coalesce(${part.sql}, ''), coalesce(${replacement.sql}, ''))`,
+    server: server.replacing,
   },
   {
     name: 'replace_substr_ext',

@@ -4,11 +4,11 @@ import { nodesOf } from '../algebra/traversal';
 
 const LOOK_BACK_ONLY: readonly WindowFunction[] = ['row_number', 'lag', 'first_value', 'running_count', 'running_max'];
 
-/** The files whose first rows alone give rows that the relation really has, with the very same values. */
+/** The sources whose first rows alone give rows that the relation really has, with the very same values. */
 export function headsOf(root: Relation): Relation[] {
   const nodes = nodesOf([root]);
   const whole = new Set(nodesOf(nodes.flatMap((node) => node.inputs.filter((_, at) => !streams(node, at)))));
-  return nodes.filter((node) => node.kind === 'file' && !whole.has(node));
+  return nodes.filter((node) => ['file', 'table', 'sql'].includes(node.kind) && !whole.has(node));
 }
 
 /** Whether more rows of this input only ever add rows to the node's. */
@@ -17,6 +17,7 @@ function streams(node: Relation, input: number): boolean {
     case 'filter':
     case 'projection':
     case 'union':
+    case 'transfer':
     case 'fold':
     case 'outside':
       return true;

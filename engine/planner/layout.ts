@@ -1,4 +1,5 @@
 import type { Column } from '../algebra/column';
+import type { Load } from '../algebra/dataflow';
 import type { Relation } from '../algebra/relation';
 import { columnsIn } from '../algebra/scalar';
 import { nodesOf, scalarsOf } from '../algebra/traversal';
@@ -8,6 +9,8 @@ import type { Layout } from '../sql/relation-printer';
 export interface Root {
   readonly relation: Relation;
   readonly needs: 'count' | 'values' | 'order';
+  /** Set where these are the rows of a load. */
+  readonly load?: Load;
 }
 
 /** The problems that have to be looked for if these relations are read. */
@@ -15,31 +18,41 @@ export function checksOf(relations: readonly Relation[]): Relation[] {
   return nodesOf(relations).flatMap((node) => (node.kind === 'checked' ? [node.inputs[1]] : []));
 }
 
-export function layoutOf(roots: readonly Root[]): Layout {
-  return { shared: sharedNodes(roots.map(({ relation }) => relation)), idle: idleNodes(roots) };
+/** The rows of the `fetched` nodes are in files. */
+export function layoutOf(roots: readonly Root[], fetched: ReadonlySet<Relation> = new Set()): Layout {
+  return {
+    shared: sharedNodes(
+      roots.map(({ relation }) => relation),
+      fetched,
+    ),
+    idle: idleNodes(roots),
+  };
 }
 
-/** The nodes that are read more than once. A table or a series is cheaper to read again than to hold. */
-function sharedNodes(roots: readonly Relation[]): Set<Relation> {
-  const reads = nodesOf(roots).flatMap((node): readonly Relation[] =>
-    node.kind === 'checked'
-      ? [node.inputs[0]]
-      : node.kind === 'recursion'
-        ? [...node.inputs, node.inputs[1]]
-        : node.inputs,
-  );
+/** The nodes that are read more than once. A table, a series or what is fetched is cheaper to read again than to hold. */
+function sharedNodes(roots: readonly Relation[], fetched: ReadonlySet<Relation>): Set<Relation> {
+  const reads = nodesOf(roots, (node) => fetched.has(node))
+    .filter((node) => !fetched.has(node))
+    .flatMap((node): readonly Relation[] =>
+      node.kind === 'checked'
+        ? [node.inputs[0]]
+        : node.kind === 'recursion'
+          ? [...node.inputs, node.inputs[1]]
+          : node.inputs,
+    );
   const seen = new Set<Relation>();
   const shared = new Set<Relation>();
   for (const node of [...roots, ...reads]) {
-    if (seen.has(node) && !isCheap(node)) shared.add(node);
+    if (seen.has(node) && !isCheap(node, fetched)) shared.add(node);
     seen.add(node);
   }
   return shared;
 }
 
-function isCheap(node: Relation): boolean {
+function isCheap(node: Relation, fetched: ReadonlySet<Relation>): boolean {
+  if (fetched.has(node)) return true;
   if (node.kind === 'projection')
-    return node.mappings.every(({ value }) => !('args' in value)) && isCheap(node.inputs[0]);
+    return node.mappings.every(({ value }) => !('args' in value)) && isCheap(node.inputs[0], fetched);
   return node.kind === 'table' || node.kind === 'series' || node.kind === 'sql';
 }
 

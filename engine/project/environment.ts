@@ -3,8 +3,7 @@ import { bindVariable } from '../expressions/bind';
 import type { TextPart } from '../syntax/ast';
 import type { Report } from '../syntax/diagnostics';
 import { findNamed, nameKey, namesOf, sameName, suggestion } from '../syntax/names';
-import type { Place } from '../syntax/place';
-import type { DatastoreOptions } from './definitions/datastore';
+import { allSettingsOf, settingsUnder, type DatastoreOptions, type DatastoreSettings } from './definitions/datastore';
 import type { Settings } from './definitions/settings';
 import type { SmtpOptions } from './definitions/smtp';
 import { PROJECT_FILE } from './object-files';
@@ -25,8 +24,28 @@ export interface Environment {
 
 export interface Datastore {
   readonly name: string;
-  readonly path: readonly TextPart[];
-  readonly place: Place;
+  readonly settings: DatastoreSettings;
+}
+
+/** The parts of all its settings in which variables are filled in. */
+export function textPartsOf(settings: DatastoreSettings): TextPart[] {
+  const { path, host, instance, database, catalog, connection, schema, user, domain, tenant, client, certificate } =
+    settings;
+  const texts = [
+    path,
+    host,
+    instance,
+    database,
+    catalog,
+    connection,
+    schema,
+    user,
+    domain,
+    tenant,
+    client,
+    certificate,
+  ];
+  return texts.flatMap((each) => each?.value ?? []);
 }
 
 /** Call it only for files that have passed validation. */
@@ -53,8 +72,8 @@ export function environmentOf(sources: Sources, configurationName: string | unde
         `There is no datastore '${name}'.${suggestion(name, namesOf(sources.all('datastore')))}`,
       );
     const wanted = chosen && (findNamed(chosen.value.datastores, name)?.value.value ?? chosen.name);
-    const path = (wanted === undefined ? undefined : findNamed(base.configurations, wanted))?.value.path ?? base.path;
-    return { name: object.name, path: path.value, place: { file: object.file, span: path.span } };
+    const configuration = wanted === undefined ? undefined : findNamed(base.configurations, wanted);
+    return { name: object.name, settings: settingsUnder(base, configuration?.value) };
   };
   const substitutionNames = namesOf([...parameters, ...configurations.flatMap(({ value }) => value.parameters)]);
   return { configuration: chosen?.name, substitutions, substitutionNames, smtp: chosen?.value.smtp ?? smtp, datastore };
@@ -92,8 +111,7 @@ export function checkDatastore(options: DatastoreOptions, unit: Unit): void {
     const advice = suggestion(name, chosen) || ` Add it under 'configurations' in ${PROJECT_FILE}.`;
     unit.report('unused-configuration', span, `No configuration of the project chooses '${name}'.${advice}`);
   }
-  const parts = [options, ...options.configurations.map(({ value }) => value)].flatMap(({ path }) => path?.value ?? []);
-  for (const part of parts) {
+  for (const part of new Set(allSettingsOf(options).flatMap(textPartsOf))) {
     if (typeof part !== 'string') bindVariable(part.name, part.span, unit.scope(globals()));
   }
 }

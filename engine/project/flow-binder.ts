@@ -288,7 +288,7 @@ export class FlowBinder {
 }
 
 const HINTS = new Map([
-  ['rejects', ' A file source, a query or a transformer has it with `on_error: reject`.'],
+  ['rejects', ' A file source, a query, a transformer or a table target has it with `on_error: reject`.'],
   ['missed', ' A lookup has it with `on_miss: reject`.'],
 ]);
 

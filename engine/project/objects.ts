@@ -25,6 +25,7 @@ export function objectsFor(unit: Unit): Objects {
   return {
     table: (reference) => tables.find(reference, unit),
     checkDatastore: (reference) => void unit.find('datastore', reference),
+    counts: (link) => void unit.countedLinks.push(link),
     dataflow(reference) {
       const object = unit.find('runnable', reference);
       if (object && object.kind !== 'dataflow')

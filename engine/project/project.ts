@@ -1,5 +1,6 @@
 import { Failure } from '../algebra/failure';
 import { sameType } from '../algebra/types';
+import type { CountedLink } from '../expressions/scope';
 import { reportInto, type Diagnostic } from '../syntax/diagnostics';
 import { findNamed, namesOf, suggestion } from '../syntax/names';
 import { positionOf, type Place, type Position } from '../syntax/place';
@@ -67,6 +68,12 @@ export class Project {
       for (const used of named ? check(this.sources, named).uses : []) files.add(used);
     }
     return [...files].sort();
+  }
+
+  /** The links whose numbers of rows some expression may ask for while the object runs. */
+  linksCountedBy(object: ObjectFile): CountedLink[] {
+    const objects = this.filesNeededBy(object).flatMap((file) => this.sources.index.byFile.get(file) ?? []);
+    return objects.flatMap((each) => check(this.sources, each).countedLinks);
   }
 
   positionOf(place: Place): Position {

@@ -1,7 +1,7 @@
 import type { Variable } from '../algebra/scalar';
 import { UNKNOWN, VARCHAR } from '../algebra/types';
 import { offers, uses, type Entity, type Observer } from '../expressions/notes';
-import type { Scope } from '../expressions/scope';
+import type { CountedLink, Scope } from '../expressions/scope';
 import { reportInto, type Diagnostic, type Report } from '../syntax/diagnostics';
 import { findNamed, namesOf, nearest, sameName, suggestion } from '../syntax/names';
 import type { Located, Span } from '../syntax/place';
@@ -31,6 +31,8 @@ export class Unit {
   /** The files of the objects that it names. */
   readonly uses = new Set<string>();
   readonly usedGlobals = new Set<string>();
+  /** The links whose numbers of rows it asks for. */
+  readonly countedLinks: CountedLink[] = [];
   private readonly watchers: Set<string>[] = [];
 
   /** `job` gives globals their types. */

@@ -2,13 +2,14 @@ import { hostname } from 'node:os';
 import { ERROR_NUMBERS, Failure, type ErrorClass } from '../algebra/failure';
 import type { RunnableKind } from '../algebra/program';
 import type { Value } from '../algebra/scalar';
-import type { Database } from '../connectors/duckdb/database';
+import type { Database } from '../connectors/database';
 import type { Workbench } from '../connectors/duckdb/workbench';
 import type { RunFact } from '../functions/run';
 import type { Environment } from '../project/environment';
 import type { ObjectFile } from '../project/object-files';
 import type { TextPart } from '../syntax/ast';
 import { nameKey } from '../syntax/names';
+import { filledSettings } from './datastores';
 import type { Watcher } from './watcher';
 
 /** The variables of one running object. */
@@ -156,8 +157,7 @@ export class Frame {
   }
 
   database(name: string, bench: Workbench): Database {
-    const datastore = this.environment.datastore(name);
-    return bench.database(datastore.name, this.fill(datastore.path));
+    return bench.database(filledSettings(this.environment.datastore(name), this, bench.projectFolder));
   }
 
   private holderOf(name: string): Variables {

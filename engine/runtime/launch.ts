@@ -25,6 +25,10 @@ export interface Launch extends EngineOptions {
   readonly recover?: boolean;
   /** How many rows of each link to log. */
   readonly traceRows?: number;
+  /** False where servers are only to be read from and loaded. */
+  readonly pushdown?: boolean;
+  /** Whether to count the links inside what is pushed to a server too. */
+  readonly countLinks?: boolean;
   readonly secrets?: readonly (readonly [name: string, value: string])[];
   /** Does the run's work with a debugger looking on. */
   readonly watch?: (session: Session, work: (watcher: Watcher) => Promise<void>) => Promise<void>;

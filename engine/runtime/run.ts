@@ -59,7 +59,11 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
   const journal = new Journal(launch, object, number, recovery?.progress ?? new Progress());
   try {
     if (recovery) takeOver(recovery, journal, object, emit);
-    await Session.use(launch, { emit, run: number }, (session) => perform(launched, session, journal));
+    await Session.use(
+      launch,
+      { emit, run: number, countedLinks: () => launch.project.linksCountedBy(object) },
+      (session) => perform(launched, session, journal),
+    );
     status = 'succeeded';
   } catch (error) {
     for (const each of errorsIn(error)) {

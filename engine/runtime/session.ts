@@ -6,7 +6,9 @@ import { Engine } from '../connectors/duckdb/engine';
 import { withoutOtherFiles } from '../connectors/duckdb/other-files';
 import { Workbench } from '../connectors/duckdb/workbench';
 import { Turns } from '../connectors/turns';
+import type { CountedLink } from '../expressions/scope';
 import type { Project } from '../project/project';
+import { sameName } from '../syntax/names';
 import { placeText, type FlowFigures, type Happening } from '../workspace/run-events';
 import { performCall } from './effects';
 import { Evaluator } from './evaluator';
@@ -18,6 +20,8 @@ export interface Purpose {
   emit(happening: Happening): void;
   /** Left out in a preview, which changes nothing. */
   readonly run?: number;
+  /** The links whose numbers of rows its expressions may ask for. */
+  readonly countedLinks?: () => readonly CountedLink[];
 }
 
 /** Timers cannot wait longer than about 24 days. */
@@ -31,6 +35,7 @@ export class Session {
   readonly turns = new Turns();
   /** The paths that a filtered run would have moved or deleted. A loop over an inbox has to see them go. */
   readonly goneFiles = new Set<string>();
+  private countedLinks?: readonly CountedLink[];
 
   private constructor(
     readonly launch: Launch,
@@ -51,13 +56,20 @@ export class Session {
       return await work(session);
     } finally {
       connection.close();
-      engine.close();
+      await engine.close();
     }
   }
 
   /** Where nothing may be changed: what a warning calls the one who looks. */
   onlyLooks({ circumstances }: Frame): string | undefined {
     return this.purpose.run === undefined ? 'A preview' : circumstances.isInspecting ? 'The debugger' : undefined;
+  }
+
+  /** Whether a link has to be counted even where that takes a statement of its own. */
+  counts(dataflow: string, link: string): boolean {
+    const isMeant = (name: string, asked = name): boolean => sameName(name, asked);
+    const asked = this.launch.countLinks ? [{}] : (this.countedLinks ??= this.purpose.countedLinks?.() ?? []);
+    return asked.some((each: CountedLink) => isMeant(dataflow, each.dataflow) && isMeant(link, each.link));
   }
 
   /** Whether to leave undone what could not be taken back at the end. If so, it says that. */

@@ -1,8 +1,6 @@
 import type { OperationName, Value } from '../algebra/scalar';
 import type { Type } from '../algebra/types';
 
-export type DialectName = 'duckdb';
-
 /** An operand that is already printed. Its SQL can stand anywhere without more parentheses. */
 export interface Operand {
   readonly sql: string;
@@ -18,7 +16,6 @@ export type Translation = (args: Operands, result: Type) => string;
 export type Operands = readonly [Operand, Operand, Operand, Operand, Operand, ...Operand[]];
 
 export interface Dialect {
-  readonly name: DialectName;
   readonly operators: Readonly<Record<OperationName, Translation>>;
   typeName(type: Type): string;
   literal(value: Value, type: Type): string;

@@ -29,7 +29,7 @@ export interface Layout {
   readonly idle: ReadonlySet<Relation>;
 }
 
-type Computed = Exclude<Relation['kind'], 'table' | 'file' | 'sql' | 'replay' | 'outside'>;
+type Computed = Exclude<Relation['kind'], 'table' | 'file' | 'sql' | 'replay' | 'refusals' | 'outside'>;
 type Printers = { readonly [K in Computed]: (node: Extract<Relation, { kind: K }>) => string };
 
 /** Prints a tree of relations as one common table expression for each node. */
@@ -94,6 +94,7 @@ export class RelationPrinter {
     fold: (node) => this.fold(node),
     recursion: (node) => this.recursion(node),
     checked: ({ inputs }) => this.all(inputs[0]),
+    transfer: ({ inputs }) => this.all(inputs[0]),
   };
 
   private order(keys: readonly SortKey[], site: Site): string {

@@ -5,21 +5,12 @@ import { flattened } from '../algebra/flatten';
 import type { Site } from '../algebra/relation';
 import { canFail, literal, type Composite, type Local, type Scalar, type Value } from '../algebra/scalar';
 import { typeName, VARCHAR } from '../algebra/types';
-import {
-  MESSAGE_END,
-  SITE,
-  sqlOf,
-  type Dialect,
-  type DialectName,
-  type Operand,
-  type Operands,
-  type Translation,
-} from './dialect';
+import { MESSAGE_END, SITE, sqlOf, type Dialect, type Operand, type Operands, type Translation } from './dialect';
 
 export interface PrintContext {
   readonly dialect: Dialect;
-  /** How a built-in function is written in a dialect. */
-  translation(name: string, dialect: DialectName): Translation;
+  /** How a built-in function is written. */
+  translation(name: string): Translation;
   /** The value of a `variable` or `constant` node. */
   valueOf(scalar: Scalar): Value;
 }
@@ -102,7 +93,7 @@ export class ScalarPrinter {
     switch (scalar.kind) {
       case 'call':
       case 'aggregate':
-        return this.context.translation(scalar.name, dialect.name);
+        return this.context.translation(scalar.name);
       case 'conversion':
         return ([value], type) => dialect.conversion(value, type, scalar.cast ?? false);
       case 'required':

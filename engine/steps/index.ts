@@ -6,6 +6,7 @@ import { mapCdcOperation } from './changes/map-cdc-operation';
 import { mapOperation } from './changes/map-operation';
 import { tableComparison } from './changes/table-comparison';
 import { container } from './container';
+import { dataTransfer } from './data-transfer';
 import { dateGeneration } from './date-generation';
 import { hierarchyFlattening } from './hierarchy';
 import { lookup } from './lookup';
@@ -45,6 +46,7 @@ export const STEP_TYPES: readonly StepType[] = [
   pivot,
   reversePivot,
   hierarchyFlattening,
+  dataTransfer,
   container,
   target,
 ];

@@ -1,13 +1,14 @@
 import { concat } from '../algebra/build';
 import { Nulls, sourceColumn, type Column } from '../algebra/column';
-import { ending, filter, tableScan, type FileScan } from '../algebra/relation';
+import { ending, filter, tableScan, type FileScan, type TableScan } from '../algebra/relation';
 import { columnValue, constant, operation } from '../algebra/scalar';
 import { BIGINT, VARCHAR, type Type } from '../algebra/types';
 import { bindPath, bindSql } from '../expressions/bind';
 import { columns as declared, declaredColumns } from '../expressions/declarations';
 import { declaresColumn } from '../expressions/notes';
-import { streamOf } from '../idioms/stream';
+import { streamOf, type Stream } from '../idioms/stream';
 import { findNamed } from '../syntax/names';
+import type { Located } from '../syntax/place';
 import { defaulted, optional, type Values } from '../syntax/schema';
 import { choice, name, path, sql, wholeNumber } from '../syntax/values';
 import { formatOfFile } from './file-format';
@@ -15,6 +16,10 @@ import { placeIn, refuseKeys, siteIn, stepType, type Result, type Step } from '.
 
 const keys = {
   table: optional(name, 'The table to read: `Datastore.table` or `Datastore.schema.table`.'),
+  changes: optional(
+    name,
+    "Reads the table's changes since the last load, from SQL Server or PostgreSQL. This is the name of the subscription.",
+  ),
   file: optional(path, 'The file to read. With `*`, `?` or `[a-z]` it is a mask, whose files are read in name order.'),
   format: optional(name, 'The format of the file.'),
   on_error: defaulted(
@@ -37,7 +42,11 @@ export const source = stepType({
   icon: 'export',
   help: 'Reads a table, files or a query. The output `rejects` has the columns `file`, `line`, `error` and `text`.',
   keys,
-  forms: [['table'], ['file', 'format'], ['sql', 'datastore', 'columns']],
+  forms: [
+    ['table', 'changes'],
+    ['file', 'format'],
+    ['sql', 'datastore', 'columns'],
+  ],
   bind(options, step) {
     const kind = options.table ? 'a table' : (options.sql ?? options.datastore) ? 'a query' : 'a file';
     if (kind !== 'a file')
@@ -49,11 +58,27 @@ export const source = stepType({
       );
     if (kind !== 'a query')
       refuseKeys(options, ['datastore', 'sql', 'columns'], `is for a query, and this source reads ${kind}`, step);
+    if (kind !== 'a table') refuseKeys(options, ['changes'], `is for a table, and this source reads ${kind}`, step);
     if (!options.table) return (kind === 'a file' ? fileSource : sqlSource)(options, step);
     const table = step.table(options.table);
-    return table && { output: streamOf(tableScan(table, { ...step.site, span: options.table.span })) };
+    const scan = table && tableScan(table, { ...step.site, span: options.table.span });
+    return scan && { output: options.changes ? changesOf(scan, options.changes, step) : streamOf(scan) };
   },
 });
+
+/** A delete may bring no more than its key, so any column may be NULL. */
+function changesOf(scan: TableScan, { value: subscription, span }: Located<string>, step: Step): Stream {
+  if (!/^\w{1,63}$/.test(subscription))
+    step.report('bad-value', span, "A subscription's name has up to 63 letters, digits and _.");
+  const own = scan.table.columns.map((column) => sourceColumn({ ...column, nullable: !column.isKey }));
+  const added = [
+    sourceColumn({ name: 'DI_SEQUENCE_NUMBER', type: BIGINT, origin: step.site }),
+    sourceColumn({ name: 'DI_OPERATION_TYPE', type: { kind: 'varchar', length: 1 }, origin: step.site }),
+  ];
+  for (const { name } of added.filter((each) => findNamed(own, each.name)))
+    step.report('duplicate-name', span, `The table already has a column '${name}'.`);
+  return streamOf({ ...scan, subscription, columns: [...own, ...added], ordered: true });
+}
 
 function sqlSource({ datastore, sql, columns }: Values<typeof keys>, step: Step): Result | undefined {
   if (!datastore || !sql || !columns?.length) {

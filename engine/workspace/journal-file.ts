@@ -6,8 +6,8 @@ import { nameKey } from '../syntax/names';
 import type { FlowFigures } from './run-events';
 import { readLines, STATE_FOLDER } from './run-log';
 
-/** A change to the lines below needs a new version, and a way to read the old ones. */
-export const JOURNAL_VERSION = 1;
+/** A change to the lines below needs a new version, and a way to read the old ones. Version 2 adds database servers. */
+export const JOURNAL_VERSION = 2;
 
 export interface JournalHead {
   readonly kind: 'head';
@@ -63,7 +63,15 @@ export interface Committing {
   readonly object: string;
   readonly figures: FlowFigures;
   readonly finished: Finished;
-  readonly databases: readonly { readonly datastore: string; readonly path: string; readonly written: string }[];
+  readonly databases: readonly {
+    readonly datastore: string;
+    /** For a DuckDB file: its path as the user wrote it. */
+    readonly written?: string;
+    /** For a server: the values of the variables in its settings. */
+    readonly variables?: readonly (readonly [name: string, value: Value])[];
+    /** Set where no marker can prove the commit. */
+    readonly isUnmarked?: boolean;
+  }[];
   readonly files: readonly ({ readonly path: string; readonly temporaries: readonly string[] } & (
     { keptBytes: number; addedBytes: number } | { backup?: string }
   ))[];

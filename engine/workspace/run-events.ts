@@ -21,7 +21,7 @@ export type Happening =
   /** The object has failed or was cancelled. A dataflow's links have their rows if it got as far as counting them. */
   | ({
       readonly kind: 'abort';
-      readonly links?: readonly (Omit<LinkCount, 'rows'> & { readonly rows?: number })[];
+      readonly links?: readonly LinkCount[];
     } & Ending &
       Partial<Pick<FlowFigures, 'labels'>>)
   | { readonly kind: 'print' | 'warning' | 'note'; readonly object: string; readonly message: string }
@@ -49,7 +49,8 @@ export type StepState = RunStatus | 'running' | 'skipped';
 
 export interface LinkCount {
   readonly link: string;
-  readonly rows: number;
+  /** Left out for a link inside a server's statement that nobody asked to count. */
+  readonly rows?: number;
   /** The table or file, where the link is a target's. */
   readonly target?: string;
   /** The rows that the target changed. A log of version 1 lacks them. */
@@ -76,8 +77,8 @@ export interface StatementTime {
   readonly seconds: number;
 }
 
-/** Version 2 only adds kinds and keys, so a log of version 1 reads as it is. */
-export const LOG_VERSION = 2;
+/** Version 2 only adds kinds and keys, and version 3 lets a link lack its rows. So an older log reads as it is. */
+export const LOG_VERSION = 3;
 
 export function placeText({ file, line, column }: Position): string {
   return `${file}:${line}:${column}`;
@@ -114,7 +115,7 @@ export function describeEvent(event: RunEvent): string {
   }
 }
 
-function describeLoad({ rows, target, inserts = rows, updates = 0, deletes = 0 }: LinkCount): string {
+function describeLoad({ rows = 0, target, inserts = rows, updates = 0, deletes = 0 }: LinkCount): string {
   const changes = [counted(inserts, 'insert'), counted(updates, 'update'), counted(deletes, 'delete')];
   return `${counted(rows, 'row')} to ${target}${inserts === rows ? '' : ` (${changes.join(', ')})`}`;
 }

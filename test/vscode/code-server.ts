@@ -6,7 +6,7 @@ import { chromium, type Page } from 'playwright-core';
 import { eventually, start } from '../support/command-line';
 import { cannotRun } from '../support/needs';
 import { Profile } from './profile';
-import { findChromium, obtainCodeServer } from './programs';
+import { findChromium, obtainCodeServer } from '../support/programs';
 
 const SERVER_FLAGS = ['--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-proxy'];
 const BROWSER_FLAGS = [

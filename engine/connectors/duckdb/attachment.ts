@@ -6,6 +6,7 @@ import { Failure } from '../../algebra/failure';
 import { identifier } from '../../sql/dialect';
 import { text } from '../../sql/duckdb/basics';
 import { nameKey } from '../../syntax/names';
+import type { Access } from '../database';
 import { Turns } from '../turns';
 import { DuckDbFailure, type Connection } from './connection';
 
@@ -15,8 +16,6 @@ export interface DatabaseFile {
   /** The path as the user wrote it. */
   readonly written: string;
 }
-
-export type Access = 'read' | 'write';
 
 const LOCK_WAIT_MILLISECONDS = 3000;
 const LOCKED = /Could not set lock|used by another process|already open in/;

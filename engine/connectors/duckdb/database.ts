@@ -1,41 +1,50 @@
-import type { DuckDBResult } from '@duckdb/node-api';
+import { ResultReturnType, type DuckDBResult } from '@duckdb/node-api';
 import { accessSync, constants, existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Table } from '../../algebra/storage';
+import type { StoredForeignKey, StoredTable, TableName } from '../../algebra/stored';
 import { identifier } from '../../sql/dialect';
 import { text } from '../../sql/duckdb/basics';
-import type { Access, Attachment, DatabaseFile } from './attachment';
+import { nameKey, sameName } from '../../syntax/names';
+import {
+  schemaOf,
+  type Access,
+  type Database,
+  type DatabaseAddress,
+  type ListedTable,
+  type Loader,
+  type NoteKind,
+  type Schemas,
+  type UserResult,
+} from '../database';
+import type { Attachment } from './attachment';
 import { DuckDbFailure, type Connection } from './connection';
 import type { Engine } from './engine';
+import { DuckDbLoader, type FileTransaction } from './loader';
+import { NOTE_COLUMNS, notesTable } from './notes';
+import { resultColumns, textBatches } from './result-text';
+import type { Workbench } from './workbench';
 
 const CONFLICT_PAUSE_MILLISECONDS = 20;
 
-export type TableName = Pick<Table, 'schema' | 'name'>;
-
-/** A table or view as the database has it, which need not be as its file declares it. */
-export interface StoredTable {
-  readonly columns: readonly StoredColumn[];
-  readonly keys: readonly string[];
-  readonly isView: boolean;
-}
-
-export interface StoredColumn {
-  readonly name: string;
-  readonly sqlType: string;
+export interface FileSettings extends Schemas {
+  readonly type: 'duckdb';
+  readonly address: DatabaseAddress & { readonly written: string };
 }
 
 /** A DuckDB file as one workbench uses it, from `open` until `close`. */
-export class Database {
+export class DuckDbDatabase implements Database {
   readonly alias: string;
-  readonly file: DatabaseFile;
+  readonly address: DatabaseAddress;
+  private readonly connection: Connection;
 
   constructor(
+    private readonly settings: FileSettings,
     private readonly engine: Engine,
-    private readonly connection: Connection,
+    private readonly bench: Workbench,
     private readonly attachment: Attachment,
+    private readonly transaction: FileTransaction,
   ) {
-    this.alias = attachment.alias;
-    this.file = attachment.file;
+    [this.alias, this.address, this.connection] = [attachment.alias, settings.address, bench.connection];
   }
 
   /** Readers can share a file. A file that is missing is made for a writer, and has no tables for a reader. */
@@ -58,12 +67,15 @@ export class Database {
     if (this.attachment.isResting(this)) await this.open('read');
   }
 
-  /** Does work that no other branch may do at the same time. */
-  alone(work: (connection: Connection) => Promise<void>): Promise<void> {
-    return this.attachment.turns.take(() => work(this.connection));
+  /** Does work that no other branch may do at the same time, if there are other branches. */
+  async inParallel(work: (connection: Connection) => Promise<void>): Promise<void> {
+    if (this.engine.parallelSteps > 0) await this.attachment.turns.take(() => work(this.connection));
   }
 
-  /** A connection of its own, because one transaction can write to one database only. */
+  loader(): Loader {
+    return new DuckDbLoader(this, this.transaction, this.bench);
+  }
+
   async begin(): Promise<Connection> {
     const connection = await this.engine.connect();
     await connection.runToEnd('BEGIN');
@@ -81,11 +93,40 @@ export class Database {
     }
   }
 
+  async runAsUser(sql: string, access: Access, most?: number): Promise<UserResult | undefined> {
+    const result = await this.resultOf(sql, access);
+    if (result.returnType === ResultReturnType.NOTHING) return undefined;
+    return {
+      columns: resultColumns(result),
+      batches: textBatches(result, most),
+      isQuery: result.returnType === ResultReturnType.QUERY_RESULT,
+    };
+  }
+
+  async empty({ schema = 'main', name }: StoredTable): Promise<void> {
+    await this.resultOf(`DELETE FROM ${[this.alias, schema, name].map(identifier).join('.')}`, 'write');
+  }
+
+  readNote(kind: NoteKind, name: string): Promise<string | undefined> {
+    return this.noteWhere(kind, NOTE_COLUMNS[kind][0], name);
+  }
+
+  async hasMarker(token: string): Promise<boolean> {
+    return (await this.noteWhere('commits', NOTE_COLUMNS.commits[1], token)) !== undefined;
+  }
+
+  private async noteWhere(kind: NoteKind, column: string, value: string): Promise<string | undefined> {
+    await this.open('read');
+    if (!(await this.describe(notesTable(kind)))) return undefined;
+    const query = `SELECT ${NOTE_COLUMNS[kind][1]} FROM ${this.nameOf(notesTable(kind))} WHERE ${column} = ${text(value)}`;
+    return (await this.connection.rows(query))[0]?.[0] ?? undefined;
+  }
+
   /**
-   * Runs SQL that a user wrote. A lone statement that fails has done nothing, and so can be tried again: first without
+   * A lone statement that fails has done nothing, and so can be tried again: first without
    * shutting out other readers, and until no other branch is changing the same rows.
    */
-  async runAsUser(sql: string, most: Access): Promise<DuckDBResult> {
+  private async resultOf(sql: string, most: Access): Promise<DuckDBResult> {
     const isLone = (await this.connection.statementsIn(sql)) === 1;
     for (let access = isLone && existsSync(this.attachment.path) ? 'read' : most; ;) {
       try {
@@ -108,18 +149,58 @@ export class Database {
     return error === null || error === 'parser';
   }
 
-  async hasSchema({ schema = 'main' }: TableName): Promise<boolean> {
+  schemaOf(table: TableName): string {
+    return schemaOf(table, this.settings) ?? 'main';
+  }
+
+  async hasSchema(table: TableName): Promise<boolean> {
+    const schema = this.schemaOf(table);
     const where = `database_name = ${text(this.alias)} AND lower(schema_name) = lower(${text(schema)})`;
     return (
       schema === 'main' || (await this.connection.rows(`SELECT 1 FROM duckdb_schemas() WHERE ${where}`)).length > 0
     );
   }
 
-  nameOf({ schema = 'main', name }: TableName): string {
-    return [this.alias, schema, name].map(identifier).join('.');
+  nameOf(table: TableName): string {
+    return [this.alias, this.schemaOf(table), table.name].map(identifier).join('.');
   }
 
-  async describe({ schema = 'main', name }: TableName): Promise<StoredTable | undefined> {
+  identityOf(table: TableName): string {
+    return nameKey(this.nameOf(table));
+  }
+
+  async tables(): Promise<ListedTable[]> {
+    const own = `WHERE database_name = ${text(this.alias)} AND schema_name <> ${text(notesTable('commits').schema)}`;
+    const rows = await this.connection.rows(
+      `SELECT schema_name, table_name, false FROM duckdb_tables() ${own} UNION ALL SELECT schema_name, view_name, true FROM duckdb_views() ${own} ORDER BY ALL`,
+    );
+    return rows.map(([schema, name, isView]) => ({
+      ...this.named(String(schema), String(name)),
+      isView: isView === 'true',
+    }));
+  }
+
+  async foreignKeysOf({ schema = 'main', name }: StoredTable): Promise<StoredForeignKey[]> {
+    const where = `database_name = ${text(this.alias)} AND lower(schema_name) = lower(${text(schema)}) AND lower(table_name) = lower(${text(name)})`;
+    const rows = await this.connection.rows(
+      `SELECT to_json(constraint_column_names), referenced_table, to_json(referenced_column_names) FROM duckdb_constraints() WHERE ${where} AND constraint_type = 'FOREIGN KEY'`,
+    );
+    const list = (json: string | null | undefined): string[] => JSON.parse(json ?? '[]') as string[];
+    return rows.map(([columns, other, keys]) => ({
+      columns: list(columns),
+      table: this.named(schema, String(other)),
+      keys: list(keys),
+    }));
+  }
+
+  /** A stored table as files name it. */
+  private named(schema: string, name: string): TableName {
+    const [renamed] = [...this.settings.schemas].find(([, stored]) => sameName(stored, schema)) ?? [];
+    return { schema: renamed ?? (sameName(schema, this.schemaOf({ name })) ? undefined : schema), name };
+  }
+
+  async describe(table: TableName): Promise<StoredTable | undefined> {
+    const [schema, { name }] = [this.schemaOf(table), table];
     if (!this.attachment.isOpen) return undefined;
     const named = (column: string): string =>
       `database_name = ${text(this.alias)} AND lower(schema_name) = lower(${text(schema)}) AND lower(${column}) = lower(${text(name)})`;
@@ -130,7 +211,13 @@ export class Database {
     if (!isTable && !(await isIn('duckdb_views()', 'view_name'))) return undefined;
     const described = await this.connection.rows(`DESCRIBE ${[this.alias, schema, name].map(identifier).join('.')}`);
     return {
-      columns: described.map(([column, sqlType]) => ({ name: column ?? '', sqlType: sqlType ?? '' })),
+      schema,
+      name,
+      columns: described.map(([column, sqlType, nullable]) => ({
+        name: column ?? '',
+        sqlType: sqlType ?? '',
+        isRequired: nullable === 'NO',
+      })),
       keys: described.flatMap(([column, , , key]) => (key === 'PRI' ? [column ?? ''] : [])),
       isView: !isTable,
     };

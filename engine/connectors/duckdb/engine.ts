@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { ConnectionPool } from '../servers/pool';
 import { Attachment, type DatabaseFile } from './attachment';
 import { Connection, type Supervision } from './connection';
 
@@ -38,13 +39,16 @@ textDecoder.decode = exactDecoder.decode.bind(exactDecoder);
 export class Engine {
   /** How many `parallel` steps are under way. */
   parallelSteps = 0;
+  readonly pool: ConnectionPool;
   private readonly attachments = new Map<string, Attachment>();
   private readonly copies = join(tmpdir(), `rowline-${randomUUID()}`);
 
   private constructor(
     private readonly instance: DuckDBInstance,
     readonly options: EngineOptions,
-  ) {}
+  ) {
+    this.pool = new ConnectionPool(options);
+  }
 
   static async start(options: EngineOptions = {}): Promise<Engine> {
     const instance = await DuckDBInstance.create(':memory:', {
@@ -78,8 +82,9 @@ export class Engine {
     return known;
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.instance.closeSync();
     rmSync(this.copies, { recursive: true, force: true });
+    await this.pool.close();
   }
 }

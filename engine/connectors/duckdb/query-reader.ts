@@ -2,13 +2,13 @@ import type { DeclaredColumn } from '../../algebra/column';
 import { Failure } from '../../algebra/failure';
 import { text } from '../../sql/duckdb/basics';
 import { findNamed, namesOf, sameName } from '../../syntax/names';
-import type { Database } from './database';
+import type { DuckDbDatabase } from './database';
 import { declaredValue } from './table-reader';
 import type { Workbench } from './workbench';
 
 /** Runs a user's query, and gives one for the declared columns of its result. */
 export async function extractQuery(
-  database: Database,
+  database: DuckDbDatabase,
   sql: string,
   columns: readonly DeclaredColumn[],
   bench: Workbench,

@@ -8,6 +8,7 @@ import {
 } from '@duckdb/node-api';
 import type { Value } from '../../algebra/scalar';
 import { DOUBLE, VARCHAR, type Type } from '../../algebra/types';
+import { floatText } from '../float-text';
 import { typeOf } from './stored-types';
 
 export function resultColumns(result: DuckDBResult): { name: string; type: Type }[] {
@@ -30,10 +31,5 @@ function textOf(value: DuckDBValue, isFloat = false): Value {
   if (value === null) return null;
   if (value instanceof DuckDBBlobValue) return Buffer.from(value.bytes).toString('hex').toUpperCase();
   if (value instanceof DuckDBTimestampTZValue) return `${new DuckDBTimestampValue(value.micros).toString()}+00`;
-  if (!isFloat || typeof value !== 'number') return String(value);
-  // A float arrives as a double, with digits that it never had.
-  return String(
-    [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits))).find((short) => Math.fround(short) === value) ??
-      value,
-  );
+  return isFloat && typeof value === 'number' ? floatText(value) : String(value);
 }

@@ -1,175 +1,128 @@
 import type { Column } from '../../algebra/column';
 import { storedColumnsOf, type Changes, type TableLoad } from '../../algebra/dataflow';
-import { Failure } from '../../algebra/failure';
-import { tableName } from '../../algebra/storage';
+import type { Value } from '../../algebra/scalar';
+import type { StoredTable } from '../../algebra/stored';
 import { identifier } from '../../sql/dialect';
-import { sqlType } from '../../sql/duckdb/basics';
+import { sqlType, text } from '../../sql/duckdb/basics';
 import { writeText } from '../../sql/duckdb/write-text';
-import { counted } from '../../syntax/counted';
-import { findNamed } from '../../syntax/names';
-import type { StoredTable } from './database';
+import type { Intake, Timer } from '../database';
+import { StagedLoad } from '../staged-load';
+import type { DuckDbLoader } from './loader';
 import { comparable } from './table-reader';
-import type { Transaction } from './transaction';
 import type { Workbench } from './workbench';
 
-const MAX_OPERATIONS_ON_A_KEY = 1000;
-
-export interface Tally {
-  inserts: number;
-  updates: number;
-  deletes: number;
-  /** The updates and deletes that found no stored row. */
-  unmatched: number;
-}
-
-/** Runs a statement of the load under a name for the monitor. */
-export type Timer = <T>(name: string, work: () => Promise<T>) => Promise<T>;
-
-/** A load whose rows wait in a scratch table, and go from there into the target by their operations. */
-export class StagedLoad {
-  private rounds = 1;
+export class DuckDbStagedLoad extends StagedLoad implements Intake {
+  readonly commitsEarly: boolean;
+  protected position = '(s.rowid + 1)';
+  protected readonly table: string;
+  private isGathered = false;
 
   private constructor(
-    private readonly load: TableLoad,
-    /** Where the rows are. Its columns are `c0`, `c1` and so on. */
-    public stage: string,
-  ) {}
-
-  static async create(load: TableLoad, bench: Workbench): Promise<StagedLoad> {
-    const columns = load.rows.columns.map(({ type }, at) => `c${at} ${sqlType(type)}`);
-    return new StagedLoad(load, await bench.scratchTable(`(${columns.join(', ')})`));
-  }
-
-  /**
-   * To be called once the rows are there, and before the transaction begins. Where a key has several operations that
-   * depend on each other, it numbers them, and each number is then a round of statements.
-   */
-  async examine(bench: Workbench): Promise<void> {
-    const { changes, mode, rows, table } = this.load;
-    if (!changes) return;
-    const keys = changes.keys.map((key) => this.staged(key)).join(', ');
-    const has = (...operations: string[]): string =>
-      ` AND bool_or(${this.staged(changes.operation)} IN ('${operations.join("', '")}'))`;
-    const clash = mode === 'upsert' ? '' : rows.ordered ? has('update', 'delete') : has('update');
-    const shown = changes.keys.map((key) => `coalesce(${writeText(this.staged(key), key.type)}, 'NULL')`).join(', ');
-    const [[count, ...values] = []] = await bench.connection.rows(
-      `SELECT count(*), ${shown} FROM ${this.stage} s GROUP BY ${keys} HAVING count(*) > 1${clash} ORDER BY 1 DESC LIMIT 1`,
-    );
-    if (!count) return;
-    const key = changes.keys.map(({ name }, at) => `${name}: ${values[at]}`).join(', ');
-    const refuse = (advice: string): Failure =>
-      new Failure(
-        'execution',
-        `${counted(Number(count), 'row')} for ${tableName(table)} have the key (${key}). ${advice}`,
-      );
-    if (mode === 'upsert') throw refuse('An upsert takes one. Choose it with remove_duplicates.');
-    if (!rows.ordered) throw refuse('They have no order, so the outcome would be chance. Sort them.');
-    this.rounds = Number(count);
-    if (this.rounds > MAX_OPERATIONS_ON_A_KEY)
-      throw refuse(`At most ${MAX_OPERATIONS_ON_A_KEY} may. Take their net effect with map_cdc_operation.`);
-    const round = `CASE WHEN true${clash} OVER (PARTITION BY ${keys}) THEN row_number() OVER (PARTITION BY ${keys} ORDER BY rowid) ELSE 1 END`;
-    this.stage = await bench.scratchTable(`AS SELECT *, ${round} AS round FROM ${this.stage} s ORDER BY round`);
-  }
-
-  async applyIn(transaction: Transaction, stored: StoredTable | undefined, timed: Timer): Promise<Tally> {
-    const tally = { inserts: 0, updates: 0, deletes: 0, unmatched: 0 };
-    const { changes } = this.load;
-    if (!changes) return { ...tally, inserts: await timed('insert', () => this.insert(transaction, 'true')) };
-    for (let round = 1; round <= this.rounds; round++) {
-      await this.applyRound(
-        transaction,
-        changes,
-        this.rounds > 1 ? ` AND s.round = ${round}` : '',
-        stored,
-        tally,
-        timed,
-      );
-    }
-    return tally;
-  }
-
-  private async applyRound(
-    transaction: Transaction,
-    changes: Changes,
-    inRound: string,
+    load: TableLoad,
     stored: StoredTable | undefined,
-    tally: Tally,
-    timed: Timer,
-  ): Promise<void> {
-    const { load, stage } = this;
-    const table = transaction.nameOf(load.table);
-    const isUpsert = load.mode === 'upsert';
-    const having = (...operations: string[]): string =>
-      `${this.staged(changes.operation)} IN ('${operations.join("', '")}')${inRound}`;
-    // NULL matches NULL. Where a key cannot be NULL, a plain equality lets DuckDB skip blocks of the table.
+    stage: string,
+    private readonly loader: DuckDbLoader,
+    private readonly bench: Workbench,
+  ) {
+    super(load, stored, stage);
+    this.table = loader.database.nameOf(load.table);
+    this.commitsEarly = load.commitEvery !== undefined;
+  }
+
+  static async create(
+    load: TableLoad,
+    stored: StoredTable | undefined,
+    loader: DuckDbLoader,
+    bench: Workbench,
+  ): Promise<DuckDbStagedLoad> {
+    const columns = load.rows.columns.map(({ type }, at) => `c${at} ${sqlType(type)}`);
+    return new DuckDbStagedLoad(load, stored, await bench.scratchTable(`(${columns.join(', ')})`), loader, bench);
+  }
+
+  readonly statement = (rows: string): string => `INSERT INTO ${this.stage} SELECT * FROM ${rows}`;
+
+  async gather(timed: Timer): Promise<void> {
+    if (this.load.changes) await timed('keys', () => this.examine());
+    if (this.loader.hasBegun) await this.moveToFile();
+    this.isGathered = true;
+  }
+
+  /** A transaction does not see a table that is newer than itself. Parquet keeps every value only as text. */
+  private async moveToFile(): Promise<void> {
+    const path = text(this.bench.scratchFile());
+    const values = this.load.rows.columns.map(({ type }, at) => `CAST(c${at} AS ${sqlType(type)}) AS c${at}`);
+    const numbers = ['n', ...(this.rounds > 1 ? ['round'] : [])].map((name) => `CAST(${name} AS BIGINT) AS ${name}`);
+    const rows = `SELECT COLUMNS('^(c\\d+|round)$'), ${this.position} AS n FROM ${this.stage} s`;
+    await this.bench.connection.run(
+      `COPY (SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (${rows})) TO ${path} (FORMAT parquet)`,
+    );
+    [this.stage, this.position] = [`(SELECT ${[...values, ...numbers].join(', ')} FROM read_parquet(${path}))`, 's.n'];
+  }
+
+  protected async ask(sql: string, isFirstEnough = false): Promise<Value[][]> {
+    const connection = this.isGathered ? await this.loader.connection() : this.bench.connection;
+    return connection.rows(isFirstEnough ? `${sql} LIMIT 1` : sql);
+  }
+
+  protected groupsOf(column: Column): string[] {
+    return [this.staged(column)];
+  }
+
+  protected shown(column: Column): string {
+    return writeText(this.staged(column), column.type);
+  }
+
+  /** Where a key cannot be NULL, a plain equality lets DuckDB skip blocks of the table. */
+  protected match(keys: readonly Column[]): string {
     const canBeNull = ({ name }: Column): boolean =>
-      load.table.columns.some((column) => column.name === name && column.nullable);
-    const match = changes.keys
+      this.load.table.columns.some((column) => column.name === name && column.nullable);
+    return keys
       .map(
-        (key) => `${comparable(key.name, stored)} ${canBeNull(key) ? 'IS NOT DISTINCT FROM' : '='} ${this.staged(key)}`,
+        (key) =>
+          `${comparable(key.name, this.stored)} ${canBeNull(key) ? 'IS NOT DISTINCT FROM' : '='} ${this.staged(key)}`,
       )
       .join(' AND ');
-    const isMissing = `NOT EXISTS (SELECT 1 FROM ${table} t WHERE ${match})`;
-    const count = async (where: string): Promise<number> =>
-      Number((await transaction.connection.rows(`SELECT count(*) FROM ${stage} s WHERE ${where}`))[0]?.[0]);
-    const isUnique =
-      stored !== undefined && stored.keys.length > 0 && stored.keys.every((key) => findNamed(changes.keys, key));
+  }
 
-    if (changes.operations.includes('delete')) {
-      await timed('delete', async () => {
-        tally.unmatched += await count(`${having('delete')} AND ${isMissing}`);
-        tally.deletes += await transaction.change(
-          load,
-          `DELETE FROM ${table} t USING ${stage} s WHERE ${match} AND ${having('delete')}`,
-        );
-      });
-    }
-    const others = having('normal', 'insert', 'update');
-    if (isUpsert || changes.operations.includes('update')) {
-      const rows = isUpsert ? others : having('update');
-      await timed('update', async () => {
-        const pairs = `${stage} s WHERE ${match} AND ${rows}`;
-        const columns =
-          isUpsert || changes.isNarrowed
-            ? changes.updated
-            : await this.differing(changes.updated, `${table} t, ${pairs}`, stored, transaction);
-        const settings = columns.map((column) => `${identifier(column.name)} = ${this.staged(column)}`).join(', ');
-        const updated = settings
-          ? await transaction.change(load, `UPDATE ${table} t SET ${settings} FROM ${pairs}`)
-          : Number((await transaction.connection.rows(`SELECT count(*) FROM ${table} t, ${pairs}`))[0]?.[0]);
-        tally.updates += updated;
-        if (!isUpsert)
-          tally.unmatched += isUnique ? (await count(rows)) - updated : await count(`${rows} AND ${isMissing}`);
-      });
-    }
-    tally.inserts += await timed('insert', () =>
-      this.insert(transaction, isUpsert ? `${others} AND ${isMissing}` : having('normal', 'insert')),
+  protected async addRounds(round: string): Promise<void> {
+    this.stage = await this.bench.scratchTable(
+      `AS SELECT *, ${this.position} AS n, ${round} AS round FROM ${this.stage} s ORDER BY round`,
     );
+    this.position = 's.n';
+  }
+
+  protected delete(pairs: string): Promise<number> {
+    return this.loader.change(this.load, `DELETE FROM ${this.table} t USING ${this.stage} s WHERE ${pairs}`);
+  }
+
+  protected async update(pairs: string, { updated, isNarrowed }: Changes): Promise<number> {
+    const both = `${this.table} t, ${this.stage} s`;
+    const columns =
+      this.load.mode === 'upsert' || isNarrowed ? updated : await this.differing(updated, `${both} WHERE ${pairs}`);
+    const settings = columns.map((column) => `${identifier(column.name)} = ${this.staged(column)}`).join(', ');
+    return settings
+      ? this.loader.change(this.load, `UPDATE ${this.table} t SET ${settings} FROM ${this.stage} s WHERE ${pairs}`)
+      : this.count(pairs, both);
   }
 
   /** DuckDB takes as long to write a value that stays the same, and refuses to where a foreign key refers to it. */
-  private async differing(
-    columns: readonly Column[],
-    pairs: string,
-    stored: StoredTable | undefined,
-    { connection }: Transaction,
-  ): Promise<Column[]> {
+  private async differing(columns: readonly Column[], pairs: string): Promise<Column[]> {
     const tests = columns.map(
-      (column) => `bool_or(${comparable(column.name, stored)} IS DISTINCT FROM ${this.staged(column)})`,
+      (column) => `bool_or(${comparable(column.name, this.stored)} IS DISTINCT FROM ${this.staged(column)})`,
     );
-    const [answers = []] = tests.length > 0 ? await connection.rows(`SELECT ${tests.join(', ')} FROM ${pairs}`) : [];
+    const [answers = []] = tests.length > 0 ? await this.ask(`SELECT ${tests.join(', ')} FROM ${pairs}`) : [];
     return columns.filter((_, at) => answers[at] === 'true');
   }
 
-  private insert(transaction: Transaction, where: string): Promise<number> {
-    const values = storedColumnsOf(this.load).map((column) => this.staged(column));
-    return transaction.change(
-      this.load,
-      `${transaction.insertInto(this.load)} SELECT ${values.join(', ')} FROM ${this.stage} s WHERE ${where}`,
-    );
+  protected async insert(where: string): Promise<number> {
+    const values = new Map(storedColumnsOf(this.load).map((column) => [identifier(column.name), this.staged(column)]));
+    const identity = this.load.table.columns.find(({ isIdentity }) => isIdentity);
+    if (identity) values.set(identifier(identity.name), await this.nextNumber(identifier(identity.name), where));
+    const query = `SELECT ${[...values.values()].join(', ')} FROM ${this.stage} s WHERE ${where}`;
+    return this.loader.change(this.load, `INSERT INTO ${this.table} (${[...values.keys()].join(', ')}) ${query}`);
   }
 
-  private staged(column: Column): string {
-    return `s.c${this.load.rows.columns.indexOf(column)}`;
+  protected settle(): Promise<void> {
+    return this.loader.settle();
   }
 }

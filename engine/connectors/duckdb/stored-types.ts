@@ -1,6 +1,6 @@
-import { BIGINT, DATETIME, decimal, INT, isInteger, VARCHAR, type Type } from '../../algebra/types';
+import { holdsAll } from '../../algebra/type-rules';
+import { BIGINT, DATETIME, decimal, INT, isInteger, isNumber, VARCHAR, type Type } from '../../algebra/types';
 import { cast, sqlType as nameOf, typeOfSql } from '../../sql/duckdb/basics';
-import { isWidening } from '../../sql/duckdb/conversion';
 import { ifInRange, readText } from '../../sql/duckdb/read-text';
 import { writeText } from '../../sql/duckdb/write-text';
 
@@ -24,15 +24,12 @@ export function typeOf(sqlType: string): Type | undefined {
   return typeOfSql(sqlType) ?? RELATIVES.get(sqlType.replace(/\(.*\)$/s, ''));
 }
 
-/** A double is wider than the exact numbers, but does not hold all their digits. */
-function holds(wide: Type, narrow: Type): boolean {
-  return isWidening(narrow, wide) && (wide.kind !== 'double' || narrow.kind === 'double' || narrow.kind === 'int');
-}
-
 /** Whether a column of DuckDB's type takes the values of this type without rounding or cutting them. */
-export function canStore(sqlType: string, type: Type): boolean {
+export function canStore(sqlType: string, type: Type, isRounded = false): boolean {
   const stored = typeOf(sqlType);
-  return stored !== undefined && (holds(stored, type) || (isInteger(stored) && isInteger(type)));
+  if (isRounded && isNumber(type) && (sqlType === 'FLOAT' || stored?.kind === 'decimal' || stored?.kind === 'double'))
+    return true;
+  return stored !== undefined && (holdsAll(stored, type) || (isInteger(stored) && isInteger(type)));
 }
 
 /** A stored column may have a collation, which would follow its values into every comparison. */
@@ -53,7 +50,7 @@ export function storedValue(sql: string, sqlType: string, type: Type): StoredVal
   // An instant reads as UTC, so that the machine's time zone plays no part.
   const own = sqlType === ZONED ? `timezone('UTC', ${sql})` : cast(sql, stored ?? VARCHAR);
   const text = writeText(own, stored ?? VARCHAR);
-  if (stored === undefined || !holds(type, stored)) {
+  if (stored === undefined || !holdsAll(type, stored)) {
     return {
       value: readText(text, type, { exponents: stored?.kind === 'double' ? 'any' : undefined }),
       text,

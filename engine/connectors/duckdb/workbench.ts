@@ -1,19 +1,26 @@
 import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Database } from '../database';
 import { pathIn } from '../files/mask';
+import { ServerDatabase } from '../servers/database';
+import type { ServerSettings } from '../servers/driver';
+import { Server, serverKey } from '../servers/server';
 import type { Connection } from './connection';
-import { Database } from './database';
+import { DuckDbDatabase, type FileSettings } from './database';
 import type { Engine, EngineOptions } from './engine';
+import { FileTransaction } from './loader';
 
 let scratchTables = 0;
 
-/** What one dataflow, preview or query holds while it works: a connection, scratch tables and database files. */
+/** What one dataflow, preview or query holds while it works: a connection, scratch tables and databases. */
 export class Workbench {
   private readonly scratch: string[] = [];
-  private readonly scratchFiles: string[] = [];
+  private scratchFolder?: string;
   private readonly databases = new Map<string, Database>();
+  private readonly transactions = new Map<string, FileTransaction>();
+  private readonly servers = new Map<string, Server>();
 
   private constructor(
     private readonly engine: Engine,
@@ -55,34 +62,61 @@ export class Workbench {
 
   /** A free path, whose file is removed with the workbench. */
   scratchFile(): string {
-    const path = join(tmpdir(), `rowline-${randomUUID()}.tmp`);
-    this.scratchFiles.push(path);
-    return path;
+    // Only its owner can look into such a folder.
+    this.scratchFolder ??= mkdtempSync(join(tmpdir(), 'rowline-'));
+    return join(this.scratchFolder, `${randomUUID()}.tmp`);
   }
 
-  /** Two datastores that name one file share one database, and so one transaction. */
-  database(datastore: string, written: string): Database {
-    const path = this.pathOf(written);
-    let database = this.databases.get(path);
-    if (!database) {
-      database = new Database(this.engine, this.connection, this.engine.attachment({ datastore, path, written }));
-      this.databases.set(path, database);
-    }
+  /** Two datastores that name one file, or one login on one server, share a transaction. */
+  database(settings: FileSettings | ServerSettings): Database {
+    const key = JSON.stringify(settings.address);
+    let database = this.databases.get(key);
+    if (!database)
+      this.databases.set(
+        key,
+        (database = settings.type === 'duckdb' ? this.inFile(settings) : this.onServer(settings)),
+      );
     return database;
   }
 
-  /** Lets other processes have the database files. They can be opened again. */
+  private inFile(settings: FileSettings): Database {
+    const { datastore, written } = settings.address;
+    const path = this.pathOf(written);
+    const transaction = this.transactions.get(path) ?? new FileTransaction();
+    this.transactions.set(path, transaction);
+    return new DuckDbDatabase(
+      settings,
+      this.engine,
+      this,
+      this.engine.attachment({ datastore, path, written }),
+      transaction,
+    );
+  }
+
+  private onServer(settings: ServerSettings): Database {
+    const { pool } = this.engine;
+    const server = this.servers.get(serverKey(settings)) ?? new Server(settings, pool);
+    this.servers.set(serverKey(settings), server);
+    return new ServerDatabase(settings, server, pool, this);
+  }
+
+  /** Drops all that has been done on servers and not committed. */
+  async rollBackServers(): Promise<void> {
+    for (const server of this.servers.values()) await server.rollBack();
+  }
+
+  /** Lets other processes have the databases. They can be opened again. */
   async releaseDatabases(): Promise<void> {
     for (const database of this.databases.values()) await database.close();
   }
 
   /** Lets other processes read the database files, until `wake`. */
   async rest(): Promise<void> {
-    for (const database of this.databases.values()) await database.rest();
+    for (const database of this.databases.values()) if (database instanceof DuckDbDatabase) await database.rest();
   }
 
   async wake(): Promise<void> {
-    for (const database of this.databases.values()) await database.wake();
+    for (const database of this.databases.values()) if (database instanceof DuckDbDatabase) await database.wake();
   }
 
   private async close(): Promise<void> {
@@ -91,7 +125,7 @@ export class Workbench {
       await this.releaseDatabases();
     } finally {
       this.connection.close();
-      for (const path of this.scratchFiles) rmSync(path, { force: true });
+      if (this.scratchFolder) rmSync(this.scratchFolder, { recursive: true, force: true });
     }
   }
 }

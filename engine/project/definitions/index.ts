@@ -3,7 +3,7 @@ import type { Report } from '../../syntax/diagnostics';
 import { record, type Fields, type Schema, type Values } from '../../syntax/schema';
 import type { YamlNode } from '../../syntax/yaml-tree';
 import type { Kind, ObjectFile } from '../object-files';
-import { datastoreKeys, type DatastoreOptions } from './datastore';
+import { checkedDatastore, datastoreKeys, type DatastoreOptions } from './datastore';
 import { formatKeys, formatOf } from './format';
 import { containerKeys, functionKeys, type ContainerOptions, type FunctionOptions } from './reusables';
 import {
@@ -57,7 +57,7 @@ export const READERS: { readonly [K in Kind]: Reader<Definitions[K]> } = {
   dataflow: reader(dataflowKeys, asRead),
   container: reader(containerKeys, asRead),
   function: reader(functionKeys, asRead),
-  datastore: reader(datastoreKeys, asRead),
+  datastore: reader(datastoreKeys, checkedDatastore),
   table: reader(tableKeys, tableOf),
   format: reader(formatKeys, formatOf),
 };

@@ -11,6 +11,7 @@ import {
   type Values,
 } from '../../syntax/schema';
 import { description, name, text, wholeNumber } from '../../syntax/values';
+import { allSettingsOf, type DatastoreOptions } from './datastore';
 import { smtpKeys } from './smtp';
 
 /** The version of the project files' format that this release reads and writes. */
@@ -56,7 +57,8 @@ export type Settings = Values<typeof settingsKeys>;
 export const SETTINGS: Schema<Settings> = record(settingsKeys);
 
 /** The secrets that a project's files name. */
-export function secretsIn({ smtp, configurations }: Settings): string[] {
-  const passwords = [smtp, ...configurations.map(({ value }) => value.smtp)].map((each) => each?.password);
+export function secretsIn(settings: Settings | undefined, datastores: readonly DatastoreOptions[]): string[] {
+  const mail = [settings?.smtp, ...(settings?.configurations ?? []).map(({ value }) => value.smtp)];
+  const passwords = [...mail, ...datastores.flatMap(allSettingsOf)].map((each) => each?.password);
   return [...new Set(passwords.flatMap((each) => (each && 'secret' in each ? [each.secret] : [])))];
 }

@@ -46,7 +46,7 @@ export const RUN_EFFECTS: Readonly<Record<string, Effect>> = {
     },
   },
   link_rows: figure('step or output', ({ links }, name = '') =>
-    links.find(({ link }) => sameName(link, name))?.rows.toString(),
+    links.find(({ link }) => sameName(link, name))?.rows?.toString(),
   ),
   rows_inserted: changed(({ inserts }) => inserts),
   rows_updated: changed(({ updates }) => updates),

@@ -19,8 +19,8 @@ export async function claimsOf(
       const database = frame.database(table.datastore, bench);
       await database.open('read');
       const isMissing = !(await database.describe(table));
-      if (isLoaded || isMissing) claims.push(database.nameOf(table));
-      if (isMissing && !(await database.hasSchema(table))) claims.push(database.nameOf({ ...table, name: '' }));
+      if (isLoaded || isMissing) claims.push(database.identityOf(table));
+      if (isMissing && !(await database.hasSchema(table))) claims.push(database.identityOf({ ...table, name: '' }));
     });
   for (const load of loads) if (load.kind === 'table') await claim(load.table, load.site, true);
   for (const node of nodesOf(links.map(({ relation }) => relation)))

@@ -40,6 +40,8 @@ export async function runDataflow(
   let seen: FlowFigures | undefined;
   const inspect = async (figures: FlowFigures): Promise<void> => {
     seen = figures;
+    // A dataflow that a server has refused is tried again.
+    broken.length = 0;
     for (const { name, value } of figures.labels) audited.declare(name, value);
     for (const rule of flow.audit.rules) broken.push(...(await judged(rule, audited, session)));
     const fatal = broken.find(({ rule }) => rule.onFail === 'fail');

@@ -2,14 +2,14 @@ import type { Flow } from '../../algebra/dataflow';
 import { failureOf, type Failure } from '../../algebra/failure';
 import type { Relation } from '../../algebra/relation';
 import type { Connection } from '../../connectors/duckdb/connection';
-import { planFlow } from '../../planner/plan';
+import { needsOf, planFlow } from '../../planner/plan';
 import { statement } from '../../sql/duckdb/statement';
 import type { FlowInputs } from './inputs';
 
 /** Computes what the dataflow's statement would, and loads nothing. Gives its failure, if it has one. */
 export async function dryRun(flow: Flow, inputs: FlowInputs, connection: Connection): Promise<Failure | undefined> {
   const { printer } = inputs;
-  const { roots, layout, counted, probes } = planFlow(flow, 0, inputs.stored);
+  const { roots, layout, counted, probes } = planFlow(flow, needsOf(flow), inputs.stored);
   const ask = (node: Relation, columns: Relation['columns']): string =>
     `SELECT max(hash(${['0', ...columns.map((column) => printer.scalars.nameOf(column))].join(', ')})) FROM ${printer.nameOf(node)}`;
   try {

@@ -1,21 +1,24 @@
-import type { Flow, Load } from '../../algebra/dataflow';
+import type { Flow, Link, Load } from '../../algebra/dataflow';
 import { failingAt } from '../../algebra/failure';
 import type { Relation } from '../../algebra/relation';
 import type { Value } from '../../algebra/scalar';
 import { tableName } from '../../algebra/storage';
 import { stopIfCancelled, type Connection } from '../../connectors/duckdb/connection';
-import { planFlow, type Plan } from '../../planner/plan';
+import { phasesOf, type Phases } from '../../planner/phases';
+import type { Placement } from '../../planner/placement';
+import { needsOf, planFlow, type Needs, type Plan } from '../../planner/plan';
 import { statement } from '../../sql/duckdb/statement';
 import { writeText } from '../../sql/duckdb/write-text';
 import { counted } from '../../syntax/counted';
 import type { FlowFigures, LinkCount } from '../../workspace/run-events';
-import { prepared } from '../prepared';
 import type { Commitment } from '../jobs/commitment';
+import { prepared } from '../prepared';
 import type { FlowWatcher } from '../watcher';
 import { claimsOf } from './claims';
 import { FileTargets } from './file-targets';
-import { FlowInputs, type Workplace } from './inputs';
+import { FlowInputs, type Caution, type Workplace } from './inputs';
 import type { Stopwatch } from './stopwatch';
+import { Subscriptions } from './subscriptions';
 import { TableTargets } from './table-targets';
 
 export interface Oversight {
@@ -26,161 +29,250 @@ export interface Oversight {
   inspect(figures: FlowFigures): Promise<void>;
 }
 
-/** Runs a dataflow as one statement, which feeds every target and counts every link. It is all or nothing. */
-export async function runFlow(flow: Flow, place: Workplace, oversight: Oversight): Promise<FlowFigures> {
-  const { frame, session } = place;
+/** Runs a dataflow: what can be pushed on its servers, and the rest as one statement of DuckDB's. It is all or nothing. */
+export async function runFlow(flow: Flow, outer: Workplace, oversight: Oversight): Promise<FlowFigures> {
+  const { frame, session } = outer;
   const paths = new Map<Load, string>();
   for (const load of flow.loads) {
     if (load.kind === 'file')
       paths.set(load, ((await session.evaluator.evaluate(load.path, frame, load.site)) ?? '').replaceAll('\\', '/'));
   }
   const perform = async (): Promise<FlowFigures> => {
+    const place = { ...outer, subscriptions: await Subscriptions.of(flow, outer) };
     const inputs = new FlowInputs(place, oversight.stopwatch);
     try {
       await oversight.watcher?.rehearse(inputs, place);
-      return await new FlowRun(flow, inputs, place, oversight).perform(paths);
+      const needs = needsOf(flow, {
+        traceRows: session.launch.traceRows,
+        isRemote: inputs.servers.isRemote,
+        isWanted: ({ name }) => session.counts(frame.object.name, name),
+      });
+      const logged = new Set<Relation>();
+      return await inputs.patiently((caution) =>
+        new FlowRun(flow, needs, inputs, logged, place, oversight).perform(paths, caution),
+      );
     } catch (error) {
       await oversight.watcher?.fail(error);
       throw error;
     }
   };
-  return session.turns.take(perform, await claimsOf(flow, paths, place));
+  return session.turns.take(perform, await claimsOf(flow, paths, outer));
 }
 
 class FlowRun {
-  private readonly plan: Plan;
   private readonly tables: TableTargets;
   private readonly files: FileTargets;
+  private readonly phases: Phases;
+  private readonly answers = new Map<Load | Relation, Value[]>();
+  /** The loads whose tables have got their rows. */
+  private readonly applied = new Set<Load>();
 
+  /** The `logged` samples are those of an earlier attempt. */
   constructor(
     private readonly flow: Flow,
+    private readonly needs: Needs,
     private readonly inputs: FlowInputs,
+    private readonly logged: Set<Relation>,
     private readonly place: Workplace,
     private readonly oversight: Oversight,
   ) {
-    this.plan = planFlow(flow, place.session.launch.traceRows, inputs.stored);
     this.tables = new TableTargets(place, oversight.stopwatch);
     this.files = new FileTargets(place);
+    this.phases = phasesOf(flow, [
+      ...flow.links.map(({ relation }) => relation),
+      ...needs.roots.map(({ relation }) => relation),
+    ]);
   }
 
-  async perform(paths: ReadonlyMap<Load, string>): Promise<FlowFigures> {
-    const { flow, inputs, plan, place, tables, files, oversight } = this;
+  async perform(paths: ReadonlyMap<Load, string>, caution: Caution): Promise<FlowFigures> {
+    const { flow, inputs, place, tables, files, oversight, phases } = this;
     try {
-      for (const load of flow.loads) {
+      for (const load of flow.loads)
         await failingAt(load.site, () =>
           load.kind === 'table' ? tables.add(load) : files.add(load, prepared(paths, load)),
         );
-      }
-      const roots = [...flow.links.map(({ relation }) => relation), ...plan.roots];
-      await inputs.open(roots, plan.layout);
-      this.show(
-        flow.links.flatMap((link) => {
-          const counter = plan.counterOf(link);
-          const isKnown = counter && 'inputs' in counter && counter.kind === 'file';
-          return isKnown ? [{ link: link.name, rows: inputs.rowsOf(counter) }] : [];
-        }),
-      );
+      const { plan, placement } = await this.planned(caution);
+      await inputs.fetch(placement, plan.layout);
+      await this.open(0, plan, placement);
+      this.show(this.linkCounts(plan));
       for (const { datastore } of inputs.missingTables)
         await place.frame.database(datastore, place.bench).open('write');
-      const answers = await this.compute(await tables.begin((database, table) => inputs.mayRead(database, table)));
-      for (const { link, lines } of plan.samples) {
-        for (const line of answers.get(lines) ?? [])
-          place.session.purpose.emit({ kind: 'row', object: place.frame.object.name, link, message: line ?? '' });
+      const mayBeRead = inputs.mayRead.bind(inputs);
+      const connection = await tables.begin({
+        pushed: placement.loads,
+        isCautious: caution.stages || phases.count > 1,
+        mayBeRead,
+      });
+      let labels: FlowFigures['labels'] = [];
+      for (let phase = 0; phase < phases.count; phase++) {
+        if (phase > 0) await this.open(phase, plan, placement);
+        const rows = await this.compute(phase, plan, placement, connection);
+        if (phase === phases.count - 1) {
+          labels = flow.audit.labels.map(({ name, value }) => ({ name, value: this.answers.get(value)?.[0] ?? null }));
+          this.show(this.linkCounts(plan));
+          await oversight.inspect({ links: this.linkCounts(plan), labels });
+        }
+        await this.load(rows);
       }
-      const labels = flow.audit.labels.map(({ name, value }) => ({ name, value: answers.get(value)?.[0] ?? null }));
-      const links = this.linkCounts(answers);
-      this.show(links);
-      await oversight.inspect({ links, labels });
-      await tables.finish(inputs.missingTables, oversight.commitment.marker);
+      const { step, token } = oversight.commitment.marker;
+      await tables.note('commits', step, token);
+      for (const [name, position] of place.subscriptions?.reached ?? []) await tables.note('positions', name, position);
       await files.finish();
-      const figures = { links: links.map((link) => this.withTally(link)), labels };
+      const figures = { links: this.linkCounts(plan).map((link) => this.withTally(link)), labels };
       await oversight.watcher?.beforeCommit();
       await this.commit(figures);
+      await place.subscriptions?.confirm();
       return figures;
     } finally {
-      tables.rollBack();
+      await tables.rollBack();
       files.removeTemporaries();
     }
   }
 
-  private show(links: readonly LinkCount[]): void {
-    this.place.session.launch.onActivity?.({ kind: 'counts', object: this.place.frame.object.name, links });
+  private async planned({ pushing }: Caution): Promise<{ plan: Plan; placement: Placement }> {
+    const { flow, needs, inputs, phases } = this;
+    const links = flow.links.map(({ relation }) => relation);
+    await inputs.addConstants([...links, ...needs.roots.map(({ relation }) => relation)]);
+    const placement = await inputs.servers.placement(needs.roots, { pushing, writes: true, phases });
+    return { placement, plan: planFlow(flow, needs, inputs.stored, placement) };
   }
 
-  /** The statement's rows are a number and a value: the count of each load and counted node, and the values of each probe. */
-  private async compute(connection: Connection): Promise<Map<Load | Relation, Value[]>> {
-    const { flow, inputs, plan, tables, files } = this;
+  /** Opens what DuckDB reads in this phase, and keeps what later ones read again. */
+  private async open(phase: number, plan: Plan, placement: Placement): Promise<void> {
+    const { flow, inputs, phases } = this;
+    const links = placement.hosts.size > 0 ? [] : flow.links.map(({ relation }) => relation);
+    const kept = [...phases.kept].filter((node) => phases.of(node) === phase);
+    await inputs.open([...[...links, ...plan.roots].filter((node) => phases.of(node) === phase), ...kept], plan.layout);
+    for (const node of kept) await inputs.keep(node, plan.layout);
+  }
+
+  private show(links: readonly LinkCount[]): void {
+    const known = links.filter(({ rows }) => rows !== undefined);
+    this.place.session.launch.onActivity?.({ kind: 'counts', object: this.place.frame.object.name, links: known });
+  }
+
+  /**
+   * The statement's rows are a number and a value: the count of each load and counted node, and the values of each probe.
+   * Gives the number of rows for each table load of the phase, as far as DuckDB knows it.
+   */
+  private async compute(
+    phase: number,
+    plan: Plan,
+    placement: Placement,
+    connection: Connection,
+  ): Promise<Map<Load, number>> {
+    const { flow, inputs, tables, files, answers, place } = this;
     const { printer } = inputs;
-    const definitions = printer.definitions(plan.roots, plan.layout);
+    const isDue = (node: Relation): boolean => this.phases.of(node) === phase;
+    const [roots, loads] = [plan.roots.filter(isDue), flow.loads.filter(({ rows }) => isDue(rows))];
+    const definitions = printer.definitions(roots, plan.layout);
+    const asked: (Load | Relation)[] = [];
     const queries: string[] = [];
-    const ask = (value: string, from: string): number =>
-      queries.push(`SELECT ${queries.length}, CAST(${value} AS VARCHAR) FROM ${from}`);
+    const ask = (what: Load | Relation, value: string, from: string): number =>
+      queries.push(`SELECT ${asked.push(what) - 1}, CAST(${value} AS VARCHAR) FROM ${from}`);
     const namesOf = ({ columns }: Relation): string[] => columns.map((column) => printer.scalars.nameOf(column));
-    for (const load of flow.loads) {
+    for (const load of loads.filter((each) => !placement.loads.has(each))) {
       const [name, rows] = [`load${queries.length}`, printer.nameOf(load.rows)];
       const body =
         load.kind === 'file'
           ? files.of(load).writer.statement(rows, namesOf(load.rows))
-          : `${await tables.insertFor(load)} SELECT * FROM ${rows}`;
-      definitions.push(`${name} (n) AS (\n  ${printer.scalars.sited(body, load.site)}\n)`);
-      ask('n', name);
+          : tables.statementOf(load)?.(rows, namesOf(load.rows));
+      definitions.push(`${name} (n) AS (\n  ${printer.scalars.sited(body ?? '', load.site)}\n)`);
+      ask(load, 'n', name);
     }
-    for (const node of plan.counted) ask('count(*)', printer.nameOf(node));
-    for (const probe of plan.probes)
+    for (const node of plan.counted.filter(isDue)) ask(node, 'count(*)', printer.nameOf(node));
+    for (const probe of plan.probes.filter(isDue))
       ask(
+        probe,
         probe.columns.map((column) => writeText(printer.scalars.nameOf(column), column.type)).join(),
         printer.nameOf(probe),
       );
 
-    const asked = [...flow.loads, ...plan.counted, ...plan.probes];
     try {
       const rows =
         asked.length > 0
           ? await this.oversight.stopwatch.timer()('query', () => connection.rows(statement(definitions, queries, 2)))
           : [];
       inputs.confirm();
-      const values = asked.map((): Value[] => []);
-      for (const [at, value = null] of rows) values[Number(at)]?.push(value);
-      return new Map(asked.map((each, at) => [each, values[at] ?? []]));
+      for (const each of asked) answers.set(each, []);
+      for (const [at, value = null] of rows) answers.get(asked[Number(at)] as Load | Relation)?.push(value);
     } catch (error) {
-      tables.rollBack();
-      throw await inputs.failureOf(tables.violation(error) ?? error, plan.roots);
+      await tables.rollBack();
+      throw await inputs.failureOf(tables.violation(error) ?? error, roots);
+    }
+    for (const { link, lines } of plan.samples.filter(
+      (sample) => isDue(sample.lines) && !this.logged.has(sample.lines),
+    )) {
+      this.logged.add(lines);
+      for (const line of prepared(answers, lines))
+        place.session.purpose.emit({ kind: 'row', object: place.frame.object.name, link, message: line ?? '' });
+    }
+    return new Map(
+      loads.filter(({ kind }) => kind === 'table').map((load) => [load, Number(answers.get(load)?.[0] ?? 0)]),
+    );
+  }
+
+  private async load(rows: ReadonlyMap<Load, number>): Promise<void> {
+    const { tables, inputs } = this;
+    await tables.gather(rows);
+    await tables.apply(rows, inputs.missingTables);
+    for (const load of rows.keys()) {
+      this.applied.add(load);
+      if (load.kind === 'table' && load.rejects)
+        await inputs.refuse(load.rejects.refusals, tables.tallyOf(load).refusals);
     }
   }
 
-  private linkCounts(answers: ReadonlyMap<Load | Relation, Value[]>): LinkCount[] {
-    const { flow, inputs, plan, files } = this;
-    const countOf = (counter: Load | Relation | undefined): number => {
-      if (!counter) return 1;
-      if ('inputs' in counter && counter.kind === 'file') return inputs.rowsOf(counter);
-      const earlier = 'rows' in counter && counter.kind === 'file' ? files.of(counter).writer.earlierRows : 0;
-      return Number(prepared(answers, counter)[0]) - earlier;
-    };
+  /** As far as they are known. */
+  private linkCounts(plan: Plan): LinkCount[] {
+    const { flow, files } = this;
     return flow.links.map((link) => {
       const load = flow.loads.find(({ step }) => step === link.name);
       const target = load && (load.kind === 'table' ? tableName(load.table) : files.of(load).file.name);
-      return { link: link.name, rows: countOf(plan.counterOf(link)), target };
+      return { link: link.name, rows: this.countOf(link, plan), target };
     });
+  }
+
+  private countOf(link: Link, plan: Plan): number | undefined {
+    const counter = plan.counterOf(link);
+    const answerFor = (asked: Load | Relation, less = 0): number | undefined =>
+      this.answers.get(asked)?.map((count) => Number(count) - less)[0];
+    switch (counter.kind) {
+      case 'one':
+        return 1;
+      case 'unknown':
+        return undefined;
+      case 'read':
+        return this.inputs.rowsOf(counter.node);
+      case 'counted':
+      case 'probe':
+        return answerFor(counter.node);
+      case 'load': {
+        const { load } = counter;
+        if (load.kind === 'file') return answerFor(load, this.files.of(load).writer.earlierRows);
+        return this.applied.has(load) ? this.tables.tallyOf(load).rows : answerFor(load);
+      }
+    }
   }
 
   private withTally(link: LinkCount): LinkCount {
     const load = this.flow.loads.find(({ step }) => step === link.link);
     if (load?.kind !== 'table') return load ? { ...link, inserts: link.rows, updates: 0, deletes: 0 } : link;
-    const { unmatched, ...tally } = this.tables.tallyOf(load, link.rows);
+    const { unmatched, inserts, updates, deletes } = this.tables.tallyOf(load);
     const message = `${load.site.label}: ${counted(unmatched, 'row')} to update or delete had no stored row in ${link.target}.`;
     if (unmatched > 0) this.place.session.say('warning', this.place.frame, message);
-    return { ...link, ...tally };
+    return { ...link, inserts, updates, deletes };
   }
 
   /** Files take their places first, because that can be undone if a database then refuses. */
   private async commit(figures: FlowFigures): Promise<void> {
     const { tables, files } = this;
     stopIfCancelled(this.place.session.launch);
-    const settle = this.oversight.commitment.announce(
-      figures,
-      tables.loadedDatabases.map(({ file }) => file),
-      files.changes,
-    );
+    const databases = tables.loadedDatabases.map(({ database, isMarked }) => ({
+      ...database.address,
+      ...(!isMarked && { isUnmarked: true }),
+    }));
+    const settle = this.oversight.commitment.announce(figures, databases, files.changes);
     try {
       await files.publish();
       await tables.commit();

@@ -1,8 +1,10 @@
 import type { DuckDBMaterializedResult } from '@duckdb/node-api';
-import type { Relation } from '../../algebra/relation';
+import { number } from '../../algebra/build';
+import { limit, type Relation } from '../../algebra/relation';
 import type { Value } from '../../algebra/scalar';
 import { textBatches } from '../../connectors/duckdb/result-text';
-import { checksOf, layoutOf } from '../../planner/layout';
+import { checksOf, layoutOf, type Root } from '../../planner/layout';
+import { fetchedIn } from '../../planner/placement';
 import { statement } from '../../sql/duckdb/statement';
 import { writeText } from '../../sql/duckdb/write-text';
 import type { Frame } from '../frame';
@@ -30,10 +32,17 @@ export function select(
   return session.withBench(async (bench) => {
     const checks = checksOf([relation]);
     const roots = [relation, ...checks];
-    const layout = layoutOf(roots.map((root) => ({ relation: root, needs: 'order' })));
+    const wanted = roots.map((root): Root => ({ relation: root, needs: 'order' }));
     const { heads, lead = '' } = selection;
     const inputs = new FlowInputs({ frame: frame.with({ bench }), session, bench, heads });
     for (const [node, query] of selection.stored ?? []) inputs.store(node, query);
+    await inputs.addConstants(roots);
+    const layout = await inputs.patiently(async ({ pushing }) => {
+      const placement = await inputs.servers.placement(wanted, { pushing, writes: false });
+      const own = layoutOf(wanted, fetchedIn(placement));
+      await inputs.fetch(placement, own);
+      return own;
+    });
     await inputs.open(roots, layout);
     const { printer } = inputs;
     const names = relation.columns.map((column) => printer.scalars.nameOf(column));
@@ -56,13 +65,14 @@ export function select(
 /** The first rows of a relation, as text. */
 export async function selectRows(
   relation: Relation,
-  limit: number,
+  most: number,
   frame: Frame,
   session: Session,
 ): Promise<DuckDBMaterializedResult> {
   const values = (names: readonly string[]): string[] =>
     relation.columns.map(({ type }, at) => writeText(names[at] ?? '', type));
-  return (await select(relation, { values, ending: () => `LIMIT ${limit}` }, frame, session)).result;
+  return (await select(limit(relation, number(most), relation.site), { values, ending: () => '' }, frame, session))
+    .result;
 }
 
 export async function selectValue(relation: Relation, frame: Frame, session: Session): Promise<Value> {

@@ -1,4 +1,4 @@
-import type { Timer } from '../../connectors/duckdb/staged-load';
+import type { Timer } from '../../connectors/database';
 import type { StatementTime } from '../../workspace/run-events';
 
 export function secondsSince(started: number): number {

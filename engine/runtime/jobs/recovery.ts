@@ -1,12 +1,13 @@
 import { hostname } from 'node:os';
 import { Failure } from '../../algebra/failure';
-import { hasMarker } from '../../connectors/duckdb/markers';
+import { environmentOf } from '../../project/environment';
 import { outlineOf, stepAt } from '../../project/meaning';
 import { START, type ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
 import { nameKey, sameName } from '../../syntax/names';
 import { readJournal, type Committing, type JournalEntry, type StoredJournal } from '../../workspace/journal-file';
 import { latestRunOf } from '../../workspace/run-log';
+import { Frame } from '../frame';
 import type { Launch } from '../launch';
 import { Session } from '../session';
 import { fingerprintOf } from './journal';
@@ -47,7 +48,7 @@ export async function recoveryOf(
     );
   }
 
-  const { entries, undone } = await settled(journal.entries, launch, refuse);
+  const { entries, undone } = await settled(journal.entries, { ...launch, configuration }, refuse);
   const all = new Progress(entries);
   for (const entry of all.entries) checkUnchanged(entry, launch.project, refuse);
   const changed = (launch.set ?? [])
@@ -97,6 +98,11 @@ async function settled(
   const committed = all.filter((entry) => entry.kind === 'committing' && !open.has(entry.token)) as Committing[];
   const undone: Committing[] = [];
   for (const entry of open.values()) {
+    const unmarked = entry.databases.find(({ isUnmarked }) => isUnmarked);
+    if (unmarked)
+      throw refuse(
+        `it ended while ${entry.object} was committing, and ${unmarked.datastore} keeps no record of commits. See whether its rows are there, and then ${START_AFRESH}.`,
+      );
     const loaded = await databasesLoadedBy(entry, launch);
     if (loaded.length > 0 && loaded.length < entry.databases.length) {
       const others = entry.databases.map(({ datastore }) => datastore).filter((name) => !loaded.includes(name));
@@ -118,8 +124,20 @@ function databasesLoadedBy({ databases, token }: Committing, launch: Launch): Pr
   return Session.use(launch, { emit: () => undefined }, (session) =>
     session.withBench(async (bench) => {
       const loaded: string[] = [];
-      for (const { datastore, written } of databases)
-        if (await hasMarker(bench.database(datastore, written), bench.connection, token)) loaded.push(datastore);
+      for (const { datastore, written, variables = [] } of databases) {
+        const environment = {
+          ...environmentOf(launch.project.sources, launch.configuration),
+          substitutions: new Map(variables.map(([name, value]) => [nameKey(name), value ?? undefined])),
+          secrets: new Map(launch.secrets),
+        };
+        const frame = Frame.root(datastore, environment, undefined);
+        for (const [name, value] of variables) frame.declare(name, value);
+        const database =
+          written === undefined
+            ? frame.database(datastore, bench)
+            : bench.database({ type: 'duckdb', address: { datastore, written }, schemas: new Map() });
+        if (await database.hasMarker(token)) loaded.push(datastore);
+      }
       return loaded;
     }),
   );

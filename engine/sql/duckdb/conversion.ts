@@ -1,5 +1,5 @@
-import { commonType } from '../../algebra/type-rules';
-import { hasDate, isExact, isInteger, sameType, typeName, type Type } from '../../algebra/types';
+import { isWidening } from '../../algebra/type-rules';
+import { hasDate, isExact, isInteger, typeName, type Type } from '../../algebra/types';
 import type { Operand } from '../dialect';
 import { cast, inRange, literal, raise, share, shown, sqlType, text } from './basics';
 import { readText } from './read-text';
@@ -21,14 +21,6 @@ export function conversion({ sql, type: from, value: known }: Operand, to: Type,
     const attempt = `TRY_CAST(${narrowed(value, from, to)} AS ${sqlType(to)})`;
     return orElse(attempt, raise`Overflow: ${writeText(value, from)} does not fit ${name}.`);
   });
-}
-
-/** Whether `to` holds every value of `from` as it is. */
-export function isWidening(from: Type, to: Type): boolean {
-  const common = commonType(from, to);
-  const capped =
-    from.kind === 'decimal' && to.kind === 'decimal' && from.precision - from.scale > to.precision - to.scale;
-  return common !== undefined && sameType(common, to) && !capped;
 }
 
 function limited(sql: string, to: Type): string {

@@ -5,7 +5,6 @@ import { conversion } from './conversion';
 import { procedures } from './procedures';
 
 export const duckdb: Dialect = {
-  name: 'duckdb',
   typeName: sqlType,
   literal,
   conversion,

@@ -23,7 +23,8 @@ export function checkFit(input: Input, column: Column, declared: DeclaredColumn,
       { type: typeName(type) },
     );
   }
-  if (declared.nullable || input.roles.get(column) === 'generated') return;
+  if (declared.nullable || declared.isIdentity || declared.isComputed || input.roles.get(column) === 'generated')
+    return;
   // Few formats say that their keys are never empty, so a key counts only where the dataflow itself makes it NULL.
   const nulls = nullsIn(input.relation, column);
   if (nulls < (declared.isKey ? Nulls.Made : Nulls.Declared)) return;
@@ -37,7 +38,9 @@ export function checkFit(input: Input, column: Column, declared: DeclaredColumn,
 /** A table that Rowline makes has no defaults, so a required column that the input lacks fails each insert. */
 export function checkRequired(input: Input, table: Table, span: Span, report: Report): void {
   if (input.columns.some(isUnknownColumns)) return;
-  for (const { name } of table.columns.filter((each) => !each.nullable && !findNamed(input.columns, each.name))) {
+  for (const { name } of table.columns.filter(
+    (each) => !each.nullable && !each.isIdentity && !findNamed(input.columns, each.name),
+  )) {
     report('may-be-null', span, `The column '${name}' is required, and ${input.name} lacks it. Add it in a query.`);
   }
 }

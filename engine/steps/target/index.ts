@@ -1,9 +1,10 @@
 import { KNOWN_EXTENSIONS } from '../../algebra/storage';
-import { optional, type Values } from '../../syntax/schema';
-import { choice, name, path, sql } from '../../syntax/values';
+import { defaulted, optional, type Values } from '../../syntax/schema';
+import { choice, name, path, sql, wholeNumber } from '../../syntax/values';
 import { columnNames } from '../columns';
-import { from, stepType } from '../step';
+import { from, refuseKeys, stepType } from '../step';
 import { fileLoad } from './file';
+import { faultyRejects } from './rejects';
 import { tableLoad } from './table';
 
 const keys = {
@@ -22,6 +23,15 @@ const keys = {
   ),
   before: optional(sql, "SQL to run in the load's transaction, before the rows are loaded."),
   after: optional(sql, "SQL to run in the load's transaction, after the rows are loaded."),
+  commit_every: optional(
+    wholeNumber,
+    'For an upsert: commits after so many rows. A failure then leaves the earlier ones loaded.',
+  ),
+  on_error: defaulted(
+    choice('fail', 'reject'),
+    'fail',
+    'What a row does that the table cannot take: stop the dataflow, or go to the output `rejects`, with a column `error`.',
+  ),
 };
 export type TargetOptions = Values<typeof keys>;
 
@@ -33,7 +43,12 @@ export const target = stepType({
   forms: [['table'], ['file']],
   bind(options, step) {
     const input = step.input(options.from);
-    const load = options.table ? tableLoad(options.table, input, options, step) : fileLoad(input, options, step);
-    return { load, takes: (load?.kind === 'table' ? load.table : load?.format)?.columns };
+    if (options.table) {
+      const result = tableLoad(options.table, input, options, step);
+      return result ? { ...result, takes: result.load.table.columns } : faultyRejects(options, step);
+    }
+    refuseKeys(options, ['commit_every', 'on_error'], 'is for a table, and this target writes a file', step);
+    const load = fileLoad(input, options, step);
+    return { load, takes: load?.format?.columns };
   },
 });

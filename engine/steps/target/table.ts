@@ -10,16 +10,17 @@ import { canChangeRows } from '../../idioms/stream';
 import { findNamed } from '../../syntax/names';
 import type { Located } from '../../syntax/place';
 import { namesIn } from '../changes/table-columns';
-import { placeIn, refuseKeys, siteIn, type Input, type Step } from '../step';
+import { placeIn, refuseKeys, siteIn, type Input, type NamedOutput, type Step } from '../step';
 import { checkRequired } from './fitting';
 import { declaredLike, matched } from './matching';
+import { rejecting } from './rejects';
 
 export function tableLoad(
   reference: Located<string>,
   input: Input,
   options: TargetOptions,
   step: Step,
-): TableLoad | undefined {
+): { load: TableLoad; named?: NamedOutput[] } | undefined {
   refuseKeys(options, ['file', 'format'], 'is for a file, and this target loads a table', step);
   const {
     mode = 'apply',
@@ -31,6 +32,10 @@ export function tableLoad(
   }
   const table = mode === 'recreate' ? step.recreatedTable(reference, declaredLike(input)) : step.table(reference);
   if (!table) return undefined;
+  if (mode !== 'upsert')
+    refuseKeys(options, ['commit_every'], 'needs `mode: upsert`, which can be run again after a failure', step);
+  if (options.commit_every === 0)
+    step.report('bad-value', options.keySpans.commit_every ?? span, 'The number of rows has to be 1 or more.');
   const isEmptied = mode === 'replace' || mode === 'recreate';
   if (isEmptied) refuseKeys(options, ['keys'], `means nothing with \`mode: ${mode}\`, which only inserts`, step);
   if (isEmptied && canChangeRows(input)) {
@@ -54,9 +59,11 @@ export function tableLoad(
     );
   };
   const unchanged = mode === 'apply' && !options.before ? unchangedIn(table, keys ?? [], input) : [];
-  const mappings = matched(input, table.columns, tableName(table), span, step).map(({ column, declared, value }) => {
+  const pairs = matched(input, table.columns, tableName(table), span, step);
+  const written = pairs.filter(({ declared }) => !declared.isComputed);
+  const mappings = written.map(({ column, declared, value }) => {
     const [isKey, isGenerated] = [keys?.includes(declared.name), input.roles.get(column) === 'generated'];
-    const checked = declared.nullable ? value : required(value);
+    const checked = declared.nullable || declared.isIdentity ? value : required(value);
     // A value that the row's operation does not store need not be sound.
     const needed = isKey
       ? checked
@@ -65,13 +72,13 @@ export function tableLoad(
         : unless(checked, 'delete');
     return {
       isKey,
-      isWritten: !isGenerated && !unchanged.includes(column),
+      isWritten: !isGenerated && !declared.isIdentity && !unchanged.includes(column),
       ...mapping(declared.name, needed, placeIn(step, span)),
     };
   });
   const inserts = mode !== 'apply' || input.operations.some((each) => each === 'normal' || each === 'insert');
   const isMatched =
-    mappings.length ===
+    pairs.length ===
     input.columns.filter((each) => input.roles.get(each) !== 'bookkeeping' || findNamed(table.columns, each.name))
       .length;
   if (inserts && isMatched && (table.create || mode === 'recreate')) checkRequired(input, table, span, step.report);
@@ -88,19 +95,25 @@ export function tableLoad(
       text: constant(bindSql(options[key].value, step.scope)),
       site: siteIn(step, key, options[key].span),
     };
-  const rows = project(input.relation, [...mappings, ...(changes ? [marking] : [])], step.site);
+  const all = [...mappings, ...(changes ? [marking] : [])];
+  const { named, ...rows } =
+    options.on_error === 'reject'
+      ? rejecting(input, all, step)
+      : { rows: project(input.relation, all, step.site), named: undefined };
   const site = { ...step.site, span: reference.span };
-  return {
+  const load: TableLoad = {
     kind: 'table',
     step: step.link,
     table,
     mode,
-    rows,
+    ...rows,
     changes,
+    commitEvery: options.commit_every,
     before: sqlOf('before'),
     after: sqlOf('after'),
     site,
   };
+  return { load, named };
 }
 
 /** They count only where an update finds the very row that they were read from. */
@@ -117,6 +130,7 @@ function keysOf(table: Table, input: Input, options: TargetOptions, step: Step):
   const span = options.keySpans.keys ?? options.from.span;
   const keys = options.keys ? namesIn(table, options.keys, step, input) : table.keys;
   const lacking = keys?.find((key) => !findNamed(input.columns, key));
+  const computed = keys?.find((key) => findNamed(table.columns, key)?.isComputed);
   const { versionedBy } = input;
   if (keys?.length === 0) {
     step.report(
@@ -129,6 +143,12 @@ function keysOf(table: Table, input: Input, options: TargetOptions, step: Step):
       'unknown-column',
       span,
       `${input.name} lacks '${lacking}', which is in the key of ${tableName(table)}. Add it, or give other 'keys'.`,
+    );
+  } else if (computed !== undefined) {
+    step.report(
+      'bad-value',
+      span,
+      `'${computed}' is computed by the database, and cannot find a row. Give other 'keys'.`,
     );
   } else if (keys && versionedBy && !versionedBy.some((name) => keys.includes(name))) {
     const advice =

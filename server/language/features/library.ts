@@ -42,7 +42,10 @@ function projectInfo(folder: string, drafts: Drafts): ProjectInfo {
   return {
     folder,
     configurations: namesOf(settings?.configurations ?? []),
-    secrets: settings ? secretsIn(settings) : [],
+    secrets: secretsIn(
+      settings,
+      sources.all('datastore').flatMap((object) => sources.definition('datastore', object).value ?? []),
+    ),
     objects: [...sources.index.byFile.values(), ...templates],
     formatted: formattedFiles(sources),
   };

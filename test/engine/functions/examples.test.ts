@@ -25,7 +25,11 @@ describe("the manual's examples", () => {
     const lacking = FUNCTIONS.filter(
       ({ name, examples }) => !examples.some(([example]) => example.includes(`${name}(`)),
     );
-    assert.deepEqual(lacking, []);
+    // DuckDB has no procedures to call. The servers' contract suite has examples.
+    assert.deepEqual(
+      lacking.map(({ name }) => name),
+      ['call_procedure'],
+    );
   });
 
   for (const { examples } of Object.values(scalar).flat()) {

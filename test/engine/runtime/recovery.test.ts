@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { JOURNAL_VERSION } from '../../../engine/workspace/journal-file';
 import { eventually, rowline, start } from '../../support/command-line';
 import { CLI } from '../../../scripts/paths';
 import { tableFile } from '../../support/flows';
@@ -236,7 +237,7 @@ describe('a recovery', () => {
         .map((line) => `${JSON.stringify(line)}\n`)
         .join(''),
     });
-    await refused(sandbox.write(stored(2)).recover(), /Update Rowline/);
+    await refused(sandbox.write(stored(JOURNAL_VERSION + 1)).recover(), /Update Rowline/);
     utimesSync(join(sandbox.write(stored(1)).folder, '.rowline/recovery/job.4.jsonl'), 0, 0);
     assert.deepEqual((await sandbox.recover()).printed, ['42']);
   });
