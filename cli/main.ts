@@ -3,12 +3,14 @@ import { failureOf } from '../engine/algebra/failure';
 import { threadsForBranches } from '../engine/workspace/threads';
 import { version } from '../package.json';
 import { dap } from './commands/dap';
+import { explain } from './commands/explain';
 import { importing } from './commands/import';
 import { init } from './commands/init';
 import { log } from './commands/log';
 import { lsp } from './commands/lsp';
 import { preview } from './commands/preview';
 import { query } from './commands/query';
+import { reconcile } from './commands/reconcile';
 import { run } from './commands/run';
 import { trace } from './commands/trace';
 import { validate } from './commands/validate';
@@ -24,7 +26,8 @@ const program = new Command('rowline')
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 addSharedOptions(program);
-for (const add of [init, validate, run, preview, trace, query, log, importing, lsp, dap]) add(program);
+for (const add of [init, validate, run, preview, trace, explain, query, log, importing, reconcile, lsp, dap])
+  add(program);
 
 // A reader such as `head` may leave early. That must not stop a load.
 for (const stream of [process.stdout, process.stderr]) {

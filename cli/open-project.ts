@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Failure, failureOf } from '../engine/algebra/failure';
 import { PROJECT_FILE } from '../engine/project/object-files';
 import type { Project } from '../engine/project/project';
 import type { Launch } from '../engine/runtime/launch';
 import { isError } from '../engine/syntax/diagnostics';
+import type { FileChanges } from '../engine/tools/tables/types';
 import { problemsIn, problemText } from '../engine/workspace/problems';
 import { findProjectFolder, loadProject } from '../engine/workspace/project-folder';
 import { placeText } from '../engine/workspace/run-events';
@@ -32,6 +33,25 @@ export function requireValid(project: Project, files: readonly string[]): void {
   const problems = problemsIn(project, files);
   for (const problem of problems) console.error(problemText(problem));
   if (problems.some(isError)) throw new Failure('execution', 'Nothing was run, because of the errors above.');
+}
+
+/** The same for the files that a datastore needs. One that is missing is refused where it is used. */
+export function requireDatastore(project: Project, name: string): void {
+  const object = project.sources.find('datastore', name);
+  requireValid(project, object ? project.filesNeededBy(object) : [PROJECT_FILE]);
+}
+
+export function writeChanges(
+  { folder, project }: { folder: string; project: Project },
+  { texts, notes }: FileChanges,
+  progress: Progress,
+): void {
+  for (const [file, text] of texts) {
+    const isNew = !project.sources.has(file);
+    writeFileSync(join(folder, file), text, { flag: isNew ? 'wx' : 'w' });
+    progress.say(`${isNew ? 'Made' : 'Updated'} ${file}.`);
+  }
+  for (const note of notes) progress.say(`warning: ${note}`);
 }
 
 /** Does work on rows, which shows its progress and which Ctrl-C cancels. */

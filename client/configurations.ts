@@ -9,6 +9,8 @@ export const BASE = 'Base settings';
 /** The configuration that Execute and View Data use in each project. The status bar shows it. */
 export class Configurations implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem('rowline.configuration', vscode.StatusBarAlignment.Left);
+  private readonly changing = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changing.event;
 
   constructor(
     private readonly memory: vscode.Memento,
@@ -40,6 +42,7 @@ export class Configurations implements vscode.Disposable {
     });
     if (chosen === another) await vscode.commands.executeCommand('rowline.newConfiguration');
     else if (chosen) await this.memory.update(`configuration ${project.folder}`, chosen.name);
+    this.changing.fire();
     await this.show();
   }
 

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { titleOf } from '../engine/designer/names';
 import { Configurations } from './configurations';
+import { DatastoreCommands } from './datastores';
 import { Debugging } from './debug';
 import { Designers } from './designer';
-import { DIAGRAM, openText, uriOf, type Given } from './files';
+import { DIAGRAM, openText, uriOf, type Given, type LibraryItem } from './files';
 import { importFile } from './import-file';
 import { LanguageServer } from './language-server';
 import { Library } from './library';
@@ -37,6 +38,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const designers: Designers = new Designers(services, runs, data, debugging);
   const runPage = new RunPage(context, designers);
   const executor = new Executor(services, runs);
+  const datastores = new DatastoreCommands(services);
   const settled =
     <Args extends unknown[]>(command: (...args: Args) => unknown) =>
     async (...args: Args): Promise<unknown> =>
@@ -62,6 +64,13 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       data.command(file, typeof link === 'string' ? link : undefined),
     ),
     importFile: (file?: Given) => importFile(services, file instanceof vscode.Uri ? file : undefined),
+    displayOptimizedSql: settled((file?: Given) => datastores.displaySql(file)),
+    testConnection: settled((file?: Given) => datastores.test(file)),
+    importTables: settled((file?: Given) => datastores.importTables(file)),
+    importTable: ({ datastore, name }: LibraryItem) => datastores.importTables(datastore, name),
+    reconcile: settled((file?: Given) => datastores.reconcile(file)),
+    fillColumns: settled((file: Given, step: string) => datastores.fillColumns(file, step)),
+    refreshDatabases: () => library.refresh(),
     selectConfiguration: () => configurations.select(),
     storeSecret: () => secrets.store(),
     deleteSecret: () => secrets.delete(),
@@ -82,6 +91,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     data,
     runPage,
     executor,
+    datastores,
     ...Object.entries(commands).map(([name, perform]) => vscode.commands.registerCommand(`rowline.${name}`, perform)),
     ...showRuns(services, runs, runPage),
     vscode.window.registerCustomEditorProvider(DIAGRAM, designers, kept),

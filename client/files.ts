@@ -13,6 +13,10 @@ export interface LibraryItem extends vscode.TreeItem {
   readonly children?: LibraryItem[];
   /** The object's full name. */
   readonly name?: string;
+  /** For children that take a connection to list. */
+  load?(): Promise<LibraryItem[]>;
+  /** For a table in a database: its datastore's file. */
+  readonly datastore?: vscode.Uri;
 }
 
 export function uriOf(given: Given): vscode.Uri | undefined {

@@ -5,6 +5,7 @@ import { titleOf } from '../engine/designer/names';
 import { counted } from '../engine/syntax/counted';
 import { sameName } from '../engine/syntax/names';
 import type { ProjectInfo } from '../server/language/protocol';
+import { DatabaseBrowser } from './datastores/browser';
 import { DIAGRAM, uriIn, type LibraryItem } from './files';
 import type { Services } from './services';
 
@@ -17,10 +18,20 @@ const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 export class Library implements vscode.TreeDataProvider<LibraryItem>, vscode.TreeDragAndDropController<LibraryItem> {
   readonly dragMimeTypes = ['text/uri-list'];
   readonly dropMimeTypes = [];
-  readonly onDidChangeTreeData: vscode.Event<void>;
+  private readonly changing = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changing.event;
+  private readonly browser: DatabaseBrowser;
 
   constructor(private readonly services: Services) {
-    this.onDidChangeTreeData = services.server.onDidChange;
+    this.browser = new DatabaseBrowser(services);
+    const events = [services.server.onDidChange, services.configurations.onDidChange];
+    services.context.subscriptions.push(...events.map((event) => event(() => this.changing.fire())));
+  }
+
+  /** Asks the databases again. */
+  refresh(): void {
+    this.browser.forget();
+    this.changing.fire();
   }
 
   async getTreeItem(item: LibraryItem): Promise<LibraryItem> {
@@ -31,11 +42,11 @@ export class Library implements vscode.TreeDataProvider<LibraryItem>, vscode.Tre
   }
 
   async getChildren(parent?: LibraryItem): Promise<LibraryItem[]> {
-    if (parent) return parent.children ?? [];
+    if (parent) return parent.load?.() ?? parent.children ?? [];
     const all = await this.services.projects.all();
     const [only, other] = all;
-    if (only && !other) return groupsOf(only);
-    return all.map((project) => group(project.folder, basename(project.folder), groupsOf(project), true));
+    if (only && !other) return groupsOf(only, this.browser);
+    return all.map((project) => group(project.folder, basename(project.folder), groupsOf(project, this.browser), true));
   }
 
   handleDrag(items: readonly LibraryItem[], transfer: vscode.DataTransfer): void {
@@ -45,16 +56,21 @@ export class Library implements vscode.TreeDataProvider<LibraryItem>, vscode.Tre
   }
 }
 
-function groupsOf({ folder, objects }: ProjectInfo): LibraryItem[] {
+function groupsOf(project: ProjectInfo, browser: DatabaseBrowser): LibraryItem[] {
+  const { folder, objects } = project;
   const sorted = objects.toSorted((a, b) => a.name.localeCompare(b.name));
   const tablesOf = (datastore: string): LibraryItem[] =>
     sorted
       .filter(({ kind, name }) => kind.endsWith('table') && sameName(name.replace(/\..*/, ''), datastore))
       .map((table) => ({ ...itemOf(folder, table), label: table.name.slice(datastore.length + 1) }));
+  const partsOf = (datastore: ProjectObject): LibraryItem[] => [
+    ...tablesOf(datastore.name),
+    browser.itemFor(project, datastore.file, itemOf(folder, datastore)),
+  ];
   return GROUPS.map((wanted) => {
     const items = sorted
       .filter(({ kind }) => kind === wanted)
-      .map((object) => itemOf(folder, object, wanted === 'datastore' ? tablesOf(object.name) : []));
+      .map((object) => itemOf(folder, object, wanted === 'datastore' ? partsOf(object) : []));
     const label = `${titleOf(wanted)}s`;
     return group(`${folder} ${wanted}`, label, items, items.length <= 12);
   });

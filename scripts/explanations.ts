@@ -105,6 +105,11 @@ export const EXPLANATIONS: Readonly<Record<Code, readonly [meaning: string, ...m
     'Nothing names a variable, a parameter or a stage variable. For a global, nothing that its job runs does.',
     'It may have been forgotten in a condition.',
   ],
+  'ignores-case': [
+    'Rows are joined or found by a column whose database ignores letter case. Rowline compares by code point, so rows that the ' +
+      'database would pair may stay apart.',
+    'Compare in one case, or give the datastore `collation: database`. If the column has one spelling for each value, remove its `ignores_case`.',
+  ],
   'literal-password': [
     'A password stands in a file, and so in version control.',
     'Write `{ env: NAME }` and set that environment variable. If the file has been pushed, change the password.',

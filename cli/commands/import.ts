@@ -1,81 +1,68 @@
 import type { Command } from 'commander';
-import { writeFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
-import { createInterface } from 'node:readline/promises';
-import { Failure } from '../../engine/algebra/failure';
-import { VARCHAR } from '../../engine/algebra/types';
-import type { Answers, Question } from '../../engine/tools/import-file/types';
-import { openProject, supervise } from '../open-project';
-import { wholeNumber, type SharedOptions } from '../options';
+import { BOOLEAN, VARCHAR } from '../../engine/algebra/types';
+import { FAILED } from '../exit-status';
+import { openProject, requireDatastore, supervise, writeChanges } from '../open-project';
+import { linkName, type SharedOptions } from '../options';
 import { printRows } from '../output/rows';
-
-const PREVIEW_ROWS = 10;
+import { importFile } from './import-file';
 
 export function importing(program: Command): void {
-  program
-    .command('import')
-    .description('make objects from what you have')
-    .command('file')
-    .description("propose a format from a file's rows, save it, and show the first rows")
-    .argument('<file>', 'a delimited or Parquet file')
-    .requiredOption('--name <name>', 'the name of the new format')
-    .option('--encoding <name>', 'such as windows-1252 or utf-16 (default: utf-8)')
-    .option('--delimiter <character>', 'what separates the fields', (text) => (/^(\\t|tab)$/i.test(text) ? '\t' : text))
-    .option('--header', 'the first row names the columns')
-    .option('--no-header', 'the first row is data')
-    .option('--skip-rows <lines>', 'how many lines stand above the header, or above the first row', wholeNumber)
-    .option('--decimal <character>', 'the decimal point')
-    .option('--thousands <character>', 'what groups the digits of a number')
-    .option('--date <pattern>', 'such as dd/mm/yyyy, or text to keep all but ISO dates as they are')
-    .action(async (given: string, said: Answers & { name: string }, command: Command) => {
+  const group = program.command('import').description('make objects from what you have');
+  for (const add of [importFile, importTable, importColumns]) add(group);
+}
+
+function importTable(group: Command): void {
+  group
+    .command('table')
+    .description("write the files of a datastore's tables and views, or list them")
+    .argument('<datastore>', 'a datastore, or DATASTORE.TABLE')
+    .argument('[tables...]', "names such as customer or sales.order, or masks such as 'sales.*'")
+    .action(async (first: string, more: string[], _: unknown, command: Command) => {
       const options = command.optsWithGlobals<SharedOptions>();
       const opened = openProject(options);
-      const { formatText, propose } = await import('../../engine/tools/import-file');
-      const { fileOfFormat, previewOf } = await import('../../engine/tools/import-file/preview');
-      const made = fileOfFormat(opened.project, said.name);
-      const file = relative(opened.folder, resolve(given));
-      let [answers, proposal] = [said as Answers, await propose(file, opened.folder, said)];
-      for (let question; (question = proposal.questions[0]); proposal = await propose(file, opened.folder, answers))
-        answers = { ...answers, ...(await ask(question, proposal.questions)) };
-
+      const [, datastore = first, table] = /^([^.]+)\.(.+)$/s.exec(first) ?? [];
+      const own = (name: string): string =>
+        name.toLowerCase().startsWith(`${datastore.toLowerCase()}.`) && table ? name.slice(datastore.length + 1) : name;
+      const masks = [table ?? [], more.map(own)].flat();
+      requireDatastore(opened.project, datastore);
       await supervise(opened, options, async (launch, progress) => {
-        const page = await previewOf(launch, file, proposal, (message) => progress.say(`warning: ${message}`));
+        const { importTables, listTables } = await import('../../engine/tools/tables/import');
+        if (masks.length > 0) {
+          const changes = await importTables(launch, datastore, masks);
+          writeChanges(opened, changes, progress);
+          if (changes.texts.length === 0) process.exitCode = FAILED;
+          return;
+        }
+        const rows = (await listTables(launch, datastore)).map(({ name, isView, hasFile }) => [
+          name,
+          isView ? 'view' : 'table',
+          String(hasFile),
+        ]);
         progress.stop();
-        writeFileSync(join(opened.folder, made), formatText(proposal), { flag: 'wx' });
-        console.error([...proposal.notes.map(({ text }) => text), `Made ${made}.`].join('\n'));
-        const columns = proposal.columns.map(({ name }) => ({ name, type: VARCHAR }));
-        await printRows({ columns, batches: [page.rows.slice(0, PREVIEW_ROWS).map((row) => [...row])] }, options);
+        const columns = [
+          { name: 'name', type: VARCHAR },
+          { name: 'kind', type: VARCHAR },
+          { name: 'imported', type: BOOLEAN },
+        ];
+        await printRows({ columns, batches: [rows] }, options);
       });
     });
 }
 
-/** Without a terminal it stops, and names the options that answer all the questions. */
-async function ask({ text, choices }: Question, all: readonly Question[]): Promise<Answers> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    const lines = all.flatMap((each) => [
-      each.text,
-      ...each.choices.map(({ label, answers }) => `  For ${label}, add ${flagsOf(answers)}`),
-    ]);
-    throw new Failure('file_format', `The file is ambiguous, so no format was made.\n${lines.join('\n')}`);
-  }
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const prompt = [text, ...choices.map(({ label }, at) => `  ${at + 1}: ${label}`), 'Its number: '].join('\n');
-  try {
-    for (;;) {
-      const chosen = choices[Number(await terminal.question(prompt)) - 1];
-      if (chosen) return chosen.answers;
-    }
-  } catch {
-    throw new Failure('cancelled', 'Cancelled.');
-  } finally {
-    terminal.close();
-  }
-}
-
-function flagsOf({ header, skipRows, ...texts }: Answers): string {
-  if (header !== undefined) return header ? '--header' : '--no-header';
-  if (skipRows !== undefined) return `--skip-rows ${skipRows}`;
-  return Object.entries(texts)
-    .flatMap(([key, value]) => (typeof value === 'string' ? [`--${key} "${value.replace('\t', 'tab')}"`] : []))
-    .join(' ');
+function importColumns(group: Command): void {
+  group
+    .command('columns')
+    .description("fill a SQL source's columns from its query")
+    .argument('<step>', 'DATAFLOW.STEP', linkName)
+    .action(async ([name, step]: [string, string], _: unknown, command: Command) => {
+      const options = command.optsWithGlobals<SharedOptions>();
+      const opened = openProject(options);
+      const object = opened.project.sources.find('container', name) ?? opened.project.runnable(name);
+      await supervise(opened, options, async (launch, progress) => {
+        const { withQueryColumns } = await import('../../engine/tools/tables/query-columns');
+        const changes = await withQueryColumns(launch, object, step);
+        writeChanges(opened, changes, progress);
+        if (changes.texts.length === 0) progress.say(`${step} has the query's columns already.`);
+      });
+    });
 }

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { PROJECT_FILE } from '../../engine/project/object-files';
-import { openProject, requireValid, supervise } from '../open-project';
+import { openProject, requireDatastore, supervise } from '../open-project';
 import { memoryOption, type SharedOptions } from '../options';
 import { printRows } from '../output/rows';
 
@@ -14,8 +13,7 @@ export function query(program: Command): void {
     .action(async (datastore: string, sql: string, _: unknown, command: Command) => {
       const options = command.optsWithGlobals<SharedOptions>();
       const opened = openProject(options);
-      const object = opened.project.sources.find('datastore', datastore);
-      requireValid(opened.project, object ? opened.project.filesNeededBy(object) : [PROJECT_FILE]);
+      requireDatastore(opened.project, datastore);
       await supervise(opened, options, async (launch, progress) => {
         const runtime = await import('../../engine/runtime/query');
         progress.begin(datastore);

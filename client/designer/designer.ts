@@ -55,7 +55,7 @@ export class Designer implements vscode.Disposable {
     readonly document: vscode.TextDocument,
     readonly panel: vscode.WebviewPanel,
   ) {
-    const { context, server } = studio.services;
+    const { context, server, configurations } = studio.services;
     this.uri = document.uri.toString();
     this.page = new Page(context, panel.webview, 'designer', this.calls());
     const drawSoon = throttled(() => this.isShown && this.draw(), 60);
@@ -64,6 +64,7 @@ export class Designer implements vscode.Disposable {
       this.page,
       vscode.workspace.onDidChangeTextDocument((event) => event.document === document && drawSoon()),
       server.onDidChange(() => [drawSoon(), listSoon()]),
+      configurations.onDidChange(drawSoon),
       panel.onDidChangeViewState(() => [drawSoon(), listSoon()]),
       ...[
         studio.runs.onDidChange,
@@ -155,7 +156,12 @@ export class Designer implements vscode.Disposable {
 
   private async draw(): Promise<void> {
     const { version } = this.document;
-    const drawing = await this.studio.services.server.request('rowline/diagram', { uri: this.uri });
+    const { server, projects, configurations } = this.studio.services;
+    const project = await projects.holding(this.document.uri);
+    const drawing = await server.request('rowline/diagram', {
+      uri: this.uri,
+      configuration: project && configurations.of(project),
+    });
     const state = { version, diagram: drawing?.diagram ?? null, palette: drawing?.palette ?? [] };
     if (version >= (this.page.state.version ?? 0)) this.page.update(state);
     await this.showRun();

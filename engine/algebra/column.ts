@@ -16,6 +16,8 @@ export interface Column {
   readonly holds?: Scalar;
   /** The most characters that it is known to be able to have. */
   readonly longest?: number;
+  /** Set where it is read from a column whose database ignores letter case. */
+  readonly ignoresCase?: boolean;
 }
 
 /** Whether a value can be NULL, from the most reassuring to the least. */
@@ -54,7 +56,15 @@ export function sourceColumn(column: Omit<DeclaredColumn, 'nullable'> & Partial<
   if (nullable === undefined) return { name, type, origin, derivedFrom: [] };
   if (column.isImplied) return { name, type, origin, derivedFrom: [], nulls: Nulls.Unproven };
   const longest = type.kind === 'varchar' ? (type.length ?? Infinity) : 0;
-  return { name, type, origin, derivedFrom: [], nulls: nullable ? Nulls.Declared : Nulls.Never, longest };
+  return {
+    name,
+    type,
+    origin,
+    derivedFrom: [],
+    nulls: nullable ? Nulls.Declared : Nulls.Never,
+    longest,
+    ignoresCase: column.ignoresCase,
+  };
 }
 
 export function nameInFile({ name, header }: Pick<DeclaredColumn, 'name' | 'header'>): string {

@@ -209,9 +209,17 @@ export function mapping(name: string, value: Scalar, origin: Place): Mapping {
       derivedFrom: columnsIn(value),
       holds: name === '' ? value : undefined,
       longest: longestOf(value),
+      ignoresCase: caselessColumnOf(value) && true,
     },
     value,
   };
+}
+
+/** The column that the value is a copy of, if its database ignores letter case. */
+export function caselessColumnOf(value: Scalar): Column | undefined {
+  if (value.kind === 'conversion' && value.type.kind === 'varchar' && value.args[0])
+    return caselessColumnOf(value.args[0]);
+  return value.kind === 'column' && value.column.ignoresCase ? value.column : undefined;
 }
 
 /** A mapping that stands for a declared column, however its value is computed. */

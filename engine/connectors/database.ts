@@ -1,7 +1,7 @@
 import type { TableLoad } from '../algebra/dataflow';
 import type { Value } from '../algebra/scalar';
 import type { Table } from '../algebra/storage';
-import type { StoredForeignKey, StoredTable, TableName } from '../algebra/stored';
+import type { StoredColumn, StoredForeignKey, StoredTable, TableName } from '../algebra/stored';
 import type { Type } from '../algebra/types';
 import type { PushedLoad } from '../planner/placement';
 import type { Connection } from './duckdb/connection';
@@ -45,6 +45,8 @@ export interface Database {
   readonly address: DatabaseAddress;
   open(access: Access): Promise<void>;
   describe(table: TableName): Promise<StoredTable | undefined>;
+  /** The language's type for a stored column, if it has one. Where several would do, it is the one that is `wanted`. */
+  typeOf(column: StoredColumn, wanted?: Type): Type | undefined;
   hasSchema(table: TableName): Promise<boolean>;
   /** The same text for the same table, whichever datastore leads to it. */
   identityOf(table: TableName): string;

@@ -60,6 +60,10 @@ export interface FlowNode extends DiagramNode {
   readonly outputs: readonly OutputPort[];
   /** What a target has loaded so far. */
   readonly stored?: Stored;
+  /** Set where it runs on a database server. Each server of the diagram has another shade, from 0. */
+  readonly server?: { readonly name: string; readonly shade: number };
+  /** Why it runs in DuckDB although its input is on a server, as a clause. */
+  readonly staysBehind?: string;
 }
 
 export type Stored = { readonly table: string } | { readonly file: string; readonly format?: string };

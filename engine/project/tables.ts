@@ -1,10 +1,11 @@
 import { tableName, type Table } from '../algebra/storage';
 import { typeName } from '../algebra/types';
-import { nameKey, namesOf, nearest } from '../syntax/names';
+import { nameKey, namesOf, nearest, sameName } from '../syntax/names';
 import type { Located } from '../syntax/place';
 import { textOfKey } from '../syntax/yaml-tree';
 import { jobsRunning } from './call-graph';
 import { bindAlone } from './containers';
+import { allSettingsOf } from './definitions/datastore';
 import { tableNameParts } from './definitions/table';
 import { FlowBinder } from './flow-binder';
 import { sameJson } from './memo';
@@ -75,9 +76,19 @@ export function fileOf(name: string, sources: Sources): ObjectFile | undefined {
   return spellings.reduce<ObjectFile | undefined>((found, each) => found ?? sources.find('table', each), undefined);
 }
 
+export function tableFilesOf(datastore: string, sources: Sources): ObjectFile[] {
+  return sources.all('table').filter(({ name }) => sameName(name.replace(/\..*/s, ''), datastore));
+}
+
 function declared(object: ObjectFile, unit: Unit): Table | undefined {
   unit.use(object.file);
-  return unit.sources.definition('table', object).value;
+  const table = unit.sources.definition('table', object).value;
+  if (!table?.columns.some(({ ignoresCase }) => ignoresCase)) return table;
+  // Whoever has opted in to the database's collation needs no warning of it.
+  const datastore = unit.sources.find('datastore', table.datastore);
+  const options = datastore && unit.sources.definition('datastore', datastore).value;
+  const isMeant = options && allSettingsOf(options).some(({ collation }) => collation === 'database');
+  return isMeant ? { ...table, columns: table.columns.map((column) => ({ ...column, ignoresCase: false })) } : table;
 }
 
 function template({ value: name, span }: Located<string>, unit: Unit): Table | undefined {

@@ -11,6 +11,7 @@ import { defaulted, listOf, optional, required } from '../syntax/schema';
 import { choice, expression, link, name, ordering } from '../syntax/values';
 import { asPartner, valuesOf } from './columns';
 import { bindSelection, mappings } from './query/selection';
+import { warnOfCaseIn } from './letter-case';
 import { aliased, from, rowScope, siteIn, stepType } from './step';
 
 export const lookup = stepType({
@@ -46,6 +47,7 @@ export const lookup = stepType({
     }
     const scope = { ...step.scope, inputs: [input, reference] };
     const on = bindCondition(options.on, scope);
+    warnOfCaseIn(on, options.on.span, step.report);
     const pick = options.pick.map((key) => ({
       ...key,
       value: bindExpression(key.expression, { ...scope, outputs: reference.columns }),

@@ -40,6 +40,7 @@ export const DIAGNOSTICS = {
   'may-be-null': 'warning',
   'unused-step': 'warning',
   'unused-variable': 'warning',
+  'ignores-case': 'warning',
   'literal-password': 'warning',
   unordered: 'warning',
 } as const satisfies Record<string, Severity>;

@@ -31,7 +31,7 @@ export interface Requests {
   'rowline/stamps': About<object, Stamps>;
   /** Where a new object of the project would go. */
   'rowline/newFile': About<{ readonly kind: Kind; readonly name: string }, { readonly path: string } | Refused>;
-  'rowline/diagram': About<object, Drawing>;
+  'rowline/diagram': About<{ readonly configuration?: string }, Drawing>;
   'rowline/properties': About<{ readonly path: Path; readonly problems: readonly Problem[] }, Properties>;
   'rowline/trial': About<{ readonly typing: Typing }, Trial>;
   'rowline/columnPath': About<{ readonly link: string; readonly column: string }, Stretch[]>;

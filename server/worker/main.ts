@@ -6,6 +6,7 @@ import { formatText, propose } from '../../engine/tools/import-file';
 import { previewOf } from '../../engine/tools/import-file/preview';
 import { problemsIn, problemTally } from '../../engine/workspace/problems';
 import { loadProject } from '../../engine/workspace/project-folder';
+import { answerInquiry } from './datastores';
 import { allSent, refusalOf, send } from './messages';
 import type { ImportRequest, Request, RunRequest, ToWorker } from './protocol';
 import { Questions, serveView } from './view';
@@ -32,6 +33,7 @@ async function serve(request: Request): Promise<void> {
     launch = { project, folder, configuration, set, secrets, signal: cancellation.signal, onProgress };
     if (request.kind === 'run') await serveRun(launch, request);
     else if (request.kind === 'view') await serveView(launch, request.subject, questions);
+    else if (request.kind === 'inquiry') send({ kind: 'reply', answer: await answerInquiry(launch, request.inquiry) });
     else await serveImport(launch, request);
   } catch (error) {
     send(refusalOf(error, launch?.project));

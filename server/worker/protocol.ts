@@ -3,6 +3,7 @@ import type { Value } from '../../engine/algebra/scalar';
 import type { Position } from '../../engine/syntax/place';
 import type { Traces } from '../../engine/tools/debug/types';
 import type { Answers, Proposal } from '../../engine/tools/import-file/types';
+import type { DatabaseTable, FileChanges, Reconciliation } from '../../engine/tools/tables/types';
 import type { Choice, ExportStyle, Page, Profile, Setting, Subject } from '../../engine/tools/view-data/types';
 import type { Problem } from '../../engine/workspace/problems';
 import type { Activity, RunEvent } from '../../engine/workspace/run-events';
@@ -36,8 +37,26 @@ export interface ImportRequest extends AnyRequest {
   readonly answers: Answers;
 }
 
+/** What can be asked about the object in a file, by looking into its datastores. */
+export interface Inquiries {
+  readonly tables: { readonly answer: readonly DatabaseTable[] };
+  readonly import: { readonly tables: readonly string[]; readonly answer: FileChanges };
+  readonly drift: { readonly answer: Reconciliation };
+  readonly columns: { readonly step: string; readonly answer: FileChanges };
+  readonly sql: { readonly answer: string };
+}
+
+export type Inquiry = {
+  [K in keyof Inquiries]: { readonly about: K; readonly file: string } & Omit<Inquiries[K], 'answer'>;
+}[keyof Inquiries];
+
+export interface InquiryRequest extends AnyRequest {
+  readonly kind: 'inquiry';
+  readonly inquiry: Inquiry;
+}
+
 /** A worker serves one. */
-export type Request = RunRequest | ViewRequest | ImportRequest;
+export type Request = RunRequest | ViewRequest | ImportRequest | InquiryRequest;
 
 export type Question = { readonly choice: Choice } & (
   | { readonly kind: 'page'; readonly offset: number; readonly isCounted?: boolean }
@@ -72,4 +91,5 @@ export type FromWorker =
   | { readonly kind: 'warning'; readonly message: string }
   | { readonly kind: 'settings'; readonly settings: readonly Setting[]; readonly areMissing: boolean }
   | { readonly kind: 'proposal'; readonly proposal: Proposal; readonly text: string }
+  | { readonly kind: 'reply'; readonly answer: Inquiries[keyof Inquiries]['answer'] }
   | Answer;

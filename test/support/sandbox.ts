@@ -13,6 +13,8 @@ import type { Rows } from '../../engine/runtime/rows';
 import { run } from '../../engine/runtime/run';
 import { isError } from '../../engine/syntax/diagnostics';
 import { findNamed, namesOf } from '../../engine/syntax/names';
+import { explain } from '../../engine/tools/explain';
+import { listTables } from '../../engine/tools/tables/import';
 import { problemsIn, problemText } from '../../engine/workspace/problems';
 import { loadProject } from '../../engine/workspace/project-folder';
 import { describeEvent, type RunEvent } from '../../engine/workspace/run-events';
@@ -107,7 +109,16 @@ export class Sandbox {
     return (await collect((consume) => query(this.launch(options), datastore, sql, consume))).rows;
   }
 
-  private launch(options: Options): Launch {
+  explain(options: Options = {}) {
+    const launch = this.launch(options);
+    return explain(launch, launch.project.runnable('Flow'));
+  }
+
+  tables() {
+    return listTables(this.launch(), 'DWH');
+  }
+
+  launch(options: Options = {}): Launch {
     const project = loadProject(this.folder);
     const errors = problemsIn(project).filter(isError);
     if (errors.length > 0) throw new Error(errors.map(problemText).join('\n'));

@@ -1,7 +1,8 @@
 import { ResultReturnType, type DuckDBResult } from '@duckdb/node-api';
 import { accessSync, constants, existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { StoredForeignKey, StoredTable, TableName } from '../../algebra/stored';
+import type { StoredColumn, StoredForeignKey, StoredTable, TableName } from '../../algebra/stored';
+import type { Type } from '../../algebra/types';
 import { identifier } from '../../sql/dialect';
 import { text } from '../../sql/duckdb/basics';
 import { nameKey, sameName } from '../../syntax/names';
@@ -22,6 +23,7 @@ import type { Engine } from './engine';
 import { DuckDbLoader, type FileTransaction } from './loader';
 import { NOTE_COLUMNS, notesTable } from './notes';
 import { resultColumns, textBatches } from './result-text';
+import { readTypeOf } from './stored-types';
 import type { Workbench } from './workbench';
 
 const CONFLICT_PAUSE_MILLISECONDS = 20;
@@ -149,6 +151,10 @@ export class DuckDbDatabase implements Database {
     return error === null || error === 'parser';
   }
 
+  typeOf({ sqlType }: StoredColumn): Type | undefined {
+    return readTypeOf(sqlType);
+  }
+
   schemaOf(table: TableName): string {
     return schemaOf(table, this.settings) ?? 'main';
   }
@@ -210,6 +216,7 @@ export class DuckDbDatabase implements Database {
     const isTable = await isIn('duckdb_tables()', 'table_name');
     if (!isTable && !(await isIn('duckdb_views()', 'view_name'))) return undefined;
     const described = await this.connection.rows(`DESCRIBE ${[this.alias, schema, name].map(identifier).join('.')}`);
+    const keys = described.flatMap(([column, , , key]) => (key === 'PRI' ? [column ?? ''] : []));
     return {
       schema,
       name,
@@ -218,9 +225,14 @@ export class DuckDbDatabase implements Database {
         sqlType: sqlType ?? '',
         isRequired: nullable === 'NO',
       })),
-      keys: described.flatMap(([column, , , key]) => (key === 'PRI' ? [column ?? ''] : [])),
+      keys: keys.length > 1 ? await this.keysInOrder(named('table_name')) : keys,
       isView: !isTable,
     };
+  }
+
+  private async keysInOrder(where: string): Promise<string[]> {
+    const query = `SELECT unnest(constraint_column_names) FROM duckdb_constraints() WHERE ${where} AND constraint_type = 'PRIMARY KEY'`;
+    return (await this.connection.rows(query)).map(String);
   }
 
   close(): Promise<void> {

@@ -19,7 +19,7 @@ export async function extractQuery(
   await database
     .asUser((connection) => connection.run(`CREATE TABLE memory.main.${table} AS SELECT * FROM query(${text(sql)})`))
     .catch((error: unknown) => {
-      if (!(error instanceof Failure) || !error.message.includes('query() function')) throw error;
+      if (!(error instanceof Failure) || !/query\(\) function|single SELECT/.test(error.message)) throw error;
       throw new Failure('database', `A source takes one SELECT whose columns are known beforehand. ${error.message}`);
     });
   const described = (await bench.connection.rows(`DESCRIBE ${table}`)).map(([name, sqlType]) => ({

@@ -1,5 +1,5 @@
 import { holdsAll } from '../../algebra/type-rules';
-import { BIGINT, DATETIME, decimal, INT, isInteger, isNumber, VARCHAR, type Type } from '../../algebra/types';
+import { BIGINT, DATETIME, decimal, DOUBLE, INT, isInteger, isNumber, VARCHAR, type Type } from '../../algebra/types';
 import { cast, sqlType as nameOf, typeOfSql } from '../../sql/duckdb/basics';
 import { ifInRange, readText } from '../../sql/duckdb/read-text';
 import { writeText } from '../../sql/duckdb/write-text';
@@ -22,6 +22,14 @@ const ZONED = 'TIMESTAMP WITH TIME ZONE';
 
 export function typeOf(sqlType: string): Type | undefined {
   return typeOfSql(sqlType) ?? RELATIVES.get(sqlType.replace(/\(.*\)$/s, ''));
+}
+
+/** The type to declare for a column. Whatever has no other is read as its text. */
+export function readTypeOf(sqlType: string): Type {
+  return (
+    typeOf(sqlType) ??
+    (sqlType === 'FLOAT' ? DOUBLE : sqlType.startsWith('TIMESTAMP') && !sqlType.endsWith(']') ? DATETIME : VARCHAR)
+  );
 }
 
 /** Whether a column of DuckDB's type takes the values of this type without rounding or cutting them. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Failure } from '../../algebra/failure';
-import type { StoredForeignKey, StoredTable, TableName } from '../../algebra/stored';
-import { VARCHAR } from '../../algebra/types';
+import type { StoredColumn, StoredForeignKey, StoredTable, TableName } from '../../algebra/stored';
+import { VARCHAR, type Type } from '../../algebra/types';
 import type { ServerDialect } from '../../sql/servers/dialect';
 import { nameKey, sameName } from '../../syntax/names';
 import {
@@ -99,6 +99,10 @@ export class ServerDatabase implements Database {
     const path = { database, schema: found.schema, name: found.name };
     this.paths.set(this.identityOf(table), path);
     return { ...found, ...(await wire.catalog.describe(rows, path)) };
+  }
+
+  typeOf(column: StoredColumn, wanted?: Type): Type | undefined {
+    return this.server.dialect.storedType(column, wanted)?.type;
   }
 
   async hasSchema(table: TableName): Promise<boolean> {

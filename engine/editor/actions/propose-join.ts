@@ -1,8 +1,9 @@
 import type { Column } from '../../algebra/column';
+import { tableName, type Table } from '../../algebra/storage';
 import { commonType } from '../../algebra/type-rules';
 import { writtenName } from '../../syntax/expression-parser';
 import { qualifierOf } from '../../syntax/links';
-import { findNamed, looseKey, nameKey } from '../../syntax/names';
+import { findNamed, looseKey, nameKey, sameName } from '../../syntax/names';
 import { encloses } from '../../syntax/place';
 import { entryOfKey, itemsIn, textOfKey, valueOfKey, type YamlNode } from '../../syntax/yaml-tree';
 import { editing } from '../changes';
@@ -12,6 +13,7 @@ import { addEntry } from '../yaml-edits';
 import type { Fix } from './action';
 
 interface Side {
+  readonly table?: Table;
   readonly name: string;
   readonly columns: readonly Column[];
   /** What its rows are called: by its step, and by the table or format that it reads. */
@@ -67,11 +69,16 @@ function side({ sources }: Drafts, alias: string | undefined, link: string, colu
     name: alias ?? name,
     columns,
     nouns: [alias ?? name, name, ...stored].flatMap(singulars).filter((noun) => noun !== ''),
+    table,
     keys: keys.every((key) => key !== undefined) ? keys : [],
   };
 }
 
 function proposals(joined: Side, earlier: readonly Side[]): Pair[][] {
+  const byForeignKey = earlier.flatMap((other) => [
+    ...referencesOf(joined, other).map((pairs) => pairs.map(([own, key]): Pair => [own, other, key])),
+    ...referencesOf(other, joined).map((pairs) => pairs.map(([column, key]): Pair => [key, other, column])),
+  ]);
   const byKey = earlier.flatMap((other) => [
     joined.keys
       .map((key) => referrer(other, joined, key))
@@ -96,10 +103,24 @@ function proposals(joined: Side, earlier: readonly Side[]): Pair[][] {
   );
   const isKeyLike = ([{ name }]: Pair): boolean => /.(id|key|code|no|nr|number)$/i.test(name);
   return [
+    ...byForeignKey,
     ...byKey.filter((pairs): pairs is Pair[] => pairs.length > 0 && pairs.every((pair) => pair !== undefined)),
     ...byReference,
     ...[...byName.filter(isKeyLike), ...byName.filter((pair) => !isKeyLike(pair))].map((pair) => [pair]),
   ];
+}
+
+/** For each foreign key of one side's table to the other's: its columns, each with the one that it refers to. */
+function referencesOf(side: Side, owner: Side): [Column, Column][][] {
+  const keys =
+    side.table?.foreignKeys?.filter(({ table }) => owner.table && sameName(table, tableName(owner.table))) ?? [];
+  return keys.flatMap((key) => {
+    const pairs = key.columns.flatMap((name, at): [Column, Column][] => {
+      const [own, other] = [findNamed(side.columns, name), findNamed(owner.columns, key.keys[at] ?? '')];
+      return own && other ? [[own, other]] : [];
+    });
+    return pairs.length === key.columns.length ? [pairs] : [];
+  });
 }
 
 /** The column of one side that holds the other's key. */

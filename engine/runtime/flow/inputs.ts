@@ -1,5 +1,5 @@
 import type { Column } from '../../algebra/column';
-import { failingAt } from '../../algebra/failure';
+import { failingAt, Failure, failureOf } from '../../algebra/failure';
 import type { FileScan, Outside, Refusals, Relation, Site, SqlScan, TableScan } from '../../algebra/relation';
 import type { Scalar, Value } from '../../algebra/scalar';
 import type { Table } from '../../algebra/storage';
@@ -108,12 +108,18 @@ export class FlowInputs {
     }
   }
 
-  /** Evaluates what printing these relations needs to know. */
-  async addConstants(roots: readonly Relation[]): Promise<void> {
+  /** Evaluates what printing these relations needs to know. If it `maySkip`, what cannot be evaluated stays unknown. */
+  async addConstants(roots: readonly Relation[], maySkip = false): Promise<void> {
     const scalars = this.pending(roots).flatMap((node) =>
       scalarsOf(node).map((scalar): [Scalar, Site] => [scalar, node.site]),
     );
-    await this.place.session.evaluator.addConstants(scalars, this.place.frame, this.values);
+    for (const scalar of scalars) {
+      await this.place.session.evaluator
+        .addConstants([scalar], this.place.frame, this.values)
+        .catch((error: unknown) => {
+          if (!maySkip || !failureOf(error)?.isCaughtBy(['execution'])) throw error;
+        });
+    }
   }
 
   /** The nodes that have yet to be computed for these. */
@@ -126,6 +132,8 @@ export class FlowInputs {
   }
 
   valueOf(scalar: Scalar): Value {
+    if (scalar.kind === 'constant' && !this.values.has(scalar))
+      throw new Failure('execution', 'A value is not known. Give it with --set.');
     return this.context.valueOf(scalar);
   }
 

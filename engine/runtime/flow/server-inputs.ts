@@ -1,6 +1,6 @@
 import { failingAt, Failure, failureOf } from '../../algebra/failure';
 import type { Relation, SqlScan, TableScan } from '../../algebra/relation';
-import { literal, rewrite, sameScalar, type Scalar, type Value } from '../../algebra/scalar';
+import { literal, partsOf, rewrite, sameScalar, type Scalar, type Value } from '../../algebra/scalar';
 import type { StoredTable } from '../../algebra/stored';
 import { BIGINT } from '../../algebra/types';
 import { missingTable, storedColumn } from '../../connectors/drift';
@@ -88,7 +88,13 @@ export class ServerInputs {
         valueOf: (scalar) => {
           const value = [...this.folded].find(([known]) => sameScalar(known, scalar))?.[1];
           if (value === undefined) unknown.add(scalar);
-          return value instanceof Failure ? (isExplained ? undefined : decline('a constant in it fails')) : value;
+          // A global is NULL while its job is not running.
+          if (
+            isExplained &&
+            (value instanceof Failure || (value === null && partsOf(scalar).some(({ kind }) => kind === 'variable')))
+          )
+            return undefined;
+          return value instanceof Failure ? decline('a constant in it fails') : value;
         },
       });
       if (unknown.size === 0) return placement;

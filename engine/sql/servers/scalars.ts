@@ -5,6 +5,7 @@ import {
   INVALID,
   isClosed,
   operandsOf,
+  partsOf,
   rewrite,
   someOf,
   type Composite,
@@ -72,7 +73,15 @@ export class ServerScalars {
   private fixed(scalar: Scalar): Operand {
     const { type } = scalar;
     const value = scalar.kind === 'literal' ? scalar.value : this.context.valueOf(scalar);
-    if (value === undefined) return { sql: scalar.kind === 'variable' ? `{${scalar.name}}` : '{…}', type };
+    if (value === undefined)
+      return {
+        sql: `{${
+          partsOf(scalar)
+            .flatMap((part) => (part.kind === 'variable' ? [part.name] : []))
+            .join(', ') || 'constant'
+        }}`,
+        type,
+      };
     return { sql: this.dialect.literal(value, type), type, value, isGiven: value !== null };
   }
 

@@ -11,6 +11,7 @@ import { defaulted, optional, record, required } from '../../syntax/schema';
 import { expression, flag, name } from '../../syntax/values';
 import { columnNames } from '../columns';
 import { duplicates, withoutDuplicates } from '../duplicates';
+import { warnOfCase } from '../letter-case';
 import { from, siteIn, stepType } from '../step';
 import { candidates, compareRows, type Sides } from './compare';
 import { namesIn, storedMapping, storedValues } from './table-columns';
@@ -40,6 +41,8 @@ export const tableComparison = stepType({
     const table = step.table(options.table);
     const keys = table && namesIn(table, options.keys, step, input);
     if (!table || !keys || input.columns.some(isUnknownColumns)) return undefined;
+    for (const column of table.columns.filter(({ name }) => keys.includes(name)))
+      warnOfCase(column, options.keySpans.keys ?? options.span, step.report);
     if (input.operations.includes('delete')) {
       step.report(
         'misplaced',

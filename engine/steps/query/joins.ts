@@ -10,6 +10,7 @@ import type { Located } from '../../syntax/place';
 import { mapped, optional, record, type Schema } from '../../syntax/schema';
 import { expression, link, name } from '../../syntax/values';
 import { asPartner } from '../columns';
+import { warnOfCaseIn } from '../letter-case';
 import type { Rejects } from '../rejects';
 import { aliased, siteIn, type Input, type Step } from '../step';
 
@@ -72,6 +73,7 @@ export function joinAll(
     inputs.push(input);
     const written = options.on ? bindCondition(options.on, { ...step.scope, inputs }) : TRUE;
     const site = siteIn(step, `join to ${input.name}`, options.on?.span ?? span);
+    warnOfCaseIn(written, site.span, step.report);
     const on = computation.rejecting
       ? and(...terms(written).map((term) => triedFirst(term, input, computation, site)))
       : written;

@@ -10,6 +10,7 @@ import { canChangeRows } from '../../idioms/stream';
 import { findNamed } from '../../syntax/names';
 import type { Located } from '../../syntax/place';
 import { namesIn } from '../changes/table-columns';
+import { warnOfCase } from '../letter-case';
 import { placeIn, refuseKeys, siteIn, type Input, type NamedOutput, type Step } from '../step';
 import { checkRequired } from './fitting';
 import { declaredLike, matched } from './matching';
@@ -47,6 +48,8 @@ export function tableLoad(
   }
   const keys =
     mode === 'upsert' || (!isEmptied && canChangeRows(input)) ? keysOf(table, input, options, step) : undefined;
+  for (const column of table.columns.filter(({ name }) => keys?.includes(name)))
+    warnOfCase(column, options.keySpans.keys ?? reference.span, step.report);
   if (!keys && !isEmptied && options.keys) namesIn(table, options.keys, step, input);
 
   const unless = (value: Scalar, ...operations: Operation[]): Scalar => {

@@ -4,6 +4,7 @@ import { usageCount } from '../../../engine/editor/references';
 import { namespaceOf, START } from '../../../engine/project/object-files';
 import { counted } from '../../../engine/syntax/counted';
 import type { Span } from '../../../engine/syntax/place';
+import { textOfKey } from '../../../engine/syntax/yaml-tree';
 import type { Member } from '../member';
 import { inFile, type Feature } from './feature';
 
@@ -28,11 +29,17 @@ function lensesOf(member: Member): CodeLens[] {
       lens(name === undefined ? 'View Data' : `View ${name}`, 'viewData', head, link),
     ),
   );
+  const steps = kind === 'dataflow' || kind === 'container' ? drafts.sources.steps(object) : [];
+  const queries = steps.filter(({ value }) => textOfKey(value, 'sql') && textOfKey(value, 'datastore'));
   return [
     ...(isRunnable ? [lens('Execute', 'execute'), lens('Debug', 'debug')] : []),
     ...(isRunnable || kind === 'container' ? [lens('Diagram', 'openDiagram')] : []),
+    ...(kind === 'dataflow' ? [lens('SQL', 'displayOptimizedSql')] : []),
+    ...(kind === 'datastore' ? [lens('Test Connection', 'testConnection'), lens('Import Tables', 'importTables')] : []),
+    ...(kind === 'datastore' || kind === 'table' ? [lens('Reconcile', 'reconcile')] : []),
     ...(kind === 'table' || kind === 'format' ? [lens('View Data', 'viewData')] : []),
     lens(counted(usageCount(drafts, object), 'usage'), 'showUsages'),
     ...links,
+    ...queries.map(({ name, span }) => lens('Fill Columns', 'fillColumns', span, name)),
   ];
 }

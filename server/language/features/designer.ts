@@ -7,6 +7,7 @@ import { idOf } from '../../../engine/designer/rewrite/paths';
 import { trialOf } from '../../../engine/designer/trial';
 import { Refusal } from '../../../engine/editor/changes';
 import type { Refused } from '../protocol';
+import { withPlaces } from '../step-places';
 import { workspaceEdit } from '../workspace-edit';
 import { listingOf } from './completion';
 import { aboutFile, onRequest, type Feature } from './feature';
@@ -17,8 +18,9 @@ export const designer: Feature = (server) => {
   onRequest(
     connection,
     'rowline/diagram',
-    aboutFile(server, ({ drafts, file }) => {
-      const diagram = diagramOf(drafts, file);
+    aboutFile(server, ({ drafts, file }, { configuration }) => {
+      const drawn = diagramOf(drafts, file);
+      const diagram = drawn && withPlaces(drawn, drafts, file, configuration);
       return diagram && { diagram, palette: diagram.kind === 'form' ? [] : paletteOf(drafts, file) };
     }),
   );

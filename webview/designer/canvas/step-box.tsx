@@ -11,6 +11,8 @@ import { focusCanvas } from './viewport';
 
 export type BoxNode = Node<{ box: Box }, 'box'>;
 
+const SHADES = 3;
+
 const STATE_ICONS = {
   running: 'loading',
   succeeded: 'pass-filled',
@@ -28,10 +30,13 @@ export function StepBox({ data: { box }, selected }: NodeProps<BoxNode>): ReactN
   const severity =
     problems.length === 0 ? undefined : problems.some((each) => each.severity === 'error') ? 'error' : 'warning';
   const isFaded = desk.found ? !desk.found.has(node.id) : hasPath(desk) && !isLit(node, desk);
+  const { server, staysBehind } = node as FlowNode;
   const tip = [
     `${name}: ${detail}`,
     description,
     bypass && `Bypassed if ${bypass}`,
+    server && `Runs in ${server.name}`,
+    staysBehind && `Runs in DuckDB, because ${staysBehind}`,
     ...problems.map(({ message }) => message),
   ];
   const hasRows = desk.diagram.kind === 'flow' && node.path[0] === 'steps';
@@ -46,6 +51,7 @@ export function StepBox({ data: { box }, selected }: NodeProps<BoxNode>): ReactN
       className={classes(
         isFrame ? 'frame' : 'step',
         `is-${type}`,
+        server && `pushed shade-${server.shade % SHADES}`,
         severity,
         state,
         isStoppedIn(node, desk) && 'stopped',
@@ -83,6 +89,7 @@ export function StepBox({ data: { box }, selected }: NodeProps<BoxNode>): ReactN
       {ports.map((port) => (
         <PortDot key={port.id} node={node} port={port} />
       ))}
+      {server && <span className="runs-in clipped">{server.name}</span>}
       <Changes node={node} />
     </div>
   );

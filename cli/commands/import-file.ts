@@ -1,0 +1,79 @@
+import type { Command } from 'commander';
+import { writeFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { createInterface } from 'node:readline/promises';
+import { Failure } from '../../engine/algebra/failure';
+import { VARCHAR } from '../../engine/algebra/types';
+import type { Answers, Question } from '../../engine/tools/import-file/types';
+import { openProject, supervise } from '../open-project';
+import { wholeNumber, type SharedOptions } from '../options';
+import { printRows } from '../output/rows';
+
+const PREVIEW_ROWS = 10;
+
+export function importFile(group: Command): void {
+  group
+    .command('file')
+    .description("propose a format from a file's rows, save it, and show the first rows")
+    .argument('<file>', 'a delimited or Parquet file')
+    .requiredOption('--name <name>', 'the name of the new format')
+    .option('--encoding <name>', 'such as windows-1252 or utf-16 (default: utf-8)')
+    .option('--delimiter <character>', 'what separates the fields', (text) => (/^(\\t|tab)$/i.test(text) ? '\t' : text))
+    .option('--header', 'the first row names the columns')
+    .option('--no-header', 'the first row is data')
+    .option('--skip-rows <lines>', 'how many lines stand above the header, or above the first row', wholeNumber)
+    .option('--decimal <character>', 'the decimal point')
+    .option('--thousands <character>', 'what groups the digits of a number')
+    .option('--date <pattern>', 'such as dd/mm/yyyy, or text to keep all but ISO dates as they are')
+    .action(async (given: string, said: Answers & { name: string }, command: Command) => {
+      const options = command.optsWithGlobals<SharedOptions>();
+      const opened = openProject(options);
+      const { formatText, propose } = await import('../../engine/tools/import-file');
+      const { fileOfFormat, previewOf } = await import('../../engine/tools/import-file/preview');
+      const made = fileOfFormat(opened.project, said.name);
+      const file = relative(opened.folder, resolve(given));
+      let [answers, proposal] = [said as Answers, await propose(file, opened.folder, said)];
+      for (let question; (question = proposal.questions[0]); proposal = await propose(file, opened.folder, answers))
+        answers = { ...answers, ...(await ask(question, proposal.questions)) };
+
+      await supervise(opened, options, async (launch, progress) => {
+        const page = await previewOf(launch, file, proposal, (message) => progress.say(`warning: ${message}`));
+        progress.stop();
+        writeFileSync(join(opened.folder, made), formatText(proposal), { flag: 'wx' });
+        console.error([...proposal.notes.map(({ text }) => text), `Made ${made}.`].join('\n'));
+        const columns = proposal.columns.map(({ name }) => ({ name, type: VARCHAR }));
+        await printRows({ columns, batches: [page.rows.slice(0, PREVIEW_ROWS).map((row) => [...row])] }, options);
+      });
+    });
+}
+
+/** Without a terminal it stops, and names the options that answer all the questions. */
+async function ask({ text, choices }: Question, all: readonly Question[]): Promise<Answers> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+    const lines = all.flatMap((each) => [
+      each.text,
+      ...each.choices.map(({ label, answers }) => `  For ${label}, add ${flagsOf(answers)}`),
+    ]);
+    throw new Failure('file_format', `The file is ambiguous, so no format was made.\n${lines.join('\n')}`);
+  }
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const prompt = [text, ...choices.map(({ label }, at) => `  ${at + 1}: ${label}`), 'Its number: '].join('\n');
+  try {
+    for (;;) {
+      const chosen = choices[Number(await terminal.question(prompt)) - 1];
+      if (chosen) return chosen.answers;
+    }
+  } catch {
+    throw new Failure('cancelled', 'Cancelled.');
+  } finally {
+    terminal.close();
+  }
+}
+
+function flagsOf({ header, skipRows, ...texts }: Answers): string {
+  if (header !== undefined) return header ? '--header' : '--no-header';
+  if (skipRows !== undefined) return `--skip-rows ${skipRows}`;
+  return Object.entries(texts)
+    .flatMap(([key, value]) => (typeof value === 'string' ? [`--${key} "${value.replace('\t', 'tab')}"`] : []))
+    .join(' ');
+}

@@ -1,0 +1,15 @@
+import { available, useServer } from '../support/servers';
+import { loads } from './contract/loads';
+import { pushdown } from './contract/pushdown';
+import { scripts } from './contract/scripts';
+import { tables } from './contract/tables';
+import { values } from './contract/values';
+
+// One suite for every kind of datastore. DuckDB takes part too, and so shows that the others are asked for nothing else.
+for (const name of available('duckdb', 'postgres', 'mysql', 'sqlserver', 'trino', 'odbc')) {
+  describe(`a datastore on ${name}`, function () {
+    this.timeout(300_000);
+    const fresh = useServer(name);
+    for (const part of [values, loads, pushdown, scripts, tables]) describe(part.name, () => part(name, fresh));
+  });
+}
