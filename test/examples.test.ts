@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse, stringify } from 'yaml';
 import { textsAfter } from '../engine/editor/changes';
 import { Drafts } from '../engine/editor/drafts';
 import { shifted } from '../engine/editor/edits';
@@ -9,7 +10,9 @@ import { rename } from '../engine/editor/rename';
 import { problemsIn } from '../engine/workspace/problems';
 import { loadProject, projectFiles } from '../engine/workspace/project-folder';
 import { ROOT } from '../scripts/paths';
+import { sorted } from './servers/kit';
 import { Sandbox, table } from './support/sandbox';
+import { useServer } from './support/servers';
 
 const EXAMPLE = join(ROOT, 'examples', 'warehouse');
 
@@ -39,6 +42,8 @@ const EXPECTED_SALES = table(
   '1007,2025-03-14,Lavender,Hull,trade,38.40',
   '1009,2025-03-19,Apple tree,Ripon,public,156.00',
 );
+
+const OF_THE_RUN = ['run', 'loaded_at'];
 
 describe('examples/warehouse', () => {
   it('has no problem, not even a warning', () => assert.deepEqual(problemsIn(loadProject(EXAMPLE)), []));
@@ -94,3 +99,37 @@ describe('examples/warehouse', () => {
     assert.deepEqual(await sandbox.query(SALES), EXPECTED_SALES);
   });
 });
+
+for (const [configuration, server] of [
+  ['postgres', 'postgres'],
+  ['mariadb', 'mysql'],
+] as const) {
+  describe(`examples/warehouse with --config ${configuration}`, function () {
+    this.timeout(300_000);
+    const fresh = useServer(server);
+
+    async function loaded(sandbox: Sandbox, options: { configuration?: string }) {
+      await sandbox.run('Initial_Load', { ...options, ...until('2025-02-28') });
+      for (const day of ['2025-03-11', '2025-04-01']) await sandbox.run('Delta_Load', { ...options, ...until(day) });
+      const tables: Record<string, unknown> = {};
+      for (const name of sandbox.list('tables').map((file) => file.replace('.table.yaml', ''))) {
+        sandbox.write({ 'Flow.dataflow.yaml': `steps: { Rows: { type: source, table: ${name} } }` });
+        const { names, rows } = await sandbox.preview('Rows', options);
+        tables[name] = sorted(rows.map((row) => row.filter((_, at) => !OF_THE_RUN.includes(names[at]))));
+      }
+      return tables;
+    }
+
+    it('fills every table as on DuckDB', async () => {
+      const sandbox = warehouse();
+      // Only the server's address is the test's own. On MariaDB, a schema is a database that all tests share.
+      const { port, database, password, host, user } = (await fresh()).settings;
+      const datastore = parse(sandbox.read('DWH.datastore.yaml'));
+      const schemas = { etl: `${String(database)}_etl`, stage: `${String(database)}_stage` };
+      Object.assign(datastore.configurations[configuration], { host, port, database, user, password, schemas });
+      sandbox.write({ 'DWH.datastore.yaml': stringify(datastore) });
+      assert.deepEqual(await loaded(sandbox, { configuration }), await loaded(sandbox, {}));
+      assert.deepEqual(await sandbox.query(SALES, { configuration }), EXPECTED_SALES);
+    });
+  });
+}

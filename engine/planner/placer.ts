@@ -9,7 +9,7 @@ import { isIdle, rowInputsOf, together, usesOf, type Use } from './demands';
 import { earlyFiltersOf, onlyCompares } from './early-filters';
 import type { Root } from './layout';
 import type { Errand, Host, Placement, PushedLoad, Pushing, Whereabouts } from './placement';
-import { fetchedValue, scanBlock, transferBlock } from './scans';
+import { fetchedValue, isPortable, scanBlock, seriesBlock, transferBlock } from './scans';
 
 /** Pushes each node to the server of its inputs, if that can compute it with the language's meaning. */
 export function place(roots: readonly Root[], whereabouts: Whereabouts): Placement {
@@ -82,13 +82,21 @@ class Placer {
     const inputs = rowInputsOf(node).map((input) => this.placed.get(input));
     const host = inputs.find((input) => input)?.host;
     if (!host) return undefined;
-    if (inputs.some((input) => input?.host !== host)) {
+    if (rowInputsOf(node).some((input) => this.placed.get(input)?.host !== host && !isPortable(input))) {
       const places = new Set(inputs.map((input) => input?.host.name ?? 'DuckDB'));
       decline(`its inputs are in ${[...places].join(' and ')}. A data_transfer can bring them together`);
     }
     if (!isCopy(node, demand)) this.checkPushing(host);
-    const blocks = rowInputsOf(node).map((input) => this.readable(input)) as [Block, ...Block[]];
+    const blocks = rowInputsOf(node).map((input) => this.blockOn(host, input)) as [Block, ...Block[]];
     return this.shared(node, host, this.printerOf(host).relations.block(node, blocks, demand));
+  }
+
+  private blockOn(host: Host, node: Relation): Block {
+    if (this.placed.has(node)) return this.readable(node);
+    const { relations, dialect } = this.printerOf(host);
+    if (node.kind === 'series') return seriesBlock(node, relations.alias(), dialect);
+    const blocks = node.inputs.map((input) => this.blockOn(host, input)) as [Block, ...Block[]];
+    return relations.block(node, blocks, together(this.uses.get(node) ?? []));
   }
 
   private pushingOf(host: Host): Pushing {

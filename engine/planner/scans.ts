@@ -1,6 +1,6 @@
 import type { Column } from '../algebra/column';
 import { Failure } from '../algebra/failure';
-import type { SqlScan, TableScan } from '../algebra/relation';
+import type { Relation, Series, SqlScan, TableScan } from '../algebra/relation';
 import { tableName, type Table } from '../algebra/storage';
 import { BIGINT, typeName } from '../algebra/types';
 import { nested, type Block, type Slot } from '../sql/servers/block';
@@ -79,4 +79,34 @@ export function emptySource(table: Table, host: Host): Source {
   const { dialect } = host;
   const values = table.columns.map(({ name, type }) => `${dialect.literal(null, type)} AS ${dialect.identifier(name)}`);
   return declaredSource(table, host, nested(`SELECT ${values.join(', ')} FROM (SELECT 0 AS n) one WHERE 1 = 0`));
+}
+
+const LONGEST_SERIES = 200;
+
+/** Whether its rows come from counting a little, and so can be made on every server. */
+export function isPortable(node: Relation): boolean {
+  if (node.kind === 'series') return lengthOf(node) > 0 && lengthOf(node) <= LONGEST_SERIES;
+  return ['projection', 'window', 'sort'].includes(node.kind) && node.inputs.every(isPortable);
+}
+
+function lengthOf({ count }: Series): number {
+  return count.kind === 'literal' ? Number(count.value) : NaN;
+}
+
+export function seriesBlock(node: Series, alias: string, dialect: ServerDialect): Block {
+  const [column] = node.columns;
+  const rows = Array.from(
+    { length: lengthOf(node) },
+    (_, at) => `SELECT ${dialect.cast(String(at), column.type)} AS n`,
+  );
+  const slot = { sql: `${alias}.n`, type: column.type, isGiven: true };
+  return {
+    from: `(${rows.join(' UNION ALL ')}) ${alias}`,
+    aliases: [alias],
+    where: [],
+    slots: new Map([[column, slot]]),
+    order: [{ slot, descending: false }],
+    isNumbered: true,
+    reads: [],
+  };
 }

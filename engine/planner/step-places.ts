@@ -20,6 +20,9 @@ export function stepPlacesOf(
   { hosts, reasons, errands, loads: pushed }: Placement,
 ): StepPlace[] {
   const nodes = nodesOf(roots.map(({ relation }) => relation));
+  // DuckDB words the errors of every step, which is no reason for a step to stay behind.
+  const wording = new Set(nodes.flatMap((node) => (node.kind === 'checked' ? [node.inputs[1]] : [])));
+  const working = nodes.filter((node) => !wording.has(node));
   const known = new Set(nodes);
   const sources = new Map<Relation, Host>(
     errands.flatMap(({ kind, node, host }) => (kind === 'query' ? [[node, host]] : [])),
@@ -31,7 +34,7 @@ export function stepPlacesOf(
     const step = name.replace(/\.[^./]*$/, '');
     const [load, node] = [loads.find((each) => each.step === name), computed(relation)];
     const server = (load ? pushed.get(load)?.host : (hosts.get(node) ?? sources.get(node)))?.name;
-    const reason = [...nodes.filter(({ site }) => site.step === step), ...(load ? [load] : [])]
+    const reason = [...working.filter(({ site }) => site.step === step), ...(load ? [load] : [])]
       .map((each) => reasons.get(each))
       .find(Boolean);
     if (!steps.has(step)) steps.set(step, { step, server, reason: server === undefined ? reason : undefined });

@@ -107,6 +107,10 @@ export class ServerConnection {
     return this.turns.take(() => this.worded(() => this.wire.send(sql)));
   }
 
+  async isInTransaction(): Promise<boolean> {
+    return this.turns.take(() => this.worded(async () => this.wire.isInTransaction()));
+  }
+
   /** For a small result. */
   readonly rows = async (sql: string): Promise<Value[][]> => {
     let rows: Value[][] = [];

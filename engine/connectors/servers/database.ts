@@ -163,14 +163,14 @@ export class ServerDatabase implements Database {
     if (access === 'read' && begin) await connection.run(begin);
     try {
       await connection.runAsUser(sql, receiver);
-      if (access === 'write' && connection.wire.isInTransaction())
+      if (access === 'write' && (await connection.isInTransaction()))
         throw new Failure(
           'database',
           'This SQL begins a transaction and does not commit it, so it was rolled back. End it with COMMIT.',
         );
       return connection.dialect;
     } finally {
-      if (!connection.isBroken && connection.wire.isInTransaction())
+      if (await connection.isInTransaction().catch(() => false))
         await connection.runToEnd('ROLLBACK').catch(() => connection.close());
     }
   }

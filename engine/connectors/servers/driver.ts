@@ -75,7 +75,7 @@ export interface Wire {
   load?(target: BulkTarget, path: string): Promise<number>;
   /** Whether `load` heeds a table's constraints and triggers, and so can fill any table. Otherwise only a scratch table. */
   readonly loadsAnyTable: boolean;
-  isInTransaction(): boolean;
+  isInTransaction(): boolean | Promise<boolean>;
   /** Asks the server to stop the statement that is running. */
   cancel(): Promise<void>;
   /** Drops the connection, and with it an open transaction. */

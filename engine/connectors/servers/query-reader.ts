@@ -27,7 +27,7 @@ export async function describeQuery(
   if (!dialect.computes || !isAtHome) return undefined;
   const from = nested(connection.wire.asUser?.(statementsIn(sql).join()) ?? statementsIn(sql).join());
   const { savepoint } = dialect.tables;
-  const isGuarded = savepoint && connection.wire.isInTransaction();
+  const isGuarded = savepoint && (await connection.isInTransaction());
   let columns: readonly ResultColumn[] = [];
   if (isGuarded) await connection.run(savepoint.set);
   try {

@@ -96,7 +96,7 @@ export class Server implements Host {
     const { begin } = this.dialect.tables;
     if (!this.hasBegun && begin) await connection.run(begin);
     // What follows would otherwise be committed statement by statement.
-    else if (begin && !connection.isBroken && !connection.wire.isInTransaction())
+    else if (begin && !(await connection.isInTransaction()))
       throw new Failure('database', `The transaction in ${this.name} has ended before its time.`);
     this.hasBegun = true;
     return connection;
@@ -164,7 +164,7 @@ export class Server implements Host {
   async rollBack(): Promise<void> {
     const { opened: connection } = this;
     if (!connection) return;
-    if (!connection.isBroken && connection.wire.isInTransaction())
+    if (await connection.isInTransaction().catch(() => false))
       await connection.runToEnd('ROLLBACK').catch(() => connection.close());
     // Temporary tables go with their connection.
     const isGone = (connection.isBroken || this.isSpoilt) && this.dialect.tables.temporary !== undefined;

@@ -119,9 +119,9 @@ export class ServerStagedLoad extends StagedLoad implements Intake {
     const connection = await this.server.transaction();
     const own = tallyOf(0);
     await connection.run(savepoint.set);
-    const refusal = await super.applyRange(range, own, timed).catch((error: unknown) => {
+    const refusal = await super.applyRange(range, own, timed).catch(async (error: unknown) => {
       // Some errors end the whole transaction.
-      if (error instanceof ServerFailure && error.isOfRow && connection.wire.isInTransaction()) return error;
+      if (error instanceof ServerFailure && error.isOfRow && (await connection.isInTransaction())) return error;
       throw error;
     });
     if (refusal) await connection.run(savepoint.undo).catch(() => Promise.reject(refusal));

@@ -100,7 +100,8 @@ export class FlowInputs {
           error.refusal.kind === 'value'
             ? 'met a value that it cannot compute as Rowline does'
             : `refused it. ${error.refusal.message.slice(0, -1)}`;
-        if (error.of === 'work') retreat = `${error.site.label} ran in DuckDB, because the server ${cause}.`;
+        if (error.of === 'work')
+          retreat = `${error.site.label}: what leads to it ran in DuckDB, because the server ${cause}.`;
         await bench.rollBackServers();
         for (const node of this.servers.fetched.keys())
           if (!this.kept.has(node) && !this.stored.has(node)) this.held.delete(node);
@@ -194,7 +195,7 @@ export class FlowInputs {
   }
 
   /** From now on the node has these rows. What the debugger has recorded from it without them counts no more. */
-  async refuse(node: Refusals, refusals: ReadonlyMap<number, string>): Promise<void> {
+  refuse(node: Refusals, refusals: ReadonlyMap<number, string>): void {
     const spool = new Spool(() => this.place.bench.scratchFile());
     for (const [number, message] of refusals) spool.add([String(number), message]);
     const columns = node.columns.map(({ type }, at) => ({

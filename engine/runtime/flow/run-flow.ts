@@ -218,8 +218,7 @@ class FlowRun {
     await tables.apply(rows, inputs.missingTables);
     for (const load of rows.keys()) {
       this.applied.add(load);
-      if (load.kind === 'table' && load.rejects)
-        await inputs.refuse(load.rejects.refusals, tables.tallyOf(load).refusals);
+      if (load.kind === 'table' && load.rejects) inputs.refuse(load.rejects.refusals, tables.tallyOf(load).refusals);
     }
   }
 

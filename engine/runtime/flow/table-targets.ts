@@ -28,7 +28,7 @@ export interface Surroundings {
   /** Set where every load has to be staged. */
   readonly isCautious: boolean;
   /** Whether DuckDB's statement may see the rows of this table. */
-  mayBeRead(database: Database, table: Table): boolean;
+  readonly mayBeRead: (database: Database, table: Table) => boolean;
 }
 
 /** The tables that one dataflow loads, with a transaction for each database. */

@@ -14,7 +14,7 @@ export interface ServerDialect {
   readonly text: TextSql;
   readonly dates: DateSql;
   readonly tables: TableSql;
-  identifier(name: string): string;
+  readonly identifier: (name: string) => string;
   literal(value: Value, type: Type): string;
   cast(sql: string, type: Type): string;
   /** Undefined where the language has no type for its values. Where several would do, it is the one that is `wanted`. */
@@ -152,7 +152,7 @@ export interface TableSql {
   /** The statements that insert rows which bring their own value for this identity column. */
   insertNumbered?(table: string, columns: string, query: string, identity: string): NumberedInsert;
   /** Gives each table its new name, at once if that can be done. Needed where definitions cannot be undone. */
-  rename?(pairs: readonly (readonly [from: string, to: string])[]): string[];
+  readonly rename?: (pairs: readonly (readonly [from: string, to: string])[]) => string[];
   /** Makes names without a database mean this one. Left out where a connection has just one. */
   use?(database: string): string;
 }

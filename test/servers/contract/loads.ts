@@ -103,7 +103,8 @@ export function loads(name: Kind, fresh: Fresh) {
     assert.match(await flow(project, steps).failure(), /id: 2/);
     assert.deepEqual(await stored(project, 'made'), table('7,old'));
     const names = (await project.tables()).map((each) => each.name);
-    assert.deepEqual(names.sort(), ['DWH.item', 'DWH.made']);
+    // On MySQL, the other databases are schemas.
+    assert.deepEqual(names.filter((each) => each.split('.').length === 2).sort(), ['DWH.item', 'DWH.made']);
   });
 
   it('reads a table as it was before the dataflow that replaces it', async () => {

@@ -182,7 +182,7 @@ export function pushdown(name: Kind, fresh: Fresh) {
     };
     assert.match(
       (await flow(project, steps).run()).texts('note').join(),
-      /Step Out ran in DuckDB, because the server met a value/,
+      /Step Write: what leads to it ran in DuckDB, because the server met a value/,
     );
     assert.equal(project.read('out.csv'), 'word\nŸΠA\n');
   });

@@ -58,7 +58,7 @@ export async function schemasOf(connection: OdbcConnection): Promise<string[]> {
 
 async function rowsOf(asking: Promise<Result>): Promise<Value[][]> {
   try {
-    return (await asking).map((row) => row.map((value) => (value === null ? null : String(value as string | number))));
+    return (await asking).map((row) => row.map((value) => (value as string | number | null)?.toString() ?? null));
   } catch (error) {
     throw new Failure(
       'database',

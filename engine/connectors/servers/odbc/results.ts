@@ -53,7 +53,7 @@ export function textOf(value: unknown, column: OdbcColumn): Value {
     if (!isSure) throw refuse('has a number whose digits cannot all be read. Cast it to text in the query.');
     return columnSize <= DOUBLE_DIGITS ? text : String(value);
   }
-  if (typeof value !== 'string') return String(value as number | bigint);
+  if (typeof value !== 'string') return (value as number | bigint).toString();
   if (WIDE_TEXT.includes(dataType) && columnSize > 0 && value.length > columnSize)
     throw refuse('has text that is longer than its driver says. Cast it to a longer type in a SQL source.');
   if (!WIDE_TEXT.includes(dataType) && dataType !== -10 && value.includes('\uFFFD'))

@@ -9,7 +9,7 @@ const TABLE = '#rowline_texts';
 /** Any value but text and blobs has fewer characters. */
 const SHORT = 64;
 
-/** Rows arrive as text in a table of fields `f0`, `f1` and so on, of these lengths, and the server converts them. */
+/** Rows arrive as text or bytes in a table of fields `f0`, `f1` and so on, of these lengths, and the server converts them. */
 export function bulkSql({ table, columns }: BulkTarget): {
   table: string;
   lengths: number[];
@@ -21,13 +21,12 @@ export function bulkSql({ table, columns }: BulkTarget): {
     const units = type.kind === 'varchar' ? 2 * (type.length ?? Infinity) : type.kind === 'blob' ? Infinity : SHORT;
     return units > 4000 ? Infinity : units;
   });
-  const fields = lengths.map((length, at) => `f${at} nvarchar(${length === Infinity ? 'max' : length}) NULL`);
+  const fields = lengths.map(
+    (length, at) =>
+      `f${at} ${columns[at]?.type.kind === 'blob' ? 'varbinary' : 'nvarchar'}(${length === Infinity ? 'max' : length}) NULL`,
+  );
   const values = columns.map(({ type }, at) =>
-    type.kind === 'varchar'
-      ? `f${at}`
-      : type.kind === 'blob'
-        ? `CONVERT(varbinary(max), f${at}, 2)`
-        : cast(`f${at}`, type),
+    type.kind === 'varchar' || type.kind === 'blob' ? `f${at}` : cast(`f${at}`, type),
   );
   return {
     table: TABLE,

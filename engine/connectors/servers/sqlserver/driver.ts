@@ -73,7 +73,10 @@ class SqlServerWire implements Wire {
     return new Promise((resolve, reject) => {
       let [changed, sqlTypes]: [number, string[]] = [0, []];
       let failure: Error | undefined;
-      const request = new Request(sql, (error) => ((error ?? failure) ? reject(error ?? failure) : resolve(changed)));
+      const request = new Request(sql, (error) => {
+        const reason = error ?? failure;
+        return reason ? reject(reason) : resolve(changed);
+      });
       request.on('columnMetadata', (given) => {
         const columns = (given as ColumnMetadata[]).map((column) => ({
           name: column.colName,
@@ -103,21 +106,27 @@ class SqlServerWire implements Wire {
 
   async load(target: BulkTarget, path: string): Promise<number> {
     const { table, lengths, create, convert, drop } = bulkSql(target);
+    const isBlob = target.columns.map(({ type }) => type.kind === 'blob');
     await this.send(create);
     await new Promise<void>((resolve, reject) => {
       const bulk = this.connection.newBulkLoad(table, { keepNulls: true, lockTable: true }, (error) =>
         error ? reject(error) : resolve(),
       );
-      lengths.forEach((length, at) => bulk.addColumn(`f${at}`, TYPES.NVarChar, { length, nullable: true }));
-      this.connection.execBulkLoad(bulk, eachRow(path));
+      lengths.forEach((length, at) =>
+        bulk.addColumn(`f${at}`, isBlob[at] ? TYPES.VarBinary : TYPES.NVarChar, { length, nullable: true }),
+      );
+      this.connection.execBulkLoad(bulk, eachRow(path, isBlob));
     });
     const rows = await this.send(convert);
     await this.send(drop);
     return rows;
   }
 
-  isInTransaction(): boolean {
-    return this.connection.inTransaction;
+  /** The driver knows only what the server chooses to announce. */
+  async isInTransaction(): Promise<boolean> {
+    let depth: Value | undefined;
+    await this.send('SELECT @@TRANCOUNT', { columns: () => undefined, row: (values) => ([depth] = values) });
+    return depth !== '0';
   }
 
   cancel(): Promise<void> {
@@ -132,6 +141,9 @@ class SqlServerWire implements Wire {
   }
 }
 
-async function* eachRow(path: string): AsyncGenerator<Value[]> {
-  for await (const batch of spooledRows(path)) yield* batch;
+async function* eachRow(path: string, isBlob: readonly boolean[]): AsyncGenerator<(Value | Buffer)[]> {
+  for await (const batch of spooledRows(path))
+    yield* batch.map((row) =>
+      row.map((value, at) => (isBlob[at] && value !== null ? Buffer.from(value, 'hex') : value)),
+    );
 }

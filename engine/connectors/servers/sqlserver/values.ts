@@ -95,5 +95,5 @@ export function textOf(value: unknown, sqlType: string): Value {
     return sqlType === 'date'
       ? value.toISOString().slice(0, 10)
       : withoutZeros(value.toISOString().slice(0, -1).replace('T', ' '));
-  return sqlType === 'real' ? floatText(value as number) : String(value as number | boolean);
+  return sqlType === 'real' ? floatText(value as number) : (value as number | boolean).toString();
 }

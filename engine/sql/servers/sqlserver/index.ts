@@ -76,7 +76,8 @@ export const sqlserver: ServerDialect = {
     identity: 'IDENTITY',
     begin: 'BEGIN TRANSACTION',
     savepoint: { set: 'SAVE TRANSACTION rowline', undo: 'ROLLBACK TRANSACTION rowline' },
-    createSchema: (name, database) => `EXEC ${database}.sys.sp_executesql ${unicode(`CREATE SCHEMA ${name}`)}`,
+    createSchema: (name, database) =>
+      `EXEC (${unicode(`USE ${database}; EXEC (${unicode(`CREATE SCHEMA ${name}`)})`)})`,
     temporary: { name: (name) => `#${name}`, keyword: '', needsNoRights: true },
     hold: (table, query) => `SELECT * INTO ${table} FROM (\n${query}\n) t`,
     saysNull: true,
