@@ -1,7 +1,8 @@
 import { storedColumnsOf, type Flow, type Link, type TableLoad } from '../algebra/dataflow';
 import { Failure, failureOf } from '../algebra/failure';
 import type { Relation } from '../algebra/relation';
-import { tableName } from '../algebra/storage';
+import { tableName, type Table } from '../algebra/storage';
+import type { ServerDatabase } from '../connectors/servers/database';
 import { translationOf } from '../functions';
 import { placeOffline } from '../planner/offline';
 import { phasesOf } from '../planner/phases';
@@ -56,7 +57,11 @@ export async function explain(launch: Launch, dataflow: ObjectFile): Promise<Exp
           phases: phasesOf(flow, roots),
           isExplained: true,
         });
-        return explanationOf(flow, needs, placement, inputs);
+        const storedName = (table: Table): string => {
+          const database = frame.database(table.datastore, bench) as ServerDatabase;
+          return database.server.nameOf(database.pathOf(table));
+        };
+        return explanationOf(flow, needs, placement, { inputs, storedName });
       }),
     );
   } catch (error) {
@@ -68,10 +73,21 @@ export async function explain(launch: Launch, dataflow: ObjectFile): Promise<Exp
   }
 }
 
-function explanationOf(flow: Flow, needs: Needs, placement: Placement, inputs?: FlowInputs): Explanation {
+/** What is known only where the servers could be asked. */
+interface Online {
+  readonly inputs?: FlowInputs;
+  readonly storedName?: (table: Table) => string;
+}
+
+function explanationOf(
+  flow: Flow,
+  needs: Needs,
+  placement: Placement,
+  { inputs, storedName }: Online = {},
+): Explanation {
   const loads = flow.loads.flatMap((load): Statement[] => {
     const pushed = placement.loads.get(load);
-    return load.kind === 'table' && pushed ? [pushedLoad(load, pushed)] : [];
+    return load.kind === 'table' && pushed ? [pushedLoad(load, pushed, storedName?.(load.table))] : [];
   });
   const statements = [...placement.errands.map(statementOf), ...inDuckDb(flow, needs, placement, inputs), ...loads];
   return { steps: stepPlacesOf(flow, needs, placement), statements, notes: [] };
@@ -94,7 +110,7 @@ function statementOf(errand: Errand): Statement {
   }
 }
 
-function pushedLoad(load: TableLoad, pushed: PushedLoad): Statement {
+function pushedLoad(load: TableLoad, pushed: PushedLoad, storedName: string | undefined): Statement {
   const { name: runsIn, dialect } = pushed.host;
   const [{ label }, table] = [load.site, tableName(load.table)];
   if (load.changes) {
@@ -102,7 +118,7 @@ function pushedLoad(load: TableLoad, pushed: PushedLoad): Statement {
     return { runsIn, purpose, sql: pushed.numbered };
   }
   const nameOf = (name: string): string => dialect.identifier(dialect.tables.newName(name));
-  const own = [load.table.schema ?? [], load.table.name].flat().map(nameOf).join('.');
+  const own = storedName ?? [load.table.schema ?? [], load.table.name].flat().map(nameOf).join('.');
   const query = pushed.select((values) => values.map(({ sql }) => sql));
   const first = load.mode === 'replace' ? 'emptied and ' : load.mode === 'recreate' ? 'made anew and ' : '';
   return {

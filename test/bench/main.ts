@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
@@ -7,32 +6,17 @@ import { CACHE, CLI } from '../../scripts/paths';
 import { benchDebugger } from './debugging';
 import { benchDiagram, benchViewData } from './designer';
 import { benchEditing } from './editing';
-import { median, report } from './report';
+import { measureIn, race } from './measure';
+import { benchPostgres } from './postgres';
+import { report } from './report';
 import { PREPARE, WAREHOUSE, WORKLOADS } from './warehouse';
 import { BY_HAND, GENERATE, PROJECT, ROWS } from './workloads';
 
 const folder = join(CACHE, 'bench');
 const wanted = process.argv.slice(2);
 
-function measure(...args: string[]) {
-  const started = performance.now();
-  const ran = spawnSync(process.execPath, ['--require', join(__dirname, 'peak-memory.cjs'), ...args], {
-    cwd: folder,
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-  });
-  if (ran.status !== 0) throw new Error(`${args.join(' ')} failed: ${ran.stderr}`);
-  return { seconds: (performance.now() - started) / 1000, megabytes: (Number(ran.output[3]) * 1024) / 1e6 };
-}
-
+const measure = (...args: string[]) => measureIn(folder, ...args);
 const byHand = (sql: string) => measure(join(__dirname, 'by-hand.cjs'), sql);
-
-/** The two take turns, so that a busy spell of the machine slows both. Each gives its seconds. */
-function race(label: string, sides: (() => number)[], rounds: number, goal: number | undefined, rival = 'by hand') {
-  const pairs = Array.from({ length: rounds }, () => sides.map((side) => side()));
-  const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-  report(label, `${ours.toFixed(2)} s, ${rival} ${theirs.toFixed(2)} s`, ours / theirs, goal, '×');
-}
 
 function compare(name: string, sql: string, rounds: number, goal: number | undefined, label = name) {
   race(label, [() => measure(CLI, 'run', name).seconds, () => byHand(sql).seconds], rounds, goal);
@@ -111,7 +95,9 @@ async function benchRuns() {
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}.`);
 void (async () => {
-  if (wanted.length === 0 || wanted.some((name) => name !== 'Editing' && name !== 'Diagram')) await benchRuns();
+  if (wanted.length === 0 || wanted.some((name) => !['Editing', 'Diagram', 'PostgreSQL'].includes(name)))
+    await benchRuns();
+  if (isWanted('PostgreSQL')) await benchPostgres();
   if (isWanted('Diagram')) await benchDiagram();
   if (isWanted('Editing')) await benchEditing();
 })();

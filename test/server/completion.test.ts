@@ -167,7 +167,7 @@ describe('completion', () => {
     );
     offers('the same in flow style', flow('S: { type: sort, from: Customers, ‸ }'), 'order_by key_change description');
     offers('a key that is half typed', flow('S:\n  type: sort\n  fr‸\n  order_by: id'), 'from key_change description');
-    offers('in an empty file', { 'DWH.t.table.yaml': '‸' }, 'columns keys create description');
+    offers('in an empty file', { 'DWH.t.table.yaml': '‸' }, 'columns keys foreign_keys create description');
     offers('in a new item of a list', query('join:\n  - ‸'), 'inner left right full cross as on');
     offers(
       "in a column's long form",

@@ -178,6 +178,7 @@ describe('code lenses', () => {
     'Execute',
     'Debug',
     'Diagram',
+    'SQL',
     '3 usages',
     'View Data',
     'View Data',
@@ -185,7 +186,7 @@ describe('code lenses', () => {
   lenses(
     'view each output of a step',
     flow('‸Split: { type: case, from: Customers, cases: { Low: id < 9 } }'),
-    ...['Execute', 'Debug', 'Diagram', '0 usages', 'View Data', 'View Low', 'View otherwise'],
+    ...['Execute', 'Debug', 'Diagram', 'SQL', '0 usages', 'View Data', 'View Low', 'View otherwise'],
   );
   lenses(
     'count those of a format',

@@ -1,7 +1,7 @@
 description: Type 1. A change overwrites the product's row.
 steps:
   Staged: { type: source, table: DWH.stage.product }
-  In_Order: { type: query, from: Staged, drop: changed_at, order_by: changed_at }
+  In_Order: { type: query, from: Staged, drop: changed_at, order_by: [changed_at, product_id] }
   Changes:
     type: table_comparison
     from: In_Order

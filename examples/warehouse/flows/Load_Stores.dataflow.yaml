@@ -1,7 +1,7 @@
 description: Type 3. A store that changes its region keeps the one that was stored before.
 steps:
   Staged: { type: source, table: DWH.stage.store }
-  In_Order: { type: query, from: Staged, drop: changed_at, order_by: changed_at }
+  In_Order: { type: query, from: Staged, drop: changed_at, order_by: [changed_at, store_id] }
   Changes:
     type: table_comparison
     from: In_Order
