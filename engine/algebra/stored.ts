@@ -9,6 +9,8 @@ export interface StoredTable extends TableName {
   readonly isView: boolean;
   /** Set where a load of it could not be all or nothing: a sentence that says why. */
   readonly whyNoLoad?: string;
+  /** Another table whose foreign key would follow this one if it were renamed. */
+  readonly referrer?: string;
 }
 
 export interface StoredColumn {

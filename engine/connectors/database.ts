@@ -85,6 +85,8 @@ export interface Loader {
   runAsUser(sql: string): Promise<void>;
   /** The declared key holds even where the database was not told of it. */
   checkKeys(load: TableLoad, stored: StoredTable | undefined): Promise<void>;
+  /** Fails for a constraint that only the commit would check, when another database may have committed. */
+  checkDeferred?(): Promise<void>;
   writeNote(kind: NoteKind, name: string, value: string): Promise<void>;
   /** Commits the loads that `commitEarly`, and goes on. */
   settle(): Promise<void>;

@@ -6,6 +6,7 @@ import type { Page } from 'playwright-core';
 import { eventually } from '../support/command-line';
 import { temporaryFolder } from '../support/folders';
 import { useServer, type Project } from '../support/servers';
+import { ask } from '../support/servers/server';
 import { useWindow } from './window';
 
 const FLOW = `steps:
@@ -24,7 +25,11 @@ describe('a database server in VS Code', function () {
   const { library, open, palette, toast, webview } = useWindow((made) => (page = made));
 
   before(async () => {
-    project = await fresh();
+    project = await fresh({ 'Flow.dataflow.yaml': FLOW });
+    await ask(
+      project.settings,
+      'create table item (id int primary key, name varchar(9), price numeric(9,2)); create view every as select * from item',
+    );
     // The editor has a network of its own, so it reaches the server through a socket file.
     const [{ host, port }, folder] = [project.settings, temporaryFolder()];
     relay = createServer((socket) => {
@@ -36,15 +41,14 @@ describe('a database server in VS Code', function () {
     project.write({
       'DWH.datastore.yaml': JSON.stringify({ ...project.settings, host: folder, port: 5432, tls: 'off' }),
     });
-    await project.query(`create table item (id int primary key, name varchar(9), price numeric(9,2));
-      create view dear as select * from item where price > 10`);
     await open(project);
   });
   after(() => relay?.close());
 
   it('tests the connection, browses the database and imports a table', async () => {
     await palette('Rowline: Test Connection');
-    await toast('DWH can be reached, and has 1 table and 1 view.').waitFor();
+    const answer = toast('').filter({ hasNotText: 'Connecting to' });
+    assert.match(await answer.innerText(), /DWH can be reached, and has 1 table and 1 view/);
     await page.getByRole('tab', { name: 'Rowline' }).click();
     const item = (name: RegExp) => page.getByRole('tree', { name: 'Object Library' }).getByRole('treeitem', { name });
     if ((await item(/^DWH/).getAttribute('aria-expanded')) === 'false')
@@ -57,7 +61,7 @@ describe('a database server in VS Code', function () {
   });
 
   it('shows drift as a difference, and updates the file', async () => {
-    await project.query('alter table item add sold date');
+    await ask(project.settings, 'alter table item add sold date');
     await palette('Rowline: Reconcile');
     await page.locator('.quick-input-list .label-name').getByText('DWH.item').click();
     await page.locator('.monaco-diff-editor .view-line', { hasText: 'sold' }).first().waitFor();
@@ -66,7 +70,6 @@ describe('a database server in VS Code', function () {
   });
 
   it('shades what is pushed, and displays the optimized SQL', async () => {
-    project.write({ 'Flow.dataflow.yaml': FLOW });
     await page.getByRole('tab', { name: 'Explorer' }).click();
     await library('Flow');
     const pushed = (await webview('.pushed')).locator('.pushed');

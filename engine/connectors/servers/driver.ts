@@ -127,7 +127,7 @@ export interface Catalog {
     database: string,
     wanted?: Pick<Path, 'schema' | 'name'>,
   ): Promise<(ListedTable & { readonly schema: string })[]>;
-  describe(ask: Ask, path: Path): Promise<Pick<StoredTable, 'columns' | 'keys' | 'whyNoLoad'>>;
+  describe(ask: Ask, path: Path): Promise<Pick<StoredTable, 'columns' | 'keys' | 'whyNoLoad' | 'referrer'>>;
   foreignKeys(ask: Ask, path: Path): Promise<StoredForeignKey[]>;
 }
 

@@ -45,6 +45,11 @@ export class ServerLoader implements Loader {
       canStore(storingOf(table, stored as StoredTable, declared.name, dialect).stored, declared),
     );
     if (!stored || mode === 'recreate') definitionOf(table, dialect);
+    if (stored?.referrer !== undefined && this.isRebuilt(load))
+      throw new Failure(
+        'database',
+        `${tableName(table)} cannot be recreated, because ${stored.referrer} has a foreign key to it. Use another mode.`,
+      );
     if (before && this.isRebuilt(load))
       throw new Failure(
         'database',
@@ -205,6 +210,11 @@ export class ServerLoader implements Loader {
           values,
         ),
       );
+  }
+
+  async checkDeferred(): Promise<void> {
+    const { checkDeferred } = this.server.dialect.tables;
+    if (checkDeferred) await (await this.server.transaction()).run(checkDeferred);
   }
 
   async writeNote(kind: NoteKind, name: string, value: string): Promise<void> {

@@ -7,36 +7,27 @@ import type { ServerConnection } from './connection';
 import type { Path, ServerSettings } from './driver';
 import type { ConnectionPool } from './pool';
 
+const OF_A_CONNECTION = [
+  'port',
+  'instance',
+  'connection',
+  'user',
+  'login',
+  'domain',
+  'tls',
+  'keepsCollation',
+  'queryTimeoutSeconds',
+] as const;
+
 /** Whose databases one connection can reach. In Azure, and on PostgreSQL, that is one database. */
 export function serverKey(settings: ServerSettings): string {
-  const {
-    type,
-    host,
-    port,
-    instance,
-    connection,
-    user,
-    login,
-    domain,
-    database,
-    tls,
-    keepsCollation,
-    queryTimeoutSeconds,
-  } = settings;
+  const { type, host, database } = settings;
   const isApart = type === 'postgres' || /\.(database\.[\w.]+|azuresynapse\.net|fabric\.microsoft\.com)$/i.test(host);
   return JSON.stringify([
     type,
     host.toLowerCase(),
-    port,
-    instance,
-    connection,
-    user,
-    login,
-    domain,
-    tls,
-    keepsCollation,
-    queryTimeoutSeconds,
     isApart && database,
+    ...OF_A_CONNECTION.map((key) => settings[key]),
   ]);
 }
 

@@ -95,8 +95,11 @@ export class ServerStagedLoad extends StagedLoad implements Intake {
       lossesOf(storing, this.operand(column), dialect).map((loss) => ({ ...loss, column })),
     );
     if (losses.length === 0) return refusals;
-    const which = `CASE ${losses.map(({ condition }, at) => `WHEN ${condition} THEN ${at}`).join(' ')} END`;
-    const lossy = `${this.having('normal', 'insert', 'update')} AND ${which} IS NOT NULL`;
+    // Of a delete only the key counts, which would find another row if it were rounded.
+    const rowsOf = (column: Column): string =>
+      this.having('normal', 'insert', 'update', ...(load.changes?.keys.includes(column) ? (['delete'] as const) : []));
+    const which = `CASE ${losses.map(({ column, condition }, at) => `WHEN ${rowsOf(column)} AND ${condition} THEN ${at}`).join(' ')} END`;
+    const lossy = `${which} IS NOT NULL`;
     const values = losses.map(({ column }) => this.staged(column)).join(', ');
     for (const [number, at, ...all] of await this.ask(
       `SELECT s.n, ${which}, ${values} FROM ${this.stage} s WHERE ${lossy} ORDER BY 1`,
@@ -191,11 +194,21 @@ export class ServerStagedLoad extends StagedLoad implements Intake {
   }
 
   protected groupsOf(column: Column): string[] {
-    return [...new Set([this.staged(column), keyOf(this.operand(column), this.dialect)])];
+    const sql = this.shown(column);
+    return [...new Set([sql, keyOf({ ...this.operand(column), sql }, this.dialect)])];
   }
 
-  protected shown(column: Column): string {
-    return this.staged(column);
+  /** A key as the table will tell it from others: without padding, rounded, or by the collation that was opted in to. */
+  protected shown(key: Column): string {
+    const { dialect, load } = this;
+    const sql = this.staged(key);
+    if (!this.stored) return sql;
+    const storing = storingOf(load.table, this.stored, key.name, dialect);
+    const { column, stored, declared } = storing;
+    if (column.collation !== undefined && this.loader.database.settings.keepsCollation)
+      return dialect.text.collated(sql, column.collation);
+    if (stored.isPadded) return dialect.text.withoutBlanks('rtrim', sql);
+    return declared.isRounded ? (stored.write?.(sql) ?? dialect.cast(sql, stored.type)) : sql;
   }
 
   protected match(columns: readonly Column[]): string {

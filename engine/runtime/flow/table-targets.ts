@@ -147,6 +147,7 @@ export class TableTargets {
       }
       for (const { loader, load } of commitsEarly ? group : []) await failingAt(load.site, () => loader.settle());
       for (const target of commitsEarly ? group : []) await this.complete(target);
+      for (const { load, loader } of group) await failingAt(load.site, () => loader.checkDeferred?.());
     }
   }
 

@@ -151,6 +151,8 @@ export interface TableSql {
   delete(pairing: Pairing): string;
   /** The statements that insert rows which bring their own value for this identity column. */
   insertNumbered?(table: string, columns: string, query: string, identity: string): NumberedInsert;
+  /** Has the constraints checked now that would wait for the commit. */
+  readonly checkDeferred?: string;
   /** Gives each table its new name, at once if that can be done. Needed where definitions cannot be undone. */
   readonly rename?: (pairs: readonly (readonly [from: string, to: string])[]) => string[];
   /** Makes names without a database mean this one. Left out where a connection has just one. */

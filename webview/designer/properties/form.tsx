@@ -82,7 +82,10 @@ function Members({ control, label }: { control: ListControl; label: string }): R
   const { perform } = useDesk();
   const [first] = members;
   const isTable = members.every(
-    (each) => each.kind === 'record' && each.fields.length <= 4 && each.fields.every((field) => field.kind === 'text'),
+    (each) =>
+      each.kind === 'record' &&
+      each.fields.every((field) => field.kind === 'text') &&
+      each.fields.filter((field) => !isChoice(field)).length <= 4,
   );
   const valueOf = (member: Control, own: string): ReactNode => {
     if (member.kind === 'text') return <TextField control={member} label={own} />;
@@ -99,8 +102,11 @@ function Members({ control, label }: { control: ListControl; label: string }): R
     <div className="members" role="group" aria-label={label}>
       {isTable && first?.kind === 'record' && (
         <div className="member heads">
-          {[...(kind === 'map' ? ['name'] : []), ...first.fields.map(({ key }) => key)].map((key) => (
-            <span key={key}>{key}</span>
+          {kind === 'map' && <span>name</span>}
+          {first.fields.map((field) => (
+            <span key={field.key} className={classes('clipped', isChoice(field) && 'choice')} title={helpOf(field)}>
+              {field.key}
+            </span>
           ))}
         </div>
       )}
@@ -150,6 +156,10 @@ function Members({ control, label }: { control: ListControl; label: string }): R
       )}
     </div>
   );
+}
+
+function isChoice(control: Control): boolean {
+  return control.kind === 'text' && control.choices !== undefined;
 }
 
 function helpOf({ help }: Control): string | undefined {

@@ -46,7 +46,12 @@ export const catalog: Catalog = {
     const [[engine] = []] = await ask(
       `SELECT e.engine FROM information_schema.tables t JOIN information_schema.engines e ON e.engine = t.engine WHERE ${named(path)} AND e.transactions <> 'YES'`,
     );
+    const [[referrer] = []] = await ask(
+      `SELECT table_name FROM information_schema.referential_constraints WHERE unique_constraint_schema = ${quoted(path.schema)}
+        AND referenced_table_name = ${quoted(path.name)} AND NOT (constraint_schema = unique_constraint_schema AND table_name = referenced_table_name)`,
+    );
     return {
+      referrer: referrer ?? undefined,
       columns: rows.map(([name, sqlType, nullable, collation, extra]) => ({
         name: String(name),
         sqlType: String(sqlType),

@@ -54,7 +54,7 @@ export function columnType(
 /** The names are those of `information_schema.columns.column_type`. The session's time zone is UTC. */
 export function storedType({ sqlType, collation }: StoredColumn, wanted?: Type): StoredType | undefined {
   const [size, scale] = sizesOf(sqlType);
-  const [base, ...marks] = baseOf(sqlType).split(' ');
+  const [base, ...marks] = baseOf(sqlType.replace(/^(enum|set)\(.*/s, '$1')).split(' ');
   const isUnsigned = marks.includes('unsigned');
   // Arithmetic on an unsigned number cannot go below zero.
   const signed = (type: Type): StoredType =>
@@ -108,8 +108,18 @@ export function storedType({ sqlType, collation }: StoredColumn, wanted?: Type):
     case 'mediumtext':
     case 'longtext':
       return { type: varchar(size), kin: collation, isPadded: base === 'char' };
+    // They would take a number for a position, and another letter case or order for their own.
     case 'enum':
-    case 'set':
+    case 'set': {
+      const members = sqlType.match(/'(?:[^']|'')*'/g) ?? [];
+      const own = (sql: string): string => {
+        if (base === 'enum')
+          return `CASE WHEN ${sql} IN (${members.join(', ')}) THEN ${sql} ELSE concat(${sql}, '?') END`;
+        const chosen = members.map((member) => `CASE WHEN find_in_set(${member}, ${sql}) THEN ${member} END`);
+        return `CASE WHEN ${sql} IS NOT NULL THEN concat_ws(',', ${chosen.join(', ')}) END`;
+      };
+      return { type: types.VARCHAR, read: asText, write: own, mayRound: true };
+    }
     case 'json':
     case 'uuid':
     case 'inet4':
@@ -124,10 +134,10 @@ export function storedType({ sqlType, collation }: StoredColumn, wanted?: Type):
     case 'longblob':
       return { type: types.BLOB };
     case 'date':
-      return { type: types.DATE };
+      return { type: types.DATE, misfit: hasZero };
     case 'datetime':
     case 'timestamp':
-      return storedMoment(types.DATETIME, size ?? 0, (decimals) => `DATETIME(${decimals})`);
+      return { ...storedMoment(types.DATETIME, size ?? 0, (decimals) => `DATETIME(${decimals})`), misfit: hasZero };
     case 'time': {
       const stored = storedMoment(types.TIME, size ?? 0, (decimals) => `TIME(${decimals})`);
       return { ...stored, misfit: (sql) => `(${sql} < TIME '00:00:00' OR hour(${sql}) > 23)` };
@@ -135,4 +145,9 @@ export function storedType({ sqlType, collation }: StoredColumn, wanted?: Type):
     default:
       return undefined;
   }
+}
+
+/** As in 0000-00-00, which older databases are full of. */
+function hasZero(sql: string): string {
+  return `(year(${sql}) = 0 OR month(${sql}) = 0 OR dayofmonth(${sql}) = 0)`;
 }

@@ -64,6 +64,7 @@ export function postgres(encoding = 'UTF8'): ServerDialect {
       longestName: 63,
       begin: 'BEGIN ISOLATION LEVEL REPEATABLE READ',
       temporary: { name: (name) => `pg_temp.${name}`, keyword: 'TEMPORARY ', needsNoRights: false },
+      checkDeferred: 'SET CONSTRAINTS ALL IMMEDIATE',
       tuning: (table) => [`ANALYZE ${table}`],
       numberIndex: (table) => `CREATE INDEX ON ${table} (n)`,
       update: ({ table, stage, on }, settings) =>
@@ -73,9 +74,11 @@ export function postgres(encoding = 'UTF8'): ServerDialect {
       insertNumbered(table, columns, query, identity) {
         const sequence = `CAST(pg_get_serial_sequence(${quoted(table)}, ${quoted(identity)}) AS regclass)`;
         const largest = `max(${STANDARD.identifier(identity)})`;
+        // One that is unused since its start has no last value. Its next is drawn, and put back.
+        const next = `coalesce(pg_sequence_last_value(${sequence}) + 1, setval(${sequence}, nextval(${sequence}), false))`;
         return {
           insert: `INSERT INTO ${table} (${columns}) OVERRIDING SYSTEM VALUE\n${query}`,
-          after: `SELECT setval(${sequence}, ${largest}) FROM ${table} HAVING ${largest} > coalesce(pg_sequence_last_value(${sequence}), 0)`,
+          after: `SELECT setval(${sequence}, ${largest}) FROM ${table} HAVING ${largest} >= ${next}`,
         };
       },
     },

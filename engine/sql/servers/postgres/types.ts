@@ -89,7 +89,7 @@ export function storedType({ sqlType, collation }: StoredColumn, wanted?: Type):
     type: varchar(base === 'uuid' ? 36 : undefined),
     read: asText,
     write,
-    mayRound: size !== undefined || base === 'name',
+    mayRound: size !== undefined || base === 'name' || base === '"char"',
     kin,
   };
 }
