@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ROOT } from '../scripts/paths';
@@ -35,6 +35,12 @@ async function assertRunsExample(source: string) {
   const rowline = (...args: string[]) => succeeding(folder, command[0], ...command.slice(1), ...args);
   await rowline('init');
   assert.match(await rowline('run', 'Load_Shop'), /is in DWH.revenue/);
+
+  // What few commands need is in bundles of its own, which the example does not load.
+  const dist = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', 'rowline', 'dist');
+  const apart = [...readFileSync(join(dist, 'cli.js'), 'utf8').matchAll(/require\("\.\/([\w-]+\.js)"\)/g)];
+  assert.ok(apart.length > 0);
+  for (const [, bundle] of apart) assert.ok(existsSync(join(dist, bundle)), bundle);
 }
 
 describe('installed outside the checkout, rowline runs the example', function () {
