@@ -103,13 +103,7 @@ export async function benchPostgres() {
     });
     for (const [at, name] of ['Load', 'Extract'].entries()) {
       const [small, large] = peaks.map((each) => each[at]);
-      report(
-        `${name}, 10× the rows`,
-        `${large.toFixed(0)} MB, against ${small.toFixed(0)} MB`,
-        large / small,
-        1.5,
-        '×',
-      );
+      report(`${name}, 10× rows`, `${large.toFixed(0)} MB, against ${small.toFixed(0)} MB`, large / small, 1.5, '×');
     }
   } finally {
     await server.stop();
