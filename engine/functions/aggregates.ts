@@ -70,7 +70,10 @@ export const AGGREGATE_FUNCTIONS: readonly BuiltIn[] = [
     help: 'The number of different values, NULL left out.',
     examples: [['count_distinct(x)', '3']],
     duckdb: ([value]) => `count(DISTINCT ${value.sql})`,
-    server: ([value], _, dialect) => `${dialect.count}(DISTINCT ${groupKeyOf(value, dialect)})`,
+    server: ([value], _, dialect) => {
+      const key = groupKeyOf(value, dialect);
+      return `${dialect.count}(DISTINCT ${dialect.unfolded?.(key) ?? key})`;
+    },
   },
   {
     name: 'sum',

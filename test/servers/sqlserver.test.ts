@@ -103,6 +103,7 @@ describe('SQL Server, without a server', function () {
       const statements = new Set<string>();
       driver.connect = recorder(statements, [
         ...capture(END),
+        [/^SELECT count\(\*\) FROM #.* IS NOT NULL$/, table('1')],
         [/o\.type IN \('P'/, table('1,dbo,p,in,int', '1,dbo,p,inout,nvarchar(9)')],
       ]);
       await doEverything(projectWith());

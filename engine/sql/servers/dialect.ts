@@ -41,6 +41,8 @@ export interface ServerDialect {
   readonly sumsNarrowly?: boolean;
   /** The aggregate that counts into a bigint. */
   readonly count: string;
+  /** The same value, which the optimiser cannot take for a constant. Left out where that does no harm. */
+  unfolded?(sql: string): string;
 }
 
 export interface TextSql {

@@ -160,6 +160,15 @@ export function pushdown(name: Kind, fresh: Fresh) {
       );
   });
 
+  it('counts a constant as one distinct value', async () => {
+    const steps = {
+      Orders: SOURCES.Orders,
+      Marked: { type: 'query', from: 'Orders', add: { mark: '1' } },
+      Out: { type: 'query', from: 'Marked', select: { n: 'count(id)', marks: 'count_distinct(mark)' } },
+    };
+    assert.deepEqual(await flow(project, steps).rows('Out'), table('6,1'));
+  });
+
   it('fails as DuckDB does, at the step and with the value', async () => {
     const steps = {
       Orders: SOURCES.Orders,

@@ -82,6 +82,8 @@ const UNDONE = (): never => decline('Trino changes rows by MERGE alone');
 export const trino: ServerDialect = {
   ...STANDARD,
   title: 'Trino',
+  // It turns the count of a constant into count(*), and forgets the DISTINCT.
+  unfolded: (sql) => `CASE WHEN rand() >= 0 THEN ${sql} END`,
   productDigits: types.MAX_PRECISION,
   cast,
   storedType,
