@@ -15,6 +15,7 @@ const AROUND = {
   'DWH.versions.table.yaml':
     'columns: { id: int, name: varchar(9), rate: "decimal(5,2)", since: datetime, until: datetime }\n',
   'DWH.strict.table.yaml': 'columns: { code: varchar(4), since: { type: date, nullable: false } }\n',
+  'DWH.codes.table.yaml': 'columns: { code: { type: varchar(9), ignores_case: true } }\n',
   'Csv.format.yaml': 'delimiter: ;',
   'Needy.dataflow.yaml':
     'parameters: { $p_Day: date }\nsteps: { Row: { type: date_generation, start: $p_Day, end: $p_Day } }\n',
@@ -164,6 +165,13 @@ H: { type: history_preserving, from: C, valid_from: since, valid_to: until, ${ke
     'version: 1\nsmtp: { host: h, from: a, password: «hunter2» }',
     /^(?!.*hunter2).*env: NAME/,
     'rowline.yaml',
+  );
+  check(
+    'ignores-case',
+    flow(
+      'Codes: { type: source, table: DWH.codes }\nQ: { type: query, from: People, join: [{ inner: Codes, on: «code = name» }] }',
+    ),
+    /takes 'a' and 'A' in code for the same/,
   );
   check('duplicate-name', query('rename: { «id»: name }'), /'id' twice/);
   check('duplicate-name', query('rename: { a: name, b: «name» }'), /renamed twice/);
