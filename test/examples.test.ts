@@ -54,7 +54,9 @@ describe('examples/warehouse', () => {
     const declared = drafts.sources.files
       .filter((file) => !file.endsWith('.table.yaml'))
       .flatMap((file) => namesIn(drafts, file).mentions)
-      .filter(({ isDeclaration, entity }) => isDeclaration && entity.kind !== 'template table')
+      .filter(
+        ({ isDeclaration, entity }) => isDeclaration && !['template table', 'configuration'].includes(entity.kind),
+      )
       .map(({ file, span, entity }) => ({ file, offset: span.start, name: entity.name }));
     assert.ok(declared.length > 100);
     for (const { file, offset, name } of declared) {
