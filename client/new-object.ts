@@ -76,7 +76,11 @@ async function addTo(
   title: string,
   example: string,
 ): Promise<void> {
-  const name = await vscode.window.showInputBox({ title, prompt: `Its name, such as ${example}` });
+  const name = await vscode.window.showInputBox({
+    title,
+    prompt: `Its name, such as ${example}`,
+    ignoreFocusOut: true,
+  });
   if (!name) return;
   const { refusal } = await designers.performIn(file, { kind: 'append', path: [key], name });
   if (refusal) void vscode.window.showWarningMessage(asText(refusal));

@@ -282,7 +282,9 @@ steps:
     await open(sandbox);
     const answer = async (prompt: string, text: string) => {
       await page.locator('.quick-input-message', { hasText: prompt }).waitFor();
-      await page.keyboard.type(`${text}\n`);
+      const box = page.locator('.quick-input-box input');
+      await box.fill(text);
+      await box.press('Enter');
     };
     await palette('Rowline: New Table');
     await answer('Its name in DWH', 'sale');
