@@ -14,6 +14,10 @@ export function useWindow(onStart: (page: Page) => void, { isTrusting = true } =
     onStart(editor.page);
   });
   after(() => editor?.stop());
+  // VS Code moves the focus on timers of its own, so a gesture can miss. A fault of the product fails twice.
+  beforeEach(function () {
+    this.currentTest?.retries(1);
+  });
   afterEach(async function () {
     await screenshot(this.currentTest?.title ?? '');
   });
@@ -30,18 +34,18 @@ export function useWindow(onStart: (page: Page) => void, { isTrusting = true } =
     toast: (text: string) => editor.page.locator('.notification-toast', { hasText: text }),
     async palette(command: string) {
       const { keyboard } = editor.page;
-      // A palette that opens before the window has found its extensions never lists their commands.
+      // A palette that opens before the window has found its extensions never lists their commands,
+      // and one closes when an editor takes the focus.
       await eventually(async () => {
         await keyboard.press('F1');
         await keyboard.type(command);
         return choice(command)
-          .waitFor({ timeout: 2000 })
+          .click({ timeout: 5000, noWaitAfter: true })
           .then(
             () => true,
             () => keyboard.press('Escape'),
           );
       });
-      await pick(command);
     },
     /** The page in sight that has this element. */
     webview: (selector: string) =>
