@@ -15,6 +15,8 @@ const APART = {
   tds: './engine/connectors/servers/sqlserver/library',
 };
 
+const { pg, ...OTHERS } = APART;
+
 const PAGES = ['designer', 'view-data', 'rows', 'import-file', 'run'];
 
 const loadingApart: Plugin = {
@@ -57,17 +59,19 @@ rmSync(DIST, { recursive: true, force: true });
 mkdirSync(join(DIST, 'schemas'), { recursive: true });
 for (const [file, schema] of jsonSchemas()) writeFileSync(join(DIST, 'schemas', file), JSON.stringify(schema));
 void Promise.all([
-  build({ ...node, entryPoints: { cli: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }).then(() =>
-    build({
-      ...node,
-      entryPoints: {
-        ...APART,
-        extension: 'client/extension.ts',
-        worker: 'server/worker/main.ts',
-        'survey-thread': 'engine/connectors/delimited/survey/thread.ts',
-      },
-    }),
-  ),
+  build({ ...node, entryPoints: { cli: 'cli/start.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({
+    ...node,
+    entryPoints: {
+      ...OTHERS,
+      commands: 'cli/main.ts',
+      extension: 'client/extension.ts',
+      worker: 'server/worker/main.ts',
+      'survey-thread': 'engine/connectors/delimited/survey/thread.ts',
+    },
+  }),
+  // Without a navigator, pg loads all of fetch to learn where it runs.
+  build({ ...node, entryPoints: { pg }, define: { navigator: '{"userAgent":"Node.js"}' } }),
   build({
     ...common,
     minify: true,

@@ -38,7 +38,7 @@ async function assertRunsExample(source: string) {
 
   // What few commands need is in bundles of its own, which the example does not load.
   const dist = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', 'rowline', 'dist');
-  const apart = [...readFileSync(join(dist, 'cli.js'), 'utf8').matchAll(/require\("\.\/([\w-]+\.js)"\)/g)];
+  const apart = [...readFileSync(join(dist, 'commands.js'), 'utf8').matchAll(/require\("\.\/([\w-]+\.js)"\)/g)];
   assert.ok(apart.length > 0);
   for (const [, bundle] of apart) assert.ok(existsSync(join(dist, bundle)), bundle);
 }

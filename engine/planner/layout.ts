@@ -29,6 +29,18 @@ export function layoutOf(roots: readonly Root[], fetched: ReadonlySet<Relation> 
   };
 }
 
+const PASSING: readonly Relation['kind'][] = ['filter', 'projection', 'limit', 'checked', 'transfer'];
+
+/** If none of these nodes has to hold rows: the most columns that a root has. */
+export function streamedWidth(
+  nodes: readonly Relation[],
+  roots: readonly Relation[],
+  { idle }: Layout,
+): number | undefined {
+  const isStreamed = nodes.every((node) => PASSING.includes(node.kind) || idle.has(node));
+  return isStreamed ? Math.max(...roots.map(({ columns }) => columns.length)) : undefined;
+}
+
 /** The nodes that are read more than once. A table, a series or what is fetched is cheaper to read again than to hold. */
 function sharedNodes(roots: readonly Relation[], fetched: ReadonlySet<Relation>): Set<Relation> {
   const reads = nodesOf(roots, (node) => fetched.has(node))

@@ -7,6 +7,8 @@ export function measureIn(folder: string, ...args: string[]) {
   const started = performance.now();
   const ran = spawnSync(process.execPath, ['--require', join(__dirname, 'peak-memory.cjs'), ...args], {
     cwd: folder,
+    // Node would read that file of certificates at every start.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });

@@ -47,6 +47,24 @@ for (const name of ['postgres', 'mysql'] as const) {
   });
 }
 
+for (const name of ['postgres', 'mysql'] as const) {
+  describe(`a table on ${name} that refers to itself`, () => {
+    const fresh = useServer(name);
+    const columns = { id: 'int', boss: 'int' };
+    const rows = table('1,2', '2,3', '7,99', '3,4', '8,7', '4,', '5,1');
+
+    it('rejects the orphans and their children, and no child of a later parent', async () => {
+      const project = await fresh();
+      await project.query('create table emp (id int primary key, boss int, foreign key (boss) references emp (id))');
+      declare(project, 'emp', columns, { keys: ['id'] });
+      if (name === 'postgres')
+        assert.match(await loading(project, 'emp', columns, rows).failure(), /refuses the load.*\(boss\)=\(99\)/);
+      await loading(project, 'emp', columns, rows, { on_error: 'reject' }).run();
+      assert.deepEqual(await stored(project, 'emp'), table('1,2', '2,3', '3,4', '4,', '5,1'));
+    });
+  });
+}
+
 describe("PostgreSQL's own habits", () => {
   const fresh = useServer('postgres');
 
@@ -92,6 +110,22 @@ describe("MySQL's own habits", () => {
     );
     const failure = await loading(project, 'head', { id: 'int' }, table('1'), { mode: 'recreate' }).failure();
     assert.match(failure, /DWH.head cannot be recreated, because line has a foreign key to it/);
+  });
+
+  it('says so when a procedure commits the load', async () => {
+    const project = await fresh();
+    await project.query('create procedure shut() commit and chain');
+    declare(project, 'item', { id: 'int' });
+    const failure = await loading(project, 'item', { id: 'int' }, table('1'), { after: 'call shut()' }).failure();
+    assert.match(failure, /has ended the load's transaction, so DWH may keep what had been loaded/);
+  });
+
+  it('names the old table that it cannot drop after a recreate', async () => {
+    const project = await fresh();
+    await project.query('create table head (id int primary key)');
+    const after = 'set session transaction read only';
+    const outcome = await loading(project, 'head', { id: 'int' }, table('1'), { mode: 'recreate', after }).run();
+    assert.match(outcome.texts('warning').join(), /Run this there: DROP TABLE/);
   });
 
   it('takes only the very members of an enum or a set', async () => {

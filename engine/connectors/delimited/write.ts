@@ -18,6 +18,7 @@ import { trimmedSql } from './fields';
 import { FileReader } from './file-reader';
 import { quotedIfNeeded } from './quoting';
 import { countLineEnds } from './records';
+import { canTranscribe, Transcriber } from './transcribe';
 
 export async function writer(
   format: Format,
@@ -30,12 +31,16 @@ export async function writer(
     ? await continuation(file, format, columns)
     : { encoding: format.encoding, lead: '' };
   const copy = isUtf8Name(encoding) && lead === '' ? file.draft : file.temporary();
+  const hasHeader = format.header && !file.isAddition;
   // DuckDB would also quote a value that holds '#', so the quoting is done in the query.
   const options = [
     `FORMAT csv, QUOTE '', ESCAPE '', NEW_LINE '\\n', COMPRESSION none, USE_TMP_FILE false`,
-    `DELIMITER ${text(format.delimiter)}, NULLSTR ${text(format.nullText)}, HEADER ${format.header && !file.isAddition}`,
+    `DELIMITER ${text(format.delimiter)}, NULLSTR ${text(format.nullText)}, HEADER ${hasHeader}`,
   ];
+  const types = columns.map(({ type }) => type);
+  const header = hasHeader ? `${columns.map(({ name }) => headerField(name, format)).join(format.delimiter)}\n` : '';
   return {
+    transcribe: canTranscribe(types, format) ? () => new Transcriber(copy, header, types, format) : undefined,
     statement(rows, names) {
       const values = columns.map(
         (column, at) =>

@@ -16,6 +16,8 @@ let scratchTables = 0;
 
 /** What one dataflow, preview or query holds while it works: a connection, scratch tables and databases. */
 export class Workbench {
+  /** Of what could not be cleared away on a server. */
+  readonly warnings: string[] = [];
   private readonly scratch: string[] = [];
   private scratchFolder?: string;
   private readonly databases = new Map<string, Database>();
@@ -95,7 +97,8 @@ export class Workbench {
 
   private onServer(settings: ServerSettings): Database {
     const { pool } = this.engine;
-    const server = this.servers.get(serverKey(settings)) ?? new Server(settings, pool);
+    const server =
+      this.servers.get(serverKey(settings)) ?? new Server(settings, pool, (message) => this.warnings.push(message));
     this.servers.set(serverKey(settings), server);
     return new ServerDatabase(settings, server, pool, this);
   }

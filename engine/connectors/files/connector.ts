@@ -2,6 +2,7 @@ import type { Column } from '../../algebra/column';
 import type { FileScan } from '../../algebra/relation';
 import type { Format } from '../../algebra/storage';
 import type { Workbench } from '../duckdb/workbench';
+import type { Follower } from '../servers/spool';
 import type { PendingFile } from './pending-file';
 
 export interface DataFile {
@@ -52,9 +53,18 @@ export interface PlacedRows extends FileRows {
   readonly problem: string;
 }
 
+/** If it writes all the rows, the COPY is not needed. */
+export interface Transcription {
+  readonly follow: Follower;
+  /** How many it has written. Undefined once it has given up. */
+  readonly rows: number | undefined;
+}
+
 export interface FileWriter {
   /** A COPY of this table expression, whose columns have these names, that gives the number of rows copied. */
   statement(rows: string, names: readonly string[]): string;
+  /** Begins to write a server's rows as they come. Left out where the format or the types need DuckDB. */
+  transcribe?(): Transcription;
   /** How many of the copied rows are those that the file had before. */
   readonly earlierRows: number;
   /** Completes the pending file after the COPY. */

@@ -6,7 +6,7 @@ import { withOwnCollation } from '../../sql/servers/operand';
 import { stopIfCancelled, type Supervision } from '../duckdb/connection';
 import { Turns } from '../turns';
 import type { BulkTarget, Driver, Receiver, ServerSettings, Spooled, Trouble, Wire } from './driver';
-import { Spool } from './spool';
+import { Spool, type Follower } from './spool';
 
 /** A request to stop may come just before its statement starts, so it is repeated. After so many, the connection is dropped. */
 const [CANCEL_MILLISECONDS, MOST_CANCELS] = [500, 10];
@@ -118,9 +118,9 @@ export class ServerConnection {
     return rows;
   };
 
-  async extract(sql: string, path: string): Promise<Spooled> {
+  async extract(sql: string, path: string, follow?: Follower): Promise<Spooled> {
     const { wire } = this;
-    if (wire.extract) return this.supervised(wire.extract.bind(wire, sql, path));
+    if (wire.extract) return this.supervised(wire.extract.bind(wire, sql, path, follow));
     const spool = new Spool(() => path);
     await this.run(sql, { columns: () => undefined, row: (values) => spool.add(values) });
     return { path: spool.flush(), rows: spool.rows, longest: spool.longest };

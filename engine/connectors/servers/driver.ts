@@ -6,7 +6,7 @@ import type { ServerDialect } from '../../sql/servers/dialect';
 import type { DatabaseAddress, ListedTable, Schemas } from '../database';
 import type { ChangeLog } from './changes';
 import type { Procedures } from './procedures';
-import type { Spelling } from './spool';
+import type { Follower, Spelling } from './spool';
 
 /** A datastore's settings, with its variables filled in. */
 export interface ServerSettings extends Schemas {
@@ -68,8 +68,8 @@ export interface Wire {
   sendAsUser?(sql: string, receiver?: Receiver): Promise<number>;
   /** A user's query as it has to be written for the server to take it as it is meant. */
   asUser?(sql: string): string;
-  /** Writes a query's rows to a spool file. Left out where it has no quicker way than `send`. */
-  extract?(sql: string, path: string): Promise<Spooled>;
+  /** Writes a query's rows to a spool file. Left out where it has no quicker way than `send`. One that has time to spare may `follow`. */
+  extract?(sql: string, path: string, follow?: Follower): Promise<Spooled>;
   readonly spelling: Spelling;
   /** Adds the rows of a spool file to a table, and gives their number. */
   load?(target: BulkTarget, path: string): Promise<number>;

@@ -33,6 +33,11 @@ export function arrivalOf({ column, reading }: Field, at: number, label: string)
   return { at, sent: isRaw ? undefined : stored.type, declared, what, advice };
 }
 
+/** Whether the column is fetched, and of a type whose values are all of its declared one. */
+export function needsNoConversion(column: Arrival | Type): boolean {
+  return 'at' in column && column.sent !== undefined && holdsAll(column.declared.type, column.sent);
+}
+
 /** DuckDB's query for the rows of a spool file whose lines have `width` fields. A column that was not fetched is NULL. */
 export function spooledQuery(
   { path, longest, rows }: Spooled,

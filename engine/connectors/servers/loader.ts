@@ -172,7 +172,19 @@ export class ServerLoader implements Loader {
     const { database: name } = database.settings;
     if (tables.use && name !== server.settings.database)
       await connection.run(tables.use(server.dialect.identifier(name)));
+    const mark = tables.savepoint?.release === undefined ? undefined : 'SAVEPOINT rowline_user';
+    if (mark) await connection.run(mark);
     await connection.runAsUser(sql);
+    // A procedure may commit, and even begin anew. The savepoint is gone then.
+    const isKept = async (): Promise<boolean> =>
+      (await connection.isInTransaction()) &&
+      (!mark || (await connection.run(`RELEASE ${mark}`).then(() => true, unlessLost)));
+    if (tables.begin && !(await isKept())) {
+      throw new Failure(
+        'database',
+        `This SQL has ended the load's transaction, so ${server.name} may keep what had been loaded until then. Call a procedure that commits from a script.`,
+      );
+    }
     if (tables.use && name !== server.settings.database)
       await connection.run(tables.use(server.dialect.identifier(server.settings.database)));
   }
@@ -263,6 +275,11 @@ export class ServerLoader implements Loader {
   rollBack(): Promise<void> {
     return this.server.rollBack();
   }
+}
+
+function unlessLost(error: unknown): false {
+  if (error instanceof ServerFailure && error.kind !== 'connection') return false;
+  throw error;
 }
 
 const NOWHERE = { file: '', span: { start: 0, end: 0 } };

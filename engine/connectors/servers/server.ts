@@ -51,6 +51,7 @@ export class Server implements Host {
   constructor(
     readonly settings: ServerSettings,
     private readonly pool: ConnectionPool,
+    private readonly warn: (message: string) => void,
   ) {
     this.name = settings.address.datastore;
   }
@@ -174,17 +175,19 @@ export class Server implements Host {
     this.isSpoilt = false;
   }
 
-  /** Tries each list of statements as far as it goes, on another connection if this one is lost. Nobody is left to tell. */
+  /** Tries each list of statements as far as it goes, on another connection if this one is lost. */
   private async atBest(lists: readonly string[][]): Promise<void> {
     if (lists.length === 0) return;
     const spare = this.connection.isBroken
       ? await this.pool.openToEnd(this.settings).catch(() => undefined)
       : undefined;
     for (const statements of lists) {
+      const left = [...statements];
       try {
-        for (const sql of statements) await (spare ?? this.connection).runToEnd(sql);
+        for (; left[0] !== undefined; left.shift()) await (spare ?? this.connection).runToEnd(left[0]);
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
+        this.warn(`${this.name} could not be tidied up. ${error.message} Run this there: ${left.join('; ')}`);
       }
     }
     await spare?.close();

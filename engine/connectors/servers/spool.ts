@@ -44,17 +44,16 @@ function escaped(value: Value): string {
   return value === null ? '\\N' : value.replace(/[\\\t\n\r\0]/g, (character) => `\\${ESCAPES[character]}`);
 }
 
+export function valueOfField(field: string): Value {
+  if (field === '\\N') return null;
+  return field.includes('\\') ? field.replace(/\\(.)/gs, (_, letter: string) => MEANINGS[letter] ?? letter) : field;
+}
+
 function rowsIn(lines: string): Value[][] {
-  const valueOf = (field: string): Value =>
-    field === '\\N'
-      ? null
-      : field.includes('\\')
-        ? field.replace(/\\(.)/gs, (_, letter: string) => MEANINGS[letter] ?? letter)
-        : field;
   return lines
     .split('\n')
     .slice(0, -1)
-    .map((line) => line.split('\t').map(valueOf));
+    .map((line) => line.split('\t').map(valueOfField));
 }
 
 export async function* spooledRows(path: string): AsyncGenerator<Value[][]> {
@@ -65,6 +64,9 @@ export async function* spooledRows(path: string): AsyncGenerator<Value[][]> {
     rest = (end > 0 ? '' : rest) + piece.slice(end);
   }
 }
+
+/** Is given a spool file's bytes once they are written, in pieces that it may change. */
+export type Follower = (piece: Buffer) => void;
 
 export interface Spelling {
   /** What a blob's hexadecimal digits follow. */

@@ -17,6 +17,7 @@ import { StagedLoad, type Range } from '../staged-load';
 import { listed } from '../staged-rows';
 import { ServerFailure } from './connection';
 import type { ServerLoader } from './loader';
+import { refusedIn, tryAgain, type Attempt } from './refused-rows';
 import type { Server } from './server';
 import { risking } from './setback';
 import { spooling } from './spool';
@@ -34,6 +35,7 @@ export class ServerStagedLoad extends StagedLoad implements Intake {
   protected storings = new Map<Column, Storing>();
   private readonly path: string;
   private rows = 0;
+  private isIndexed = false;
 
   constructor(
     load: TableLoad,
@@ -115,34 +117,49 @@ export class ServerStagedLoad extends StagedLoad implements Intake {
     return refusals;
   }
 
-  /** Where the server refuses some row, it is found by halving the range. */
   protected override async applyRange(range: Range | undefined, tally: Tally, timed: Timer): Promise<void> {
-    const { savepoint } = this.dialect.tables;
-    if (!savepoint) return super.applyRange(range, tally, timed);
+    const { load, dialect } = this;
+    if (!dialect.tables.savepoint) return super.applyRange(range, tally, timed);
+    const refusal = await this.attempt(range, tally, timed);
+    if (!refusal) return;
+    await this.indexNumbers();
+    const attempt: Attempt = (part) => this.attempt(part, tally, timed);
+    const isTree = await this.refersToItself();
+    const refused = new Map<number, string>();
+    for await (const [row, reason] of refusedIn(range ?? { first: 1, last: this.rows }, refusal, attempt)) {
+      if (load.rejects) refused.set(row, reason);
+      else if (!isTree || reason === refusal.message) throw await this.refusalOf(row, reason);
+      // The row may only have been parted from its parent.
+      else throw new Failure('database', `${tableName(load.table)} refuses the load. ${refusal.message}`);
+    }
+    // Several operations on one key have to keep their order.
+    if (isTree && this.rounds === 1) await tryAgain(refused, attempt);
+    for (const [row, reason] of refused) tally.refusals.set(row, reason);
+  }
+
+  private async attempt(range: Range | undefined, tally: Tally, timed: Timer): Promise<ServerFailure | undefined> {
+    const { set = '', undo = '', release } = this.dialect.tables.savepoint ?? {};
     const connection = await this.server.transaction();
     const own = tallyOf(0);
-    await connection.run(savepoint.set);
+    await connection.run(set);
     const refusal = await super.applyRange(range, own, timed).catch(async (error: unknown) => {
       // Some errors end the whole transaction.
       if (error instanceof ServerFailure && error.isOfRow && (await connection.isInTransaction())) return error;
       throw error;
     });
-    if (refusal) await connection.run(savepoint.undo).catch(() => Promise.reject(refusal));
-    if (savepoint.release) await connection.run(savepoint.release);
-    const { first, last } = range ?? { first: 1, last: this.rows };
-    if (!refusal) {
-      for (const key of ['inserts', 'updates', 'deletes', 'unmatched'] as const) tally[key] += own[key];
-      for (const [number, message] of own.refusals) tally.refusals.set(number, message);
-    } else if (first < last) {
-      await this.indexNumbers();
-      const middle = Math.floor((first + last) / 2);
-      await this.applyRange({ first, last: middle }, tally, timed);
-      await this.applyRange({ first: middle + 1, last }, tally, timed);
-    } else if (this.load.rejects) tally.refusals.set(first, refusal.message);
-    else throw await this.refusalOf(first, refusal.message);
+    if (refusal) await connection.run(undo).catch(() => Promise.reject(refusal));
+    if (release) await connection.run(release);
+    if (refusal) return refusal;
+    for (const key of ['inserts', 'updates', 'deletes', 'unmatched'] as const) tally[key] += own[key];
+    for (const [number, message] of own.refusals) tally.refusals.set(number, message);
+    return undefined;
   }
 
-  private isIndexed = false;
+  private async refersToItself(): Promise<boolean> {
+    const { database } = this.loader;
+    const keys = this.stored ? await database.foreignKeysOf(this.stored) : [];
+    return keys.some(({ table }) => database.identityOf(table) === database.identityOf(this.load.table));
+  }
 
   private async indexNumbers(): Promise<void> {
     const sql = this.isIndexed ? undefined : this.dialect.tables.numberIndex?.(this.stage);

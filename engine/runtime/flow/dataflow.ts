@@ -54,7 +54,7 @@ export async function runDataflow(
           flow,
           { frame: frame.with({ bench, watcher: undefined }), session, bench },
           { stopwatch, commitment, inspect, watcher },
-        ),
+        ).finally(() => bench.warnings.forEach((message) => session.say('warning', frame, message))),
       ),
     );
     session.figures.set(nameKey(object), figures);

@@ -1,9 +1,11 @@
 import type { FileLoad } from '../../algebra/dataflow';
 import { failingAt, Failure } from '../../algebra/failure';
+import type { Relation } from '../../algebra/relation';
 import { formatOfExtension, KNOWN_EXTENSIONS } from '../../algebra/storage';
 import { FILE_CONNECTORS } from '../../connectors';
-import type { FileWriter } from '../../connectors/files/connector';
+import type { FileWriter, Transcription } from '../../connectors/files/connector';
 import { PendingFile, removeTemporaries, type FileChange } from '../../connectors/files/pending-file';
+import type { Follower } from '../../connectors/servers/spool';
 import { nameKey } from '../../syntax/names';
 import { prepared } from '../prepared';
 import type { Workplace } from './inputs';
@@ -16,6 +18,7 @@ export interface FileTarget {
 /** The files that one dataflow writes. None of them changes before `publish`. */
 export class FileTargets {
   private readonly targets = new Map<FileLoad, FileTarget>();
+  private readonly transcriptions = new Map<FileLoad, Transcription>();
 
   constructor(private readonly place: Workplace) {}
 
@@ -48,6 +51,19 @@ export class FileTargets {
 
   of(load: FileLoad): FileTarget {
     return prepared(this.targets, load);
+  }
+
+  /** Has the first file that gets just this node's rows written while they are fetched, if it can be. */
+  readonly followerOf = (node: Relation): Follower | undefined => {
+    const [load, target] = [...this.targets].find(([{ rows }, { writer }]) => rows === node && writer.transcribe) ?? [];
+    const transcription = target?.writer.transcribe?.();
+    if (load && transcription) this.transcriptions.set(load, transcription);
+    return transcription?.follow;
+  };
+
+  /** Whether the file has all of that many rows already. */
+  hasTranscribed(load: FileLoad, rows: number | undefined): boolean {
+    return rows !== undefined && this.transcriptions.get(load)?.rows === rows;
   }
 
   async finish(): Promise<void> {

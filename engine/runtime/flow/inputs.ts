@@ -28,7 +28,7 @@ import type { Frame } from '../frame';
 import type { Session } from '../session';
 import { blame } from '../statement-failure';
 import { performRowCalls } from './row-calls';
-import { ServerInputs } from './server-inputs';
+import { ServerInputs, type Following } from './server-inputs';
 import { Stopwatch } from './stopwatch';
 import type { Subscriptions } from './subscriptions';
 
@@ -139,10 +139,10 @@ export class FlowInputs {
   }
 
   /** Has the servers do their part. */
-  async fetch({ errands }: Placement, layout: Layout): Promise<void> {
+  async fetch({ errands }: Placement, layout: Layout, followerOf?: Following): Promise<void> {
     this.layout = layout;
     for (const errand of errands) {
-      const query = await this.servers.perform(errand);
+      const query = await this.servers.perform(errand, followerOf);
       if (query !== undefined) this.held.set(errand.node, query);
     }
   }

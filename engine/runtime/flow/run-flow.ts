@@ -4,6 +4,8 @@ import type { Relation } from '../../algebra/relation';
 import type { Value } from '../../algebra/scalar';
 import { tableName } from '../../algebra/storage';
 import { stopIfCancelled, type Connection } from '../../connectors/duckdb/connection';
+import { streaming } from '../../connectors/duckdb/streaming';
+import { streamedWidth } from '../../planner/layout';
 import { phasesOf, type Phases } from '../../planner/phases';
 import type { Placement } from '../../planner/placement';
 import { needsOf, planFlow, type Needs, type Plan } from '../../planner/plan';
@@ -92,7 +94,7 @@ class FlowRun {
           load.kind === 'table' ? tables.add(load) : files.add(load, prepared(paths, load)),
         );
       const { plan, placement } = await this.planned(caution);
-      await inputs.fetch(placement, plan.layout);
+      await inputs.fetch(placement, plan.layout, files.followerOf);
       await this.open(0, plan, placement);
       this.show(this.linkCounts(plan));
       for (const { datastore } of inputs.missingTables)
@@ -172,6 +174,11 @@ class FlowRun {
       queries.push(`SELECT ${asked.push(what) - 1}, CAST(${value} AS VARCHAR) FROM ${from}`);
     const namesOf = ({ columns }: Relation): string[] => columns.map((column) => printer.scalars.nameOf(column));
     for (const load of loads.filter((each) => !placement.loads.has(each))) {
+      const fetched = inputs.rowsOf(load.rows);
+      if (load.kind === 'file' && files.hasTranscribed(load, fetched)) {
+        answers.set(load, [String(fetched)]);
+        continue;
+      }
       const [name, rows] = [`load${queries.length}`, printer.nameOf(load.rows)];
       const body =
         load.kind === 'file'
@@ -189,10 +196,14 @@ class FlowRun {
       );
 
     try {
-      const rows =
-        asked.length > 0
-          ? await this.oversight.stopwatch.timer()('query', () => connection.rows(statement(definitions, queries, 2)))
-          : [];
+      const query = (): Promise<Value[][]> =>
+        this.oversight.stopwatch.timer()('query', () => connection.rows(statement(definitions, queries, 2)));
+      // It costs DuckDB some speed, which hardly counts beside a server's time.
+      const tableLoads = loads.filter((load) => load.kind === 'table');
+      const isStreamed =
+        tableLoads.length + placement.hosts.size > 0 && tableLoads.every((load) => tables.isOnServer(load));
+      const width = isStreamed ? streamedWidth(inputs.pending(roots), roots, plan.layout) : undefined;
+      const rows = asked.length === 0 ? [] : await (width ? streaming(connection, width, query) : query());
       inputs.confirm();
       for (const each of asked) answers.set(each, []);
       for (const [at, value = null] of rows) answers.get(asked[Number(at)] as Load | Relation)?.push(value);

@@ -8,11 +8,11 @@ import { noRows } from '../../connectors/duckdb/table-reader';
 import { readChanges } from '../../connectors/servers/changes';
 import { ServerDatabase } from '../../connectors/servers/database';
 import type { Spooled } from '../../connectors/servers/driver';
-import { arrivalOf, spooledQuery } from '../../connectors/servers/fetched';
+import { arrivalOf, needsNoConversion, spooledQuery } from '../../connectors/servers/fetched';
 import { describeQuery, runQuery } from '../../connectors/servers/query-reader';
 import type { Server } from '../../connectors/servers/server';
 import { risking } from '../../connectors/servers/setback';
-import { spooling } from '../../connectors/servers/spool';
+import { spooling, type Follower } from '../../connectors/servers/spool';
 import type { Root } from '../../planner/layout';
 import type { Phases } from '../../planner/phases';
 import {
@@ -37,6 +37,9 @@ export interface Placing {
   /** Set where values that are not known are to be shown by their names. */
   readonly isExplained?: boolean;
 }
+
+/** Who wants to see a node's rows as they come, if anybody. */
+export type Following = (node: Relation) => Follower | undefined;
 
 /** The sources of some relations that are on database servers, and the work that is pushed to those. */
 export class ServerInputs {
@@ -120,7 +123,7 @@ export class ServerInputs {
   }
 
   /** Gives a query for the node's rows if they have come to DuckDB. */
-  perform(errand: Errand): Promise<string | undefined> {
+  perform(errand: Errand, followerOf?: Following): Promise<string | undefined> {
     const { node } = errand;
     const server = errand.host as Server;
     const timed = <T>(name: string, work: () => Promise<T>): Promise<T> =>
@@ -131,7 +134,7 @@ export class ServerInputs {
       case 'transfer':
         return timed('transfer', () => this.transfer(errand, server));
       case 'fetch':
-        return timed('fetch', () => this.fetch(errand, server));
+        return timed('fetch', () => this.fetch(errand, server, followerOf));
       case 'query':
         return timed(errand.node.kind === 'sql' ? 'sql' : 'changes', () => this.read(errand.node));
     }
@@ -174,16 +177,18 @@ export class ServerInputs {
   private async fetch(
     { node, sql, fields, isPlain, head }: Errand & { kind: 'fetch' },
     server: Server,
+    followerOf?: Following,
   ): Promise<string> {
-    const extract = async (): Promise<Spooled> =>
-      (await server.transaction()).extract(sql, this.place.bench.scratchFile());
-    const spooled = await (isPlain ? extract() : risking(node.site, true, extract));
-    this.fetched.set(node, { rows: spooled.rows, head });
     const columns = node.columns.map((column) => {
       const at = fields.findIndex((field) => field.column === column);
       const field = fields[at];
       return field ? arrivalOf(field, at + 1, node.site.label) : column.type;
     });
+    const follow = columns.every(needsNoConversion) ? followerOf?.(node) : undefined;
+    const extract = async (): Promise<Spooled> =>
+      (await server.transaction()).extract(sql, this.place.bench.scratchFile(), follow);
+    const spooled = await (isPlain ? extract() : risking(node.site, true, extract));
+    this.fetched.set(node, { rows: spooled.rows, head });
     return spooledQuery(spooled, fields.length + 1, columns);
   }
 

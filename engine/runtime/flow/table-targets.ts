@@ -103,6 +103,10 @@ export class TableTargets {
     return !near.some(mayChange);
   }
 
+  isOnServer(load: TableLoad): boolean {
+    return prepared(this.targets, load).database instanceof ServerDatabase;
+  }
+
   statementOf(load: TableLoad): Intake['statement'] {
     return prepared(this.targets, load).intake?.statement;
   }

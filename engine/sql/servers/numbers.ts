@@ -41,6 +41,8 @@ function computed(operator: Arithmetic, left: Quantity, right: Quantity, result:
   }
   if (operator === '/') return quotient(left, right, result, dialect);
   if (operator === '*' && result.kind === 'decimal') {
+    // Where a product keeps all its digits, casts would only cost time.
+    if (dialect.productDigits === Infinity && result.precision < MAX_PRECISION) return `(${left.sql} * ${right.sql})`;
     const sql = product(left, right, dialect);
     return result.precision < MAX_PRECISION ? dialect.cast(sql, result) : narrowed(sql, result, dialect);
   }

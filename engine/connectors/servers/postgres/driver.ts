@@ -1,15 +1,17 @@
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { Client, DatabaseError, type Connection, type FieldDef, type Submittable } from 'pg';
-import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
+import { from as copyFrom } from 'pg-copy-streams';
 import type { Value } from '../../../algebra/scalar';
 import { identifier } from '../../../sql/dialect';
 import type { ServerDialect } from '../../../sql/servers/dialect';
 import { postgres } from '../../../sql/servers/postgres';
 import type { BulkTarget, Driver, Receiver, ServerSettings, Spooled, Trouble, Wire } from '../driver';
+import type { Follower } from '../spool';
 import { messageOf, tlsOf } from '../tls';
 import { catalog } from './catalog';
 import { changes } from './changes';
+import { copyOut } from './copy-out';
 import { procedures } from './procedures';
 import { showingOf, sqlTypeOf } from './results';
 
@@ -104,18 +106,10 @@ class PostgresWire implements Wire {
     );
   }
 
-  async extract(sql: string, path: string): Promise<Spooled> {
-    const copy = this.client.query(copyTo(`COPY (\n${sql}\n) TO STDOUT`));
-    let [longest, open] = [0, 0];
-    copy.on('data', (piece: Buffer) => {
-      const end = piece.lastIndexOf('\n');
-      longest = Math.max(longest, open + piece.length);
-      open = end < 0 ? open + piece.length : piece.length - end;
-    });
-    await this.settled(Promise.race([this.lost, pipeline(copy, createWriteStream(path, { highWaterMark: 1 << 20 }))]));
-    // The stream ends before the server has said how many rows there were.
-    await this.client.query('');
-    return { path, rows: copy.rowCount, longest };
+  async extract(sql: string, path: string, follow?: Follower): Promise<Spooled> {
+    const copying = (): Promise<number> => this.send(`COPY (\n${sql}\n) TO STDOUT`);
+    const { outcome: rows, longest } = await copyOut(this.client.connection.stream, path, follow, copying);
+    return { path, rows, longest };
   }
 
   async load({ table, columns }: BulkTarget, path: string): Promise<number> {
