@@ -10,6 +10,7 @@ import { measureIn, race } from './measure';
 import { report } from './report';
 
 const ROWS = 1_000_000;
+const ROUNDS = 15;
 const COLUMNS =
   'id: bigint, customer: int, day: date, product: varchar(20), quantity: int, price: "decimal(9,2)", note: varchar(40)';
 
@@ -75,7 +76,7 @@ export async function benchPostgres() {
         digests.add(psql(`SELECT count(*), sum(hashtext(t::text)) FROM ${table} t`).answer);
         return seconds;
       };
-      race(`PostgreSQL ${name}`, [afresh(() => run(name)), afresh(() => psql(sql))], 5, goal, 'psql');
+      race(`PostgreSQL ${name}`, [afresh(() => run(name)), afresh(() => psql(sql))], ROUNDS, goal, 'psql');
       if (digests.size > 1) throw new Error(`${name} and psql loaded different rows.`);
     };
 
@@ -86,7 +87,7 @@ export async function benchPostgres() {
     race(
       'PostgreSQL Extract',
       [() => run('Extract').seconds, () => psql('\\copy sale TO psql.csv CSV HEADER').seconds],
-      5,
+      ROUNDS,
       1.5,
       'psql',
     );
