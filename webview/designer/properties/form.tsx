@@ -48,7 +48,7 @@ function TextField({ control, label, hint }: { control: TextControl; label: stri
         value={known ?? value}
         onChange={({ target }) => void perform(setTo(target.value))}
       >
-        <option value="">{fallback ? `${fallback} (default)` : hint}</option>
+        <option value="">{fallback && hint !== '' ? `${fallback} (default)` : (fallback ?? hint)}</option>
         {[...choices, ...((known ?? value === '') ? [] : [value])].map((choice) => (
           <option key={choice}>{choice}</option>
         ))}
