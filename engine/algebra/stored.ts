@@ -9,6 +9,8 @@ export interface StoredTable extends TableName {
   readonly isView: boolean;
   /** Set where a load of it could not be all or nothing: a sentence that says why. */
   readonly whyNoLoad?: string;
+  /** Set where a change of it is known to change no other table: by a trigger, a cascade or a partition. */
+  readonly isSelfContained?: boolean;
   /** Another table whose foreign key would follow this one if it were renamed. */
   readonly referrer?: string;
 }

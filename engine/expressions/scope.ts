@@ -41,6 +41,8 @@ export interface CountedLink {
 export interface Objects {
   table(reference: Located<string>): Table | undefined;
   counts(link: CountedLink): void;
+  /** Reports a subscription to this datastore's changes that another file has too. */
+  checkSubscription(datastore: string, subscription: Located<string>): void;
   checkDatastore(reference: Located<string>): void;
   dataflow(reference: Located<string>): Flow | undefined;
   /** The project's own, and then the built-in ones that those do not hide. */

@@ -2,7 +2,9 @@ import { NOWHERE, type Entity } from '../expressions/notes';
 import type { Objects, Signature } from '../expressions/scope';
 import { FUNCTIONS } from '../functions';
 import { isError } from '../syntax/diagnostics';
-import { findNamed } from '../syntax/names';
+import { findNamed, sameName } from '../syntax/names';
+import type { Named } from '../syntax/schema';
+import { textOfKey, type YamlNode } from '../syntax/yaml-tree';
 import { compile } from './compile';
 import { objectEntity } from './entities';
 import { sameJson } from './memo';
@@ -25,6 +27,22 @@ export function objectsFor(unit: Unit): Objects {
   return {
     table: (reference) => tables.find(reference, unit),
     checkDatastore: (reference) => void unit.find('datastore', reference),
+    checkSubscription(datastore, { value, span }) {
+      const isRival = ({ value: step }: Named<YamlNode>): boolean =>
+        sameName(textOfKey(step, 'changes')?.value ?? '', value) &&
+        sameName(textOfKey(step, 'table')?.value.split('.')[0] ?? '', datastore);
+      const others = [
+        ...sources.all('runnable').filter(({ kind }) => kind === 'dataflow'),
+        ...sources.all('container'),
+      ];
+      const rival = others.find((each) => each.file !== unit.object.file && sources.steps(each).some(isRival));
+      if (rival)
+        unit.report(
+          'duplicate-name',
+          span,
+          `${rival.name} has the subscription ${value} too, and each would miss the changes that the other reads. Give each its own.`,
+        );
+    },
     counts: (link) => void unit.countedLinks.push(link),
     dataflow(reference) {
       const object = unit.find('runnable', reference);

@@ -70,6 +70,7 @@ export const source = stepType({
 function changesOf(scan: TableScan, { value: subscription, span }: Located<string>, step: Step): Stream {
   if (!/^\w{1,63}$/.test(subscription))
     step.report('bad-value', span, "A subscription's name has up to 63 letters, digits and _.");
+  step.scope.objects.checkSubscription(scan.table.datastore, { value: subscription, span });
   const own = scan.table.columns.map((column) => sourceColumn({ ...column, nullable: !column.isKey }));
   const added = [
     sourceColumn({ name: 'DI_SEQUENCE_NUMBER', type: BIGINT, origin: step.site }),

@@ -66,6 +66,21 @@ describe("changes from PostgreSQL's log", function () {
     });
   }
 
+  it('follow keys that move, whatever the replica identity, and a table that had another name', async () => {
+    await project.query("alter table item replica identity full; insert into item values (1, 'a'), (2, 'b'), (3, 'c')");
+    await copying().run();
+    await project.query(`update item set id = 10 where id = 1; update item set id = 1 where id = 2;
+      alter table item rename to other; delete from other where id = 3; alter table other rename to item`);
+    await project.run();
+    assert.deepEqual(await copied(), table('1,b', '10,a'));
+  });
+
+  it('have one reader for a subscription', () => {
+    copying().write({ 'Second.dataflow.yaml': project.read('Flow.dataflow.yaml') });
+    assert.throws(() => project.launch(), /Second has the subscription nightly_\w+ too/);
+    project.write({ 'Second.dataflow.yaml': 'steps: { Rows: { type: row_generation } }' });
+  });
+
   it('are refused where the log lacks something', async () => {
     await project.query("insert into item select 1, string_agg(md5(n::text), '') from generate_series(1, 900) n");
     await project.run();

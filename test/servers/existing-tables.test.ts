@@ -48,10 +48,24 @@ for (const name of ['postgres', 'mysql'] as const) {
 }
 
 for (const name of ['postgres', 'mysql'] as const) {
-  describe(`a table on ${name} that refers to itself`, () => {
+  describe(`a table on ${name} that has a foreign key`, () => {
     const fresh = useServer(name);
     const columns = { id: 'int', boss: 'int' };
     const rows = table('1,2', '2,3', '7,99', '3,4', '8,7', '4,', '5,1');
+
+    it('is read as it was before a cascade that another target sets off', async () => {
+      const project = await fresh();
+      await project.query(`create table head (id int primary key); insert into head values (1);
+        create table line (id int, foreign key (id) references head (id) on delete cascade); insert into line values (1), (1)`);
+      for (const each of ['head', 'line', 'kept']) declare(project, each, { id: 'int' });
+      await flow(project, {
+        ...rowsIn(project, 'In', { id: 'int' }, table('5')),
+        Lines: { type: 'source', table: 'DWH.line' },
+        Keep: { type: 'target', from: 'Lines', table: 'DWH.kept' },
+        Load: { type: 'target', from: 'In', table: 'DWH.head', mode: 'replace' },
+      }).run();
+      assert.deepEqual(await stored(project, 'kept'), table('1', '1'));
+    });
 
     it('rejects the orphans and their children, and no child of a later parent', async () => {
       const project = await fresh();
@@ -75,6 +89,18 @@ describe("PostgreSQL's own habits", () => {
     for (const rows of [table('5,1', ',2'), table('1001,3', ',4')])
       await loading(project, 'dim', { id: 'int', v: 'int' }, rows).run();
     assert.deepEqual(await stored(project, 'dim'), table('5,1', '1000,2', '1001,3', '1002,4'));
+  });
+
+  it('replaces a partition with rows of its own table', async () => {
+    const project = await fresh();
+    await project.query(`create table whole (id int) partition by range (id);
+      create table part partition of whole for values from (0) to (10); insert into whole values (1), (2)`);
+    for (const each of ['whole', 'part']) declare(project, each, { id: 'int' }, {});
+    await flow(project, {
+      All: { type: 'source', table: 'DWH.whole' },
+      Load: { type: 'target', from: 'All', table: 'DWH.part', mode: 'replace' },
+    }).run();
+    assert.deepEqual(await stored(project, 'whole'), table('1', '2'));
   });
 
   it('checks a deferred constraint before another database commits, and cuts no "char"', async () => {

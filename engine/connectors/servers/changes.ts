@@ -15,13 +15,12 @@ import { Spool } from './spool';
 /** A server's own record of a table's changes. Its positions are texts that sort in the order of time. */
 export interface ChangeLog {
   /** Gives the position that it has read up to, if the server has one yet. */
-  read(
-    request: ChangeRequest,
-    take: (operation: ChangeKind, values: readonly Value[]) => void,
-  ): Promise<string | undefined>;
+  read(request: ChangeRequest, take: Take): Promise<string | undefined>;
   /** Tells the server that it need not keep what lies before the position. */
   release?(connection: ServerConnection, subscription: string, position: string): Promise<void>;
 }
+
+type Take = (operation: ChangeKind, values: readonly Value[]) => void;
 
 /** An update's earlier values, if they are known, come as a B right before its U. */
 export type ChangeKind = 'I' | 'B' | 'U' | 'D';
@@ -51,10 +50,13 @@ export async function readChanges(
   const columns = table.columns.map((declared) => ({ declared, stored: storedColumn(table, found, declared) }));
   const spool = new Spool(() => bench.scratchFile());
   let sequence = 1;
-  const reached = await changes.read(
-    { connection, path: database.pathOf(table), columns, subscription, after },
-    (operation, values) => spool.add([String(operation === 'B' ? sequence : sequence++), operation, ...values]),
+  const add: Take = (operation, values) =>
+    spool.add([String(operation === 'B' ? sequence : sequence++), operation, ...values]);
+  const keys = columns.flatMap(({ declared, stored }, at) =>
+    (declared.isKey ?? found.keys.includes(stored.name)) ? [at] : [],
   );
+  const request = { connection, path: database.pathOf(table), columns, subscription, after };
+  const reached = await changes.read(request, withMovedKeys(keys, add));
   const own = (at: number, type: Type): Arrival => ({ at, sent: type, declared: { type, nullable: true }, what: '' });
   const arrivals = columns.map(({ declared: { type }, stored }, at) => ({
     at: at + 2,
@@ -66,6 +68,19 @@ export async function readChanges(
     query: spooledQuery(spooled, columns.length + 2, [...arrivals, own(0, BIGINT), own(1, VARCHAR)]),
     rows: spool.rows,
     reached,
+  };
+}
+
+/** An update that changes a key is a delete and an insert, also where the server gives its earlier values. */
+function withMovedKeys(keys: readonly number[], take: Take): Take {
+  let before: readonly Value[] | undefined;
+  return (operation, values) => {
+    const earlier = before;
+    before = operation === 'B' ? values : undefined;
+    if (before) return;
+    const isMoved = earlier && keys.some((at) => earlier[at] !== values[at]);
+    if (earlier) take(isMoved ? 'D' : 'B', earlier);
+    take(isMoved ? 'I' : operation, values);
   };
 }
 

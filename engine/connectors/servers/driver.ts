@@ -127,7 +127,10 @@ export interface Catalog {
     database: string,
     wanted?: Pick<Path, 'schema' | 'name'>,
   ): Promise<(ListedTable & { readonly schema: string })[]>;
-  describe(ask: Ask, path: Path): Promise<Pick<StoredTable, 'columns' | 'keys' | 'whyNoLoad' | 'referrer'>>;
+  describe(
+    ask: Ask,
+    path: Path,
+  ): Promise<Pick<StoredTable, 'columns' | 'keys' | 'whyNoLoad' | 'referrer' | 'isSelfContained'>>;
   foreignKeys(ask: Ask, path: Path): Promise<StoredForeignKey[]>;
 }
 

@@ -28,9 +28,7 @@ export async function tryAgain(refused: Map<number, string>, attempt: Attempt): 
     before = rows.length;
     // Going to and fro settles a long line of descendants in either order.
     for (const row of rows.reverse()) {
-      const refusal = await attempt({ first: row, last: row });
-      if (refusal) refused.set(row, refusal.message);
-      else refused.delete(row);
+      if (!(await attempt({ first: row, last: row }))) refused.delete(row);
     }
   }
 }

@@ -97,7 +97,10 @@ export class TableTargets {
     const mayChange = (other: Target): boolean => {
       const isOwn = other.load === load;
       if (other.load.before ?? (!isOwn && other.load.after)) return reads.length > 0;
-      const isRead = reads.includes('*') || reads.includes(other.database.identityOf(other.load.table));
+      const reachesOthers = other.stored !== undefined && !other.stored.isSelfContained && !lacksTransactions(database);
+      const isRead = reads.some(
+        (each) => reachesOthers || each === '*' || each === other.database.identityOf(other.load.table),
+      );
       return isRead && (!isOwn || load.mode !== 'apply');
     };
     return !near.some(mayChange);

@@ -1,4 +1,5 @@
 import {
+  allSame,
   and,
   call,
   choose,
@@ -182,11 +183,27 @@ function withMovedKeys(log: Log, keys: readonly Column[]): Log {
     and(is(letter, 'U'), not(is(earlier.read, 'B'))),
   ];
   const [afterLeaving, beforeArriving] = [held(windowed('lag', leaves), site), held(windowed('lead', arrives), site)];
-  const moved = held(
-    choose(and(leaves, beforeArriving.read), text('D'), and(arrives, afterLeaving.read), text('I'), letter),
+  const [previous, next] = [held(windowed('lag', letter), site), held(windowed('lead', letter), site)];
+  const nextKeys = keys.map((key) => held(windowed('lead', columnValue(key)), site));
+  const inLog = window(
+    perKey,
+    { partition: [], order },
+    [afterLeaving, beforeArriving, previous, next, ...nextKeys],
     site,
   );
-  const rows = extend(window(perKey, { partition: [], order }, [afterLeaving, beforeArriving], site), [moved], site);
+  // Another update may take the key that this one frees. Several Bs in a row are told apart only by their keys.
+  const isSameKey = allSame(
+    keys.map((key) => columnValue(key)),
+    nextKeys.map(({ read }) => read),
+  );
+  const moves = held(and(is(letter, 'B'), is(next.read, 'U'), not(is(previous.read, 'B')), not(isSameKey)), site);
+  const hasMoved = held(windowed('lag', moves.read), site);
+  const [isGone, isNew] = [
+    or(moves.read, and(leaves, beforeArriving.read)),
+    or(hasMoved.read, and(arrives, afterLeaving.read)),
+  ];
+  const moved = held(choose(isGone, text('D'), isNew, text('I'), letter), site);
+  const rows = extend(window(extend(inLog, [moves], site), { partition: [], order }, [hasMoved], site), [moved], site);
   return { ...log, rows: filter(rows, or(not(is(moved.read, 'B')), is(later.read, 'U')), site), letter: moved.read };
 }
 

@@ -1,15 +1,16 @@
 import type { TargetOptions } from '.';
-import { held, onlyIf, text, TRUE } from '../../algebra/build';
+import { and, choose, concat, held, listed, onlyIf, or, raise, text, TRUE } from '../../algebra/build';
 import { isUnknownColumns, type Column } from '../../algebra/column';
 import type { Operation, TableLoad, UserSql } from '../../algebra/dataflow';
 import { mapping, project } from '../../algebra/relation';
-import { canFail, constant, operation, required, type Scalar } from '../../algebra/scalar';
+import { canFail, columnValue, constant, operation, required, type Scalar } from '../../algebra/scalar';
 import { tableName, type Table } from '../../algebra/storage';
 import { bindSql } from '../../expressions/bind';
 import { canChangeRows } from '../../idioms/stream';
 import { findNamed } from '../../syntax/names';
 import type { Located } from '../../syntax/place';
 import { namesIn } from '../changes/table-columns';
+import { valuesOf } from '../columns';
 import { warnOfCase } from '../letter-case';
 import { placeIn, refuseKeys, siteIn, type Input, type NamedOutput, type Step } from '../step';
 import { checkRequired } from './fitting';
@@ -85,7 +86,13 @@ export function tableLoad(
     input.columns.filter((each) => input.roles.get(each) !== 'bookkeeping' || findNamed(table.columns, each.name))
       .length;
   if (inserts && isMatched && (table.create || mode === 'recreate')) checkRequired(input, table, span, step.report);
-  const marking = held(input.operation, step.site);
+  const marking = held(
+    operationOf(
+      input,
+      written.flatMap(({ column, declared }) => (keys?.includes(declared.name) ? [column] : [])),
+    ),
+    step.site,
+  );
   const changes = keys && {
     keys: mappings.flatMap(({ column, isKey }) => (isKey ? [column] : [])),
     updated: mappings.flatMap(({ column, isKey, isWritten }) => (isWritten && !isKey ? [column] : [])),
@@ -117,6 +124,18 @@ export function tableLoad(
     site,
   };
   return { load, named };
+}
+
+/** An update that changes its key would look for its row under the new one. A comparison gives no such update. */
+function operationOf({ operation: given, before, unchanged, versionedBy }: Input, keys: readonly Column[]): Scalar {
+  const moves = keys.flatMap((key) => {
+    const earlier = (unchanged ?? versionedBy) ? undefined : before.get(key);
+    return earlier ? [operation('!=', [earlier, columnValue(key)])] : [];
+  });
+  if (moves.length === 0) return given;
+  const advice = "Give the map_cdc_operation 'keys', so that it becomes a delete and an insert.";
+  const problem = concat('An update changes the key to (', listed(valuesOf(keys)), `). ${advice}`);
+  return choose(and(operation('=', [given, text('update')]), or(...moves)), raise(problem, given.type), given);
 }
 
 /** They count only where an update finds the very row that they were read from. */

@@ -47,7 +47,12 @@ export const catalog: Catalog = {
       isComputed: isComputed === 'true',
     }));
     const keys = rows.filter((row) => row[7]).sort((a, b) => Number(a[7]) - Number(b[7]));
-    return { columns, keys: keys.map(([name]) => String(name)) };
+    const [[isAlone] = []] = await ask(`SELECT relkind = 'r' AND NOT relhasrules
+        AND NOT EXISTS (SELECT 1 FROM pg_inherits WHERE c.oid IN (inhrelid, inhparent))
+        AND NOT EXISTS (SELECT 1 FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)
+        AND NOT EXISTS (SELECT 1 FROM pg_constraint WHERE confrelid = c.oid AND concat(confdeltype, confupdtype) ~ '[cnd]')
+      FROM pg_class c WHERE c.oid = ${relationOf(path)}`);
+    return { columns, keys: keys.map(([name]) => String(name)), isSelfContained: isAlone === 'true' };
   },
 
   foreignKeys: async (ask, path) =>

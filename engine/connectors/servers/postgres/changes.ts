@@ -3,6 +3,7 @@ import type { Value } from '../../../algebra/scalar';
 import { identifier } from '../../../sql/dialect';
 import { quoted } from '../../../sql/servers/standard';
 import type { ChangeLog, ChangeRequest } from '../changes';
+import { relationOf } from './catalog';
 import { messageIn, UNCHANGED, type Tuple } from './pgoutput';
 import { showingOf } from './results';
 
@@ -12,6 +13,14 @@ export const changes: ChangeLog = {
     const { connection, path, columns, subscription, after = '' } = request;
     let reached = await checkedEnd(request);
     const refuse = (problem: string): Failure => new Failure('database', `${path.schema}.${path.name} ${problem}`);
+    const [[oid, hasOtherIdentity] = []] = await connection.rows(`SELECT c.oid,
+        EXISTS (SELECT 1 FROM pg_index WHERE indrelid = c.oid AND indisreplident AND NOT indisprimary)
+        AND EXISTS (SELECT 1 FROM pg_index WHERE indrelid = c.oid AND indisprimary)
+      FROM pg_class c WHERE c.oid = ${relationOf(path)}`);
+    if (hasOtherIdentity === 'true')
+      throw refuse(
+        'has a REPLICA IDENTITY that is not its key, so the log does not say which row is deleted. Set it to DEFAULT or FULL.',
+      );
     /** For each relation of the table, where each wanted column stands. A table may have changed its columns meanwhile. */
     const layouts = new Map<number, number[]>();
     const showings = columns.map(({ stored }) => showingOf(stored.sqlType));
@@ -22,8 +31,8 @@ export const changes: ChangeLog = {
         const value = own === UNCHANGED ? old : own;
         if (value === undefined || typeof value === 'symbol') {
           const advice = own
-            ? 'Set its REPLICA IDENTITY to FULL, and load it whole once.'
-            : "Leave that column out of the table's file.";
+            ? 'Set its REPLICA IDENTITY to FULL, load it whole, and go on with a new subscription.'
+            : "Load the changes from before that column was added, and only then put it into the table's file.";
           throw refuse(`has a change without the value of ${stored.name}. ${advice}`);
         }
         return value === null ? null : (showings[at]?.(value) ?? value);
@@ -37,7 +46,11 @@ export const changes: ChangeLog = {
           const message = messageIn(Buffer.from(data ?? '', 'hex'));
           if (message?.kind === 'begin') isNew = message.commit >= after;
           if (message?.kind === 'commit' && message.end > reached) reached = message.end;
-          if (message?.kind === 'relation' && message.schema === path.schema && message.name === path.name)
+          // The table may have had another name for a while.
+          if (
+            message?.kind === 'relation' &&
+            (message.relation === Number(oid) || (message.schema === path.schema && message.name === path.name))
+          )
             layouts.set(
               message.relation,
               columns.map(({ stored }) => message.columns.indexOf(stored.name)),

@@ -64,7 +64,17 @@ export const catalog: Catalog = {
       isIdentity: isIdentity === 'true',
       isComputed: isComputed === '1',
     }));
-    return { columns, keys: keys.map(String) };
+    // A login that may not see a foreign key still sees that there is one, but only from within the table's database.
+    const properties = [
+      'TableHasForeignRef',
+      'TableHasInsertTrigger',
+      'TableHasUpdateTrigger',
+      'TableHasDeleteTrigger',
+    ];
+    const [ties = []] = await ask(
+      `SELECT ${properties.map((name) => `objectproperty(${objectOf(path)}, '${name}')`).join(', ')} WHERE db_name() = ${text(database)}`,
+    );
+    return { columns, keys: keys.map(String), isSelfContained: ties.length > 0 && ties.every((tie) => tie === '0') };
   },
 
   async foreignKeys(ask, path) {
