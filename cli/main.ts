@@ -12,6 +12,7 @@ import { preview } from './commands/preview';
 import { query } from './commands/query';
 import { reconcile } from './commands/reconcile';
 import { run } from './commands/run';
+import { serve } from './commands/serve';
 import { trace } from './commands/trace';
 import { validate } from './commands/validate';
 import { FAILED, WRONG_USAGE } from './exit-status';
@@ -26,7 +27,7 @@ const program = new Command('rowline')
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 addSharedOptions(program);
-for (const add of [init, validate, run, preview, trace, explain, query, log, importing, reconcile, lsp, dap])
+for (const add of [init, validate, run, preview, trace, explain, query, log, importing, reconcile, serve, lsp, dap])
   add(program);
 
 // A reader such as `head` may leave early. That must not stop a load.

@@ -54,14 +54,16 @@ export function writeChanges(
   for (const note of notes) progress.say(`warning: ${note}`);
 }
 
-/** Does work on rows, which shows its progress and which Ctrl-C cancels. */
+/** Does work on rows, which shows its progress and which Ctrl-C cancels. With `stopping`, the first Ctrl-C only aborts that. */
 export async function supervise(
   opened: { folder: string; project: Project },
   options: SharedOptions,
   work: (launch: Launch, progress: Progress) => Promise<void>,
+  stopping?: AbortController,
 ): Promise<void> {
   const cancellation = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => cancellation.abort());
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(signal, () => (stopping?.signal.aborted === false ? stopping : cancellation).abort());
   const progress = new Progress(process.stderr);
   const { config: configuration, set, memory, pushdown } = options;
   try {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { titleOf } from '../engine/designer/names';
+import type { ServiceTrial } from '../server/language/protocol';
 import { Configurations } from './configurations';
 import { DatastoreCommands } from './datastores';
 import { Debugging } from './debug';
@@ -17,6 +18,7 @@ import { LiveRuns } from './runs/live-runs';
 import { RecentRuns } from './runs/recent-runs';
 import { RunPage } from './runs/run-page';
 import { Secrets } from './secrets';
+import { ServiceServer, withSample } from './service-server';
 import type { Services } from './services';
 import { throttled } from './throttled';
 import { showUsages } from './usages';
@@ -39,6 +41,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const runPage = new RunPage(context, designers);
   const executor = new Executor(services, runs);
   const datastores = new DatastoreCommands(services);
+  const serviceServer = new ServiceServer(services);
   const settled =
     <Args extends unknown[]>(command: (...args: Args) => unknown) =>
     async (...args: Args): Promise<unknown> =>
@@ -70,6 +73,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     importTable: ({ datastore, name }: LibraryItem) => datastores.importTables(datastore, name),
     reconcile: settled((file?: Given) => datastores.reconcile(file)),
     fillColumns: settled((file: Given, step: string) => datastores.fillColumns(file, step)),
+    startServer: settled((file?: Given) => serviceServer.start(uriOf(file))),
+    stopServer: () => serviceServer.stop(),
+    tryService: (file: Given, trial: ServiceTrial) =>
+      withSample(services, designers, uriOf(file), trial, 'rowline.execute'),
+    debugService: (file: Given, trial: ServiceTrial) =>
+      withSample(services, designers, uriOf(file), trial, 'rowline.debug'),
     refreshDatabases: () => library.refresh(),
     selectConfiguration: () => configurations.select(),
     storeSecret: () => secrets.store(),
@@ -92,6 +101,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     runPage,
     executor,
     datastores,
+    serviceServer,
     ...Object.entries(commands).map(([name, perform]) => vscode.commands.registerCommand(`rowline.${name}`, perform)),
     ...showRuns(services, runs, runPage),
     vscode.window.registerCustomEditorProvider(DIAGRAM, designers, kept),

@@ -11,16 +11,27 @@ import type { Done, ImportCalls, ImportState } from '../webview/messages';
 import { asText, DIAGRAM, fileIn } from './files';
 import { createFile, placeFor } from './new-files';
 import { Page } from './page';
-import { chooseDataFile } from './projects';
+import { chooseDataFile, IMPORTED_EXTENSIONS } from './projects';
 import type { Services } from './services';
 import { isTrusted, Worker } from './worker';
+
+interface Made {
+  readonly format: string;
+  readonly file: vscode.Uri;
+  /** Set where it is made from a schema, which is no file of that format. */
+  readonly isDefinition?: boolean;
+}
 
 /** The command Import File. Afterwards it offers a dataflow that reads the file. */
 export async function importFile(services: Services, given?: vscode.Uri): Promise<void> {
   const project = isTrusted() ? await services.projects.choose(given) : undefined;
-  const file = project && (given ? fileIn(project.folder, given) : await chooseDataFile(project, 'Import File'));
-  const format = project && file && (await proposeFormat(services, project, file));
-  if (!project || !file || !format) return;
+  const file =
+    project &&
+    (given ? fileIn(project.folder, given) : await chooseDataFile(project, 'Import File', IMPORTED_EXTENSIONS));
+  const made = project && file && (await proposeFormat(services, project, file));
+  if (!project || !file || !made) return;
+  const { format, isDefinition } = made;
+  if (isDefinition) return void (await vscode.window.showTextDocument(made.file));
   if (
     !(await vscode.window.showInformationMessage(asText(`The format ${format} is made.`), 'Read It in a New Dataflow'))
   )
@@ -33,8 +44,8 @@ export async function importFile(services: Services, given?: vscode.Uri): Promis
   await vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(place.path), DIAGRAM);
 }
 
-/** Shows the proposed format with a preview, and gives its name once the user has had it made. */
-export function proposeFormat(services: Services, project: ProjectInfo, file: string): Promise<string | undefined> {
+/** Shows the proposed format with a preview, and gives it once the user has had it made. */
+export function proposeFormat(services: Services, project: ProjectInfo, file: string): Promise<Made | undefined> {
   const { context } = services;
   const options = { retainContextWhenHidden: true };
   const panel = vscode.window.createWebviewPanel(
@@ -43,7 +54,7 @@ export function proposeFormat(services: Services, project: ProjectInfo, file: st
     vscode.ViewColumn.Active,
     options,
   );
-  let [worker, text, made]: [Worker?, string?, string?] = [];
+  let [worker, text, made]: [Worker?, string?, Made?] = [];
 
   const answer = (answers: Answers): void => {
     worker?.cancel();
@@ -69,7 +80,7 @@ export function proposeFormat(services: Services, project: ProjectInfo, file: st
     const place = await placeFor(services, project, 'format', name);
     if ('refusal' in place) return place;
     await createFile(vscode.Uri.file(place.path), text);
-    made = name;
+    made = { format: name, file: vscode.Uri.file(place.path), isDefinition: proposal?.isDefinition };
     panel.dispose();
     return {};
   };

@@ -16,6 +16,7 @@ const STARTERS = {
   datastore: (name: string) => ({ type: 'duckdb', path: `${name.toLowerCase()}.duckdb` }),
   table: () => ({ create: 'true', columns: keys({ id: 'int' }) }),
   format: () => ({ columns: keys({ id: 'int' }) }),
+  service: () => ({ run: '' }),
 } satisfies Partial<Record<Kind, (name: string) => Record<string, Yaml>>>;
 
 export const NEW_KINDS = Object.keys(STARTERS) as (keyof typeof STARTERS)[];
@@ -45,7 +46,7 @@ export async function newObject(services: Services, kind: keyof typeof STARTERS,
   if (!name || !found || 'refusal' in found) return;
   const file = vscode.Uri.file(found.path);
   await createFile(file, `${mappingLines(keys(STARTERS[kind](name.trim())), 1).join('\n')}\n`);
-  await vscode.commands.executeCommand('vscode.openWith', file, DIAGRAM);
+  await vscode.commands.executeCommand('vscode.openWith', file, kind === 'service' ? 'default' : DIAGRAM);
 }
 
 /** It belongs to the object in front, or else to a job that the user picks. */

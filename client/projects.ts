@@ -6,6 +6,9 @@ import type { LanguageServer } from './language-server';
 
 export const NO_PROJECT = 'No Rowline project is open. Open a folder with a rowline.yaml, or run Rowline: New Project.';
 
+const DATA_EXTENSIONS = 'csv tsv txt dat json jsonl ndjson xml xlsx xlsm parquet gz'.split(' ');
+/** With those of the files that describe others. */
+export const IMPORTED_EXTENSIONS = [...DATA_EXTENSIONS, 'xsd', 'dtd', 'cpy', 'cbl', 'cob'];
 const MOST_DATA_FILES = 500;
 
 /** The open projects, as the language server last described them. */
@@ -47,8 +50,9 @@ export class Projects {
   }
 }
 
-export async function dataFilesOf({ folder }: ProjectInfo): Promise<string[]> {
-  const pattern = new vscode.RelativePattern(vscode.Uri.file(folder), '**/*.{csv,CSV,tsv,TSV,txt,TXT,parquet}');
+export async function dataFilesOf({ folder }: ProjectInfo, extensions = DATA_EXTENSIONS): Promise<string[]> {
+  const endings = [...extensions, ...extensions.map((each) => each.toUpperCase())];
+  const pattern = new vscode.RelativePattern(vscode.Uri.file(folder), `**/*.{${endings.join()}}`);
   const found = await vscode.workspace.findFiles(pattern, '**/{.*,node_modules}/**', MOST_DATA_FILES);
   return found.map((file) => fileIn(folder, file)).sort();
 }
@@ -59,9 +63,13 @@ export function formatOf({ formatted }: ProjectInfo, file: string): string | und
   return new Set(formats).size === 1 ? formats[0] : undefined;
 }
 
-export async function chooseDataFile(project: ProjectInfo, title: string): Promise<string | undefined> {
+export async function chooseDataFile(
+  project: ProjectInfo,
+  title: string,
+  extensions?: string[],
+): Promise<string | undefined> {
   const browse = '$(folder-opened) Browse…';
-  const chosen = await vscode.window.showQuickPick([...(await dataFilesOf(project)), browse], {
+  const chosen = await vscode.window.showQuickPick([...(await dataFilesOf(project, extensions)), browse], {
     title,
     placeHolder: 'File',
   });

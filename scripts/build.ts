@@ -7,6 +7,9 @@ import { DIST, ROOT } from './paths';
 /** Node parses the whole of a bundle at each start. So what few commands need is loaded from a bundle of its own. */
 const APART = {
   nodemailer: 'nodemailer',
+  saxes: 'saxes',
+  yauzl: 'yauzl',
+  yazl: 'yazl',
   'language-server': './server/language/main',
   'debug-adapter': './server/debug/main',
   pg: 'pg',
@@ -67,7 +70,7 @@ void Promise.all([
       commands: 'cli/main.ts',
       extension: 'client/extension.ts',
       worker: 'server/worker/main.ts',
-      'survey-thread': 'engine/connectors/delimited/survey/thread.ts',
+      'survey-thread': 'engine/connectors/files/survey/thread.ts',
     },
   }),
   // Without a navigator, pg loads all of fetch to learn where it runs.

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { textsAfter } from '../engine/editor/changes';
@@ -11,19 +10,13 @@ import { problemsIn } from '../engine/workspace/problems';
 import { loadProject, projectFiles } from '../engine/workspace/project-folder';
 import { ROOT } from '../scripts/paths';
 import { sorted } from './servers/kit';
-import { Sandbox, table } from './support/sandbox';
+import { example } from './support/examples';
+import { table, type Sandbox } from './support/sandbox';
 import { useServer } from './support/servers';
 
 const EXAMPLE = join(ROOT, 'examples', 'warehouse');
 
-function warehouse() {
-  const sandbox = new Sandbox();
-  cpSync(EXAMPLE, sandbox.folder, {
-    recursive: true,
-    filter: (path) => !/\.rowline$|\.duckdb/.test(path.slice(ROOT.length)),
-  });
-  return sandbox;
-}
+const warehouse = () => example('warehouse');
 
 const until = (day: string) => ({ set: [['g_Until', day]] as const });
 

@@ -1,8 +1,9 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { Failure } from '../../engine/algebra/failure';
+import { FORMAT_TYPES } from '../../engine/algebra/storage';
 import { VARCHAR } from '../../engine/algebra/types';
 import type { Answers, Question } from '../../engine/tools/import-file/types';
 import { openProject, supervise } from '../open-project';
@@ -14,9 +15,14 @@ const PREVIEW_ROWS = 10;
 export function importFile(group: Command): void {
   group
     .command('file')
-    .description("propose a format from a file's rows, save it, and show the first rows")
-    .argument('<file>', 'a delimited or Parquet file')
+    .description("propose a format from a file's rows or from a schema, save it, and show the first rows")
+    .argument('<file>', 'a data file, an XSD, a DTD, a JSON Schema, a copybook, or the parser file of an IDoc')
     .requiredOption('--name <name>', 'the name of the new format')
+    .addOption(new Option('--type <type>', 'the type of the format (default: by the file)').choices(FORMAT_TYPES))
+    .option('--sheet <name>', "a workbook's sheet, by its name or number")
+    .option('--range <cells>', 'the cells with the header and the rows, such as B3:F100')
+    .option('--path <names>', "what leads to the rows of JSON or XML, such as orders/order; or a copybook's record")
+    .option('--widths <numbers>', "the widths of a fixed file's columns, such as 3,20,9")
     .option('--encoding <name>', 'such as windows-1252 or utf-16 (default: utf-8)')
     .option('--delimiter <character>', 'what separates the fields', (text) => (/^(\\t|tab)$/i.test(text) ? '\t' : text))
     .option('--header', 'the first row names the columns')
@@ -41,7 +47,8 @@ export function importFile(group: Command): void {
         progress.stop();
         writeFileSync(join(opened.folder, made), formatText(proposal), { flag: 'wx' });
         console.error([...proposal.notes.map(({ text }) => text), `Made ${made}.`].join('\n'));
-        const columns = proposal.columns.map(({ name }) => ({ name, type: VARCHAR }));
+        if (proposal.isDefinition) return;
+        const columns = page.columns.map(({ name }) => ({ name, type: VARCHAR }));
         await printRows({ columns, batches: [page.rows.slice(0, PREVIEW_ROWS).map((row) => [...row])] }, options);
       });
     });

@@ -1,9 +1,10 @@
 import { pipeline } from 'node:stream/promises';
 import { Failure } from '../../engine/algebra/failure';
+import { isNested } from '../../engine/algebra/nested';
 import type { Value } from '../../engine/algebra/scalar';
 import { CSV } from '../../engine/algebra/storage';
 import { isNumber, type Type } from '../../engine/algebra/types';
-import { quotedIfNeeded } from '../../engine/connectors/delimited/quoting';
+import { fieldText } from '../../engine/connectors/delimited/quoting';
 import type { Rows } from '../../engine/runtime/rows';
 
 /** A table on a terminal and CSV elsewhere, unless JSON is asked for. */
@@ -23,7 +24,7 @@ export async function printRows(
 
 async function* asCsv({ columns, batches }: Rows): AsyncGenerator<string> {
   const line = (values: readonly Value[]): string =>
-    `${values.map((value) => (value === null ? '' : quotedIfNeeded(value, CSV))).join(',')}\n`;
+    `${values.map((value) => (value === null ? '' : fieldText(value, CSV))).join(',')}\n`;
   yield line(columns.map(({ name }) => name));
   for await (const batch of batches) yield batch.map(line).join('');
 }
@@ -41,7 +42,8 @@ async function* asJson({ columns, batches }: Rows): AsyncGenerator<string> {
 
 /** A number is written with its own digits, and never passes through a JavaScript number. */
 function jsonValue(value: Value, type: Type): string {
-  const isBare = value !== null && (type.kind === 'boolean' || (isNumber(type) && /^-?\d/.test(value)));
+  const isBare =
+    value !== null && (type.kind === 'boolean' || isNested(type) || (isNumber(type) && /^-?\d/.test(value)));
   return isBare ? value : JSON.stringify(value);
 }
 

@@ -184,7 +184,7 @@ export class Designer implements vscode.Disposable {
     if (project && gesture.kind === 'add' && gesture.addition.kind === 'file' && gesture.addition.role === 'source') {
       const { addition } = gesture;
       const file = addition.file ?? (await chooseDataFile(project, `The file to read with ${addition.format}`));
-      const format = addition.format ?? (file && isTrusted() && (await proposeFormat(services, project, file)));
+      const format = addition.format ?? (file && isTrusted() && (await proposeFormat(services, project, file))?.format);
       if (!file || !format) return {};
       this.panel.reveal();
       gesture = { ...gesture, addition: { ...addition, file, format } };

@@ -1,5 +1,7 @@
 import type { Place } from '../syntax/place';
+import type { ColumnLayout } from './column-layout';
 import type { Scalar } from './scalar';
+import type { Spelling } from './storage';
 import { UNKNOWN, type Type } from './types';
 
 /** A column of a relation. The object is its identity: two columns may share a name, and a filter keeps its input's. */
@@ -10,6 +12,8 @@ export interface Column {
   readonly origin: Place;
   /** The columns that its value is computed from. A source's columns have none. */
   readonly derivedFrom: readonly Column[];
+  /** Set for a column inside a nested one. It is in no relation, and only says where a value comes from. */
+  readonly isMember?: boolean;
   /** Set where it does not follow from its value. */
   readonly nulls?: Nulls;
   /** For a column that no user sees: the value that it stands for. */
@@ -48,6 +52,11 @@ export interface DeclaredColumn {
   readonly ignoresCase?: boolean;
   /** Its name in a file, where that is another. */
   readonly header?: string;
+  /** How a file spells its values, and holds them. */
+  readonly spelling?: Spelling;
+  readonly layout?: ColumnLayout;
+  /** For a column that a step has nested: those that its value is computed from. */
+  readonly madeFrom?: readonly Column[];
   readonly origin: Place;
 }
 

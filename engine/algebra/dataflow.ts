@@ -72,6 +72,8 @@ export interface FileLoad extends AnyLoad {
   /** Left out, the file's extension decides. */
   readonly format?: Format;
   readonly mode: 'replace' | 'append';
+  /** Set where the rows are a service's reply. It then has no path. */
+  readonly isReply?: boolean;
 }
 
 /** A compiled dataflow. */

@@ -1,6 +1,8 @@
 import type { Place } from '../syntax/place';
 import { sourceColumn, type Column, type DeclaredColumn } from './column';
+import type { Endpoint } from './endpoint';
 import { longestIn, longestOf } from './lengths';
+import { membersIn } from './nested';
 import { columnsIn, columnValue, converted, type Local, type Scalar } from './scalar';
 import type { Format, Table } from './storage';
 
@@ -20,6 +22,7 @@ export type Relation =
   | Sort
   | Limit
   | Union
+  | Unnest
   | Fold
   | Recursion
   | Checked
@@ -66,6 +69,10 @@ export interface FileScan extends Node {
   readonly kind: 'file';
   readonly path: Scalar;
   readonly format: Format;
+  /** Set where the path is a URL, whose pages are the files. */
+  readonly endpoint?: Endpoint;
+  /** Set where a service's request has the rows. Outside a service, the path is that of a sample, or empty. */
+  readonly isMessage?: boolean;
   readonly fileName?: Column;
   /** Without these a bad row fails the scan. With them it is kept, and `error` is NULL on good rows only. */
   readonly rejects?: { readonly file: Column; readonly line: Column; readonly error: Column; readonly text: Column };
@@ -161,6 +168,12 @@ export interface Union extends Node {
   readonly kind: 'union';
 }
 
+/** Each row once for each item of its list, with the item and its position from 1. Both are NULL for a list without items. */
+export interface Unnest extends Unary {
+  readonly kind: 'unnest';
+  readonly list: Scalar;
+}
+
 /** Adds the column `result`: for each row in turn the value of `next`, in which `state` is the previous row's result. */
 export interface Fold extends Unary {
   readonly kind: 'fold';
@@ -206,7 +219,7 @@ export function mapping(name: string, value: Scalar, origin: Place): Mapping {
       name,
       type: value.type,
       origin,
-      derivedFrom: columnsIn(value),
+      derivedFrom: [...columnsIn(value), ...membersIn(value)],
       holds: name === '' ? value : undefined,
       longest: longestOf(value),
       ignoresCase: caselessColumnOf(value) && true,
@@ -291,6 +304,17 @@ export function window(
     columns,
     inputs: [input],
     ordered,
+    site,
+  };
+}
+
+export function unnest(input: Relation, list: Scalar, item: Column, position: Column, site: Site): Unnest {
+  return {
+    kind: 'unnest',
+    list,
+    columns: [...input.columns, item, position],
+    inputs: [input],
+    ordered: input.ordered,
     site,
   };
 }

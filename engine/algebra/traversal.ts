@@ -28,6 +28,8 @@ export function scalarsOf(node: Relation): Scalar[] {
     case 'series':
     case 'limit':
       return [node.count];
+    case 'unnest':
+      return [node.list];
     case 'filter':
       return [node.condition];
     case 'join':

@@ -1,4 +1,6 @@
 import { counted } from '../syntax/counted';
+import { findNamed } from '../syntax/names';
+import { isNested, listOfType, recordOf } from './nested';
 import type { Type } from './types';
 import {
   BIGINT,
@@ -17,6 +19,7 @@ import {
   scaleOf,
   VARCHAR,
   wholeDigitsOf,
+  typeName,
 } from './types';
 
 export type Arithmetic = '+' | '-' | '*' | '/' | '%';
@@ -53,6 +56,7 @@ function shiftedType(moment: Type, shift: Type): Type | undefined {
 export function commonType(a: Type, b: Type): Type | undefined {
   if (a.kind === 'unknown' || b.kind === 'null' || sameType(a, b)) return a;
   if (b.kind === 'unknown' || a.kind === 'null') return b;
+  if (isNested(a) || isNested(b)) return commonNested(a, b);
   if (isInteger(a) && isInteger(b)) return BIGINT;
   if (isExact(a) && isExact(b)) {
     return decimal(Math.max(wholeDigitsOf(a), wholeDigitsOf(b)), Math.max(scaleOf(a), scaleOf(b)));
@@ -63,7 +67,38 @@ export function commonType(a: Type, b: Type): Type | undefined {
   return a.length && b.length ? { kind: 'varchar', length: Math.max(a.length, b.length) } : VARCHAR;
 }
 
+function commonNested(a: Type, b: Type): Type | undefined {
+  if (a.kind === 'list' && b.kind === 'list') {
+    const item = commonType(a.of, b.of);
+    return item && listOfType(item);
+  }
+  if (a.kind !== 'record' || b.kind !== 'record' || a.members.length !== b.members.length) return undefined;
+  const members = a.members.flatMap((member) => {
+    const other = findNamed(b.members, member.name);
+    const type = other && commonType(member.type, other.type);
+    return type ? [{ ...member, type, nullable: true }] : [];
+  });
+  return members.length === a.members.length ? recordOf(members) : undefined;
+}
+
+/** Why a value does not go into a nested type, whose columns are matched by name. `path` is where both are. */
+export function whyNoConversion(from: Type, to: Type, path = ''): string | undefined {
+  if (from.kind === 'list' && to.kind === 'list') return whyNoConversion(from.of, to.of, path);
+  if (from.kind !== 'record' || to.kind !== 'record') {
+    const fits = isNested(to) ? from.kind === 'null' || from.kind === 'unknown' : canConvert(from, to);
+    return fits ? undefined : `${path || 'it'} is ${typeName(from)}, and has to be ${typeName(to)}`;
+  }
+  const pathOf = (name: string): string => (path ? `${path}.${name}` : name);
+  const lacking = to.members.find(({ name, nullable }) => !nullable && !findNamed(from.members, name));
+  const problems = from.members.map(({ name, type }) => {
+    const wanted = findNamed(to.members, name);
+    return wanted ? whyNoConversion(type, wanted.type, pathOf(name)) : `${pathOf(name)} has no place there`;
+  });
+  return problems.find(Boolean) ?? (lacking && `${pathOf(lacking.name)} is required`);
+}
+
 export function canConvert(from: Type, to: Type): boolean {
+  if (isNested(to)) return whyNoConversion(from, to) === undefined;
   if (from.kind === 'varchar' || to.kind === 'varchar' || commonType(from, to)) return true;
   if (from.kind === 'boolean') return isNumber(to);
   return (isInteger(from) && to.kind === 'boolean') || (from.kind === 'datetime' && to.kind === 'time');

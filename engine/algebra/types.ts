@@ -1,4 +1,6 @@
-export type Type = DecimalType | VarcharType | RowType | { readonly kind: PlainKind };
+import type { DeclaredColumn } from './column';
+
+export type Type = DecimalType | VarcharType | RowType | RecordType | ListType | { readonly kind: PlainKind };
 
 export interface DecimalType {
   readonly kind: 'decimal';
@@ -16,6 +18,17 @@ export interface VarcharType {
 export interface RowType {
   readonly kind: 'row';
   readonly fields: readonly Type[];
+}
+
+/** A nested row, whose columns have names. */
+export interface RecordType {
+  readonly kind: 'record';
+  readonly members: readonly DeclaredColumn[];
+}
+
+export interface ListType {
+  readonly kind: 'list';
+  readonly of: Type;
 }
 
 /** `null` is the type of a bare NULL. `unknown` is that of something faulty: it fits anywhere, so errors do not spread. */
@@ -75,6 +88,9 @@ export function wholeDigitsOf(type: Type): number {
 
 export function typeName(type: Type): string {
   if (type.kind === 'row') return `row(${type.fields.map(typeName).join()})`;
+  if (type.kind === 'record')
+    return `row(${type.members.map((each) => `${each.name} ${typeName(each.type)}`).join(', ')})`;
+  if (type.kind === 'list') return `list(${typeName(type.of)})`;
   if (type.kind === 'decimal') return `decimal(${type.precision},${type.scale})`;
   return type.kind === 'varchar' && type.length !== undefined ? `varchar(${type.length})` : type.kind;
 }

@@ -13,7 +13,9 @@ import type { Problems } from './problems';
 import { idOf } from './rewrite/paths';
 
 /** The keys whose value says most about a step, the best first. */
-const TELLING_KEYS = ['table', 'file', 'use', 'datastore', 'where', 'on'];
+/** With their icons. */
+const END_KEYS = { file: 'file', url: 'globe', message: 'mail' };
+const TELLING_KEYS = ['table', 'file', 'url', 'message', 'use', 'datastore', 'where', 'on'];
 
 type Sketch = Omit<FlowNode, 'inputs' | 'outputs'> & { readonly outputs: OutputPort[]; readonly reads: Input[] };
 
@@ -83,7 +85,10 @@ function drawStep(
   const isEnd = typeName === 'source' || typeName === 'target';
   return {
     type: typeName,
-    icon: isEnd && telling ? (said('file') ? 'file' : 'database') : (type?.icon ?? 'question'),
+    icon:
+      isEnd && telling
+        ? (Object.entries(END_KEYS).find(([key]) => said(key))?.[1] ?? 'database')
+        : (type?.icon ?? 'question'),
     detail: [isEnd && said('mode'), telling ?? typeName.replaceAll('_', ' ')]
       .filter(Boolean)
       .join(' ')
@@ -100,7 +105,7 @@ function objectOf({ sources }: Drafts, step: YamlNode): string | undefined {
   return (
     sources.find('container', said('use')) ??
     fileOf(said('table'), sources) ??
-    sources.find('format', said('format'))
+    sources.find('format', said('format') || said('message'))
   )?.file;
 }
 

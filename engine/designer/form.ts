@@ -42,6 +42,7 @@ export function controlOf(
   given: YamlNode | undefined,
   path: Path,
   problems: Pick<Problems, 'take'>,
+  root: YamlNode,
 ): Control | undefined {
   const node = given ?? BLANK;
   const base = { key: String(path.at(-1) ?? ''), path, isGiven: given !== undefined };
@@ -49,7 +50,7 @@ export function controlOf(
   const isLong = short !== undefined || (isBlank(node) && schema.shape.kind === 'either');
   const shape = shapeFor(schema, isLong ? { kind: 'map', entries: [], span: node.span } : node);
   const inner = (of: Schema<unknown>, value: YamlNode | undefined, part: string | number): Control[] => {
-    const control = controlOf(of, value, [...path, part], problems);
+    const control = controlOf(of, value, [...path, part], problems, root);
     return control ? [control] : [];
   };
   switch (shape.kind) {
@@ -76,7 +77,9 @@ export function controlOf(
       const valueOf = (key: string): YamlNode | undefined => (key === short ? given : valueOfKey(node, key));
       const hidden = keysOfOtherForms(shape.forms, (key) => valueOf(key) !== undefined);
       const fields = Object.entries(shape.fields).flatMap(([key, field]) =>
-        hidden.includes(key) ? [] : inner(field.schema, valueOf(key), key).map((each) => described(each, field)),
+        hidden.includes(key) || (!valueOf(key) && field.isOffered?.(node, root) === false)
+          ? []
+          : inner(field.schema, valueOf(key), key).map((each) => described(each, field)),
       );
       return { ...base, kind: 'record', fields };
     }
@@ -98,7 +101,8 @@ function described(control: Control, { help, required: isRequired, fallback }: F
 }
 
 function keysOfOtherForms(forms: Forms, isGiven: (key: string) => boolean): string[] {
-  const chosen = forms.filter((keys) => keys.some(isGiven)).flat();
+  const named = forms.filter(([first = '']) => isGiven(first));
+  const chosen = (named.length > 0 ? named : forms.filter((keys) => keys.some(isGiven))).flat();
   return chosen.length > 0 ? forms.flat().filter((key) => !chosen.includes(key)) : [];
 }
 

@@ -10,6 +10,7 @@ export const KIND_ICONS: Readonly<Record<Kind, string>> = {
   datastore: 'database',
   table: 'table',
   format: 'file-code',
+  service: 'radio-tower',
 };
 
 /** Those of a container's inputs and outputs. */

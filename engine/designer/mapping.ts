@@ -34,6 +34,8 @@ export interface InputColumn {
   readonly type: string;
   /** How an expression names it. No other input column has the same. */
   readonly expression: string;
+  /** Set for a column of a nested row, which follows that row's: how many rows it is inside. */
+  readonly depth?: number;
 }
 
 export function mappingsOf(drafts: Drafts, file: string, step: Path, notes: readonly Note[]): Mapping[] {
@@ -42,10 +44,10 @@ export function mappingsOf(drafts: Drafts, file: string, step: Path, notes: read
   const expressions = new Map<Column, string>();
   const inputs = sides.map((side) => ({
     ...side,
-    columns: side.columns.map((column) => {
+    columns: side.columns.flatMap((column) => {
       const expression = (sides.length > 1 ? [side.name, column.name] : [column.name]).map(writtenName).join('.');
       expressions.set(column, expression);
-      return { name: column.name, type: typeName(column.type), expression };
+      return withNested(column, expression, 0);
     }),
   }));
   return selectionsIn(node, name).map(({ within, link }) => {
@@ -53,12 +55,20 @@ export function mappingsOf(drafts: Drafts, file: string, step: Path, notes: read
     const outputs = outputColumnsOf(nodeAt(node, within) ?? BLANK, path, {
       notes,
       expressions,
-      passing: inputs[0]?.columns ?? [],
+      passing: inputs[0]?.columns.filter(({ depth }) => !depth) ?? [],
       bound: findNamed(outputsIn(notes), link)?.rows.columns ?? [],
       problems: drafts.project.diagnosticsOf(file),
     });
     return { path, link, inputs, outputs, wanted: wantedOf(notes, link) };
   });
+}
+
+function withNested({ name, type }: Pick<Column, 'name' | 'type'>, expression: string, depth: number): InputColumn[] {
+  const members = type.kind === 'record' ? type.members : [];
+  return [
+    { name, type: members.length > 0 ? 'row' : typeName(type), expression, ...(depth > 0 && { depth }) },
+    ...members.flatMap((member) => withNested(member, `${expression}.${writtenName(member.name)}`, depth + 1)),
+  ];
 }
 
 /** The parts of a step that may have a `select`: itself, or each of its outputs. */

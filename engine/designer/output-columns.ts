@@ -101,11 +101,17 @@ function factsOf(
   entry: Span,
   { notes, expressions, problems }: Known,
 ): Pick<OutputColumn, 'reads' | 'problems'> {
-  const reads = notes.flatMap((note) => {
-    const column = note.kind === 'uses' && encloses(expression, note.name.span) ? note.column : undefined;
+  const reads: string[] = [];
+  const used = notesOfKind(notes, 'uses').filter(({ name }) => encloses(expression, name.span));
+  let end: number | undefined;
+  for (const { column, name } of used) {
     // A joined input's columns are copies of the link's.
     const candidates = column && 'derivedFrom' in column ? [column, ...column.derivedFrom] : [];
-    return candidates.flatMap((each) => expressions.get(each) ?? []).slice(0, 1);
-  });
+    const [read] = candidates.flatMap((each) => expressions.get(each) ?? []);
+    const isMember = column && candidates.length === 0 && end === name.span.start - 1;
+    if (isMember) reads.push(`${reads.pop()}.${writtenName(column.name)}`);
+    else if (read !== undefined) reads.push(read);
+    end = isMember || read !== undefined ? name.span.end : undefined;
+  }
   return { reads, problems: problems.filter(({ span }) => touches(entry, span.start)) };
 }

@@ -50,7 +50,13 @@ export function propertiesOf(
   const type = isStep ? typeOf(node) : undefined;
   const notes = typeof path[1] === 'string' ? drafts.notes(file) : [];
   const mappings = type ? mappingsOf(drafts, file, path, notes) : [];
-  const control = controlOf(isStep && !type ? UNTYPED : schema, node, path, new Problems(drafts, file));
+  const control = controlOf(
+    isStep && !type ? UNTYPED : schema,
+    node,
+    path,
+    new Problems(drafts, file),
+    drafts.root(file),
+  );
   const controls = control?.kind === 'record' ? control.fields : control ? [control] : [];
   const diagnostics = drafts.project.diagnosticsOf(file);
   const span = { start: (entryAt(root, path)?.key ?? node).span.start, end: endOf(node, drafts.text(file)) };

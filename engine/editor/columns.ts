@@ -1,4 +1,5 @@
 import type { Column } from '../algebra/column';
+import { isNested } from '../algebra/nested';
 import { described, describedAll, type ColumnEntity, type Naming, type Rows } from '../expressions/notes';
 import { tables } from '../project/tables';
 import { Unit } from '../project/unit';
@@ -52,8 +53,13 @@ export function columnAt(drafts: Drafts, mention: Mention): ColumnEntity | undef
 
 /** The columns of tables, formats and generators that its value comes from. */
 export function sourcesOf({ derivedFrom }: Pick<Column, 'derivedFrom'>): Column[] {
-  const reached = new Set(derivedFrom);
-  for (const column of reached) for (const earlier of column.derivedFrom) reached.add(earlier);
+  // Where just a part of a nested column is read, that part is the source.
+  const closest = (columns: readonly Column[]): readonly Column[] =>
+    columns.some(({ isMember }) => isMember)
+      ? columns.filter(({ isMember, type }) => isMember ?? !isNested(type))
+      : columns;
+  const reached = new Set(closest(derivedFrom));
+  for (const column of reached) for (const earlier of closest(column.derivedFrom)) reached.add(earlier);
   const isCounter = (column: Column): boolean => column.name === '' && column.derivedFrom.length === 0;
   const sources = [...reached].filter((column) => column.name !== '' && column.derivedFrom.every(isCounter));
   return [...new Map(sources.map((column) => [keyOfColumn(column), column])).values()];

@@ -7,6 +7,7 @@ import { accepted, isFaulty, stored, type Operand } from './coercion';
 import { noteColumn } from './column-notes';
 import { findColumn } from './columns';
 import { numberLiteral } from './literals';
+import { bindMember, nestedRowIn } from './members';
 import { offers, type Observer } from './notes';
 import { bindOperator, concatenation } from './operators';
 import { refusing } from './refusal';
@@ -34,6 +35,8 @@ export function bindExpression(expression: Expression, scope: Scope): Scalar {
     case 'variable':
       return bindVariable(expression.name, span, scope) ?? INVALID;
     case 'column': {
+      const row = nestedRowIn(expression, scope);
+      if (row) return bindMember(bindExpression(row, scope), expression.name, scope);
       const column = findColumn(expression, scope);
       if (scope.observe) noteColumn(expression, column, scope, scope.observe);
       return column ? columnValue(column, span) : INVALID;
@@ -44,13 +47,8 @@ export function bindExpression(expression: Expression, scope: Scope): Scalar {
     case 'list':
       scope.report('syntax', span, 'Only lookup_ext takes a list in square brackets.');
       return INVALID;
-    case 'table':
-      scope.report(
-        'syntax',
-        span,
-        'A column is written `name` or `Step.name`. The qualifier of `Step.output` is `output`.',
-      );
-      return INVALID;
+    case 'member':
+      return bindMember(bindExpression(expression.of, scope), expression.name, scope);
     case 'operation': {
       const operands = expression.args.map((arg) => operandOf(arg, scope));
       if (/[=<>]/.test(expression.operator)) warnOfNull(operands, scope);
@@ -77,6 +75,16 @@ export function bindStored(expression: Expression, type: Type, what: string, sco
 /** A NULL would silently make it the path of another file, so there it is an error. */
 export function bindPath(parts: readonly TextPart[], scope: Scope): Scalar {
   return bindParts(parts, scope, required);
+}
+
+/** A variable is one value in it, whatever characters it has. A substitution parameter may be a whole part. */
+export function bindUrl(parts: readonly TextPart[], scope: Scope): Scalar {
+  const [first] = parts;
+  return bindParts(parts, scope, (value, name) =>
+    name.startsWith('$$') || (typeof first === 'object' && first.name === name)
+      ? required(value, name)
+      : { kind: 'call', name: 'url text', args: [required(value, name)], type: VARCHAR },
+  );
 }
 
 /** SQL that a user wrote as the value of a key. */

@@ -28,6 +28,10 @@ export function callSite(span: Span, args: readonly Expression[], scope: Scope):
       const value = nameIn(argument, 'a table, such as DWH.customer,');
       return value === undefined ? undefined : objects.table({ value, span: argument.span });
     },
+    format(argument) {
+      const value = nameIn(argument, 'a format');
+      return value === undefined ? undefined : objects.format({ value, span: argument.span });
+    },
     columnOf(table, argument) {
       const name = argument.kind === 'column' ? argument.name.value : nameIn(argument, 'a column');
       const column = name === undefined ? undefined : findNamed(table.columns, name);
@@ -55,7 +59,8 @@ export function callSite(span: Span, args: readonly Expression[], scope: Scope):
 
 /** Data Services takes a name bare in some functions and in quotes in others. Here both will do. */
 function nameGiven(argument: Expression): string | undefined {
-  if (argument.kind === 'table') return argument.name;
+  const owner = argument.kind === 'member' && argument.of.kind === 'column' ? nameGiven(argument.of) : undefined;
+  if (argument.kind === 'member') return owner && `${owner}.${argument.name.value}`;
   if (argument.kind === 'column')
     return [...(argument.qualifier ? [argument.qualifier] : []), argument.name].map(({ value }) => value).join('.');
   const [only, other] = argument.kind === 'text' ? argument.parts : [];

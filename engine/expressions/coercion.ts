@@ -1,5 +1,6 @@
+import { isNested } from '../algebra/nested';
 import { converted, INVALID, literal, nullAs, operation, type Scalar } from '../algebra/scalar';
-import { canConvert, commonType, lossOf } from '../algebra/type-rules';
+import { canConvert, commonType, lossOf, whyNoConversion } from '../algebra/type-rules';
 import {
   BIGINT,
   BOOLEAN,
@@ -86,7 +87,7 @@ export function accepted(operand: Operand, accepts: Accepts, report: Report): Sc
 export function alike(operands: readonly Operand[], report: Report): Scalar[] {
   const typed = operands.find(({ scalar }) => !['varchar', 'null', 'unknown'].includes(scalar.type.kind))?.scalar.type;
   const scalars = operands.map((operand) => {
-    if (!typed || operand.scalar.type.kind !== 'varchar') return operand.scalar;
+    if (!typed || isNested(typed) || operand.scalar.type.kind !== 'varchar') return operand.scalar;
     const wanted = isExact(typed) ? NUMBER_FROM_TEXT : hasDate(typed) ? momentType(operand.scalar) : typed;
     return fromText(operand, wanted, report);
   });
@@ -112,9 +113,14 @@ export function alike(operands: readonly Operand[], report: Report): Scalar[] {
 export function stored(operand: Operand, type: Type, what: string, report: Report): Scalar {
   const { scalar, span } = operand;
   if (!canConvert(scalar.type, type)) {
-    report('type-mismatch', span, `${what} is ${article(type)}, and cannot take ${article(scalar.type)}.`);
+    const message = isNested(type)
+      ? `${what} cannot take this: ${whyNoConversion(scalar.type, type)}.`
+      : `${what} is ${article(type)}, and cannot take ${article(scalar.type)}.`;
+    report('type-mismatch', span, message);
     return INVALID;
   }
+  // Even between equal types, a nested column may be required.
+  if (isNested(type) && isNested(scalar.type)) return { kind: 'conversion', type, args: [scalar] };
   if (scalar.type.kind === 'varchar' && type.kind !== 'varchar' && type.kind !== 'unknown') {
     return converted(fromText(operand, type, report, `${what} is ${article(type)}, so text`), type);
   }

@@ -3,7 +3,6 @@ import type { Direction } from '../algebra/program';
 import { parseType } from '../algebra/type-names';
 import { UNKNOWN, type Type } from '../algebra/types';
 import type { Expression } from '../syntax/ast';
-import type { Located } from '../syntax/place';
 import {
   defaulted,
   mapOf,
@@ -16,7 +15,7 @@ import {
   type Schema,
 } from '../syntax/schema';
 import { VARIABLE_NAME } from '../syntax/tokens';
-import { choice, description, expression, flag, name, value } from '../syntax/values';
+import { choice, description, expression, flag, value } from '../syntax/values';
 
 export const type: Schema<Type> = value(
   'type',
@@ -32,14 +31,13 @@ export const type: Schema<Type> = value(
 export interface ColumnOptions {
   readonly type: Type;
   readonly nullable: boolean;
-  readonly header?: Located<string>;
   readonly identity?: boolean;
   readonly computed?: boolean;
   readonly rounded?: boolean;
   readonly ignores_case?: boolean;
 }
 
-const columnKeys = {
+export const columnKeys = {
   type: required(type, "The column's type."),
   nullable: defaulted(flag, true, 'Whether it may be NULL.'),
   description,
@@ -72,16 +70,11 @@ export const tableColumns = columnsWith(
   }),
 );
 
-export const fileColumns = columnsWith(
-  record({ ...columnKeys, header: optional(name, 'Its name in the file, if that is another.') }),
-);
-
 export function declaredColumns(read: readonly Named<ColumnOptions>[], file: string): DeclaredColumn[] {
-  return read.map(({ name, span, value: { type, nullable, header, identity, computed, rounded, ignores_case } }) => ({
+  return read.map(({ name, span, value: { type, nullable, identity, computed, rounded, ignores_case } }) => ({
     name,
     type,
     nullable,
-    header: header?.value,
     isIdentity: identity,
     isComputed: computed,
     isRounded: rounded,

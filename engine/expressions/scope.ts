@@ -3,7 +3,7 @@ import type { Flow } from '../algebra/dataflow';
 import type { CustomFunction } from '../algebra/program';
 import type { Relation } from '../algebra/relation';
 import type { Scalar } from '../algebra/scalar';
-import type { Table } from '../algebra/storage';
+import type { Format, Table } from '../algebra/storage';
 import type { Type } from '../algebra/types';
 import type { Stream } from '../idioms/stream';
 import type { Report } from '../syntax/diagnostics';
@@ -40,6 +40,7 @@ export interface CountedLink {
 
 export interface Objects {
   table(reference: Located<string>): Table | undefined;
+  format(reference: Located<string>): Format | undefined;
   counts(link: CountedLink): void;
   /** Reports a subscription to this datastore's changes that another file has too. */
   checkSubscription(datastore: string, subscription: Located<string>): void;

@@ -3,7 +3,7 @@ import type { Flow } from '../algebra/dataflow';
 import { parseDatePattern, whyUnreadable, type DatePattern } from '../algebra/date-pattern';
 import { Failure } from '../algebra/failure';
 import type { NullRule, Scalar } from '../algebra/scalar';
-import type { Table } from '../algebra/storage';
+import type { Format, Table } from '../algebra/storage';
 import type { Type } from '../algebra/types';
 import type { Stream } from '../idioms/stream';
 import type { Operand, Translation } from '../sql/dialect';
@@ -63,6 +63,7 @@ export interface CallSite {
   /** Gives a column's value and an argument one type. */
   alike(column: Scalar, argument: Expression): Scalar[];
   table(argument: Expression): Table | undefined;
+  format(argument: Expression): Format | undefined;
   columnOf(table: Table, argument: Expression): DeclaredColumn | undefined;
   checkDatastore(name: string): void;
   /** Says that the call numbers rows for this column. */

@@ -14,6 +14,7 @@ import { INTERVAL_FUNCTIONS } from './intervals';
 import { LOOKUP_FUNCTIONS } from './lookups';
 import { MATCHING_FUNCTIONS } from './matching';
 import { MATH_FUNCTIONS } from './math';
+import { NESTED_FUNCTIONS } from './nested';
 import { RESULT_FUNCTIONS } from './results';
 import { ROW_FUNCTIONS } from './rows';
 import { RUN_FUNCTIONS } from './run';
@@ -28,6 +29,7 @@ export const FUNCTION_GROUPS: Readonly<Record<string, readonly BuiltIn[]>> = {
   Choice: CHOICE_FUNCTIONS,
   Aggregate: AGGREGATE_FUNCTIONS,
   Row: ROW_FUNCTIONS,
+  Nested: NESTED_FUNCTIONS,
   Database: [...DATABASE_FUNCTIONS, ...LOOKUP_FUNCTIONS],
   Run: [...RUN_FUNCTIONS, ...RESULT_FUNCTIONS],
   System: SYSTEM_FUNCTIONS,

@@ -1,4 +1,9 @@
+import { asTexts, membersOf } from '../algebra/nested';
 import type { Translation } from '../sql/dialect';
+import { cast } from '../sql/duckdb/basics';
+import { BY_HEADER, nestedConversion, textsIn } from '../sql/duckdb/nested';
+import { writeJson } from '../sql/duckdb/write-json';
+import { xmlElement } from '../sql/duckdb/write-xml';
 import { extreme } from '../sql/servers/aggregates';
 import type { ServerTranslation } from '../sql/servers/operand';
 
@@ -15,6 +20,21 @@ export const INTERNAL_FUNCTIONS: Readonly<
   'joined texts': {
     duckdb: ([text, between, order]) => `string_agg(${text.sql}, ${between.sql} ORDER BY ${order.sql})`,
   },
+  'ranked list': {
+    duckdb: ([item, rank, isItem], type) =>
+      `coalesce(list(${item.sql} ORDER BY ${rank.sql}) FILTER (${isItem.sql}), ${cast('[]', type)})`,
+  },
+  'json text': { duckdb: ([row]) => writeJson(row.sql, row.type, { keyOf: BY_HEADER, isSpelt: true }) },
+  'xml text': {
+    duckdb([row, name, attributes]) {
+      const members = membersOf(row.type);
+      const values = members.map((_, at) => `struct_extract(${row.sql}, 'f${at}')`);
+      return xmlElement(name.value ?? '', values, members, attributes.value ?? '');
+    },
+  },
+  // A nested row from the JSON of its values' texts.
+  'typed texts': { duckdb: ([json], type) => nestedConversion(textsIn(json.sql, type), asTexts(type), type) },
+  'url text': { duckdb: ([text]) => `url_encode(${text.sql})` },
   // The first 32 bits of a text's MD5, as a number.
   'text hash': { duckdb: ([text]) => `CAST('0x' || left(md5(${text.sql}), 8) AS BIGINT)` },
 };

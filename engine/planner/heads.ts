@@ -18,6 +18,7 @@ function streams(node: Relation, input: number): boolean {
     case 'projection':
     case 'union':
     case 'transfer':
+    case 'unnest':
     case 'fold':
     case 'outside':
       return true;

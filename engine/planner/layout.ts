@@ -29,7 +29,7 @@ export function layoutOf(roots: readonly Root[], fetched: ReadonlySet<Relation> 
   };
 }
 
-const PASSING: readonly Relation['kind'][] = ['filter', 'projection', 'limit', 'checked', 'transfer'];
+const PASSING: readonly Relation['kind'][] = ['filter', 'projection', 'unnest', 'limit', 'checked', 'transfer'];
 
 /** If none of these nodes has to hold rows: the most columns that a root has. */
 export function streamedWidth(

@@ -86,7 +86,7 @@ function calleesOf(sources: Sources, object: ObjectFile): ObjectFile[] | undefin
   return sources.memo.get('callees', object.file, compute, sameJson);
 }
 
-const NO_EXPRESSIONS = ['description', 'sql', 'before', 'after', 'file'];
+const NO_EXPRESSIONS = ['description', 'sql', 'before', 'after', 'file', 'url', 'sample'];
 
 /** Found without binding, because binding a function needs to know the jobs that call it. */
 function namesCalledIn(node: YamlNode, names: string[] = []): string[] {

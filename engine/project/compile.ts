@@ -12,6 +12,7 @@ import { FlowBinder } from './flow-binder';
 import { JobStepBinder } from './job-steps';
 import { START, type ObjectFile } from './object-files';
 import { notePart } from './part-notes';
+import { bindService, type Service } from './services';
 import type { Sources } from './sources';
 import { Unit } from './unit';
 import { bindVariables } from './variables';
@@ -21,6 +22,7 @@ export interface Compiled {
   readonly unit: Unit;
   readonly runnable?: Runnable;
   readonly custom?: CustomFunction;
+  readonly service?: Service;
 }
 
 /** An object is compiled for a job, whose globals it sees. By default that is the first that runs it. */
@@ -87,6 +89,8 @@ function bind(unit: Unit): Omit<Compiled, 'unit'> {
       if (datastore) checkDatastore(datastore, unit);
       return {};
     }
+    case 'service':
+      return { service: bindService(unit) };
     case 'format':
       return {};
   }

@@ -1,3 +1,4 @@
+import { withMembers } from '../algebra/nested';
 import { declaredColumns } from '../expressions/declarations';
 import { declares, declaresColumn, describedAll, offers, uses, type Entity, type Observer } from '../expressions/notes';
 import { findNamed } from '../syntax/names';
@@ -19,7 +20,7 @@ export function noteDeclarations(sources: Sources, object: ObjectFile, observe: 
             .value?.inputs.flatMap(({ value }) => declaredColumns(value.columns ?? [], file))
         : undefined;
   const declared = describedAll({ columns: columns ?? [] });
-  for (const column of columns ?? []) observe(declaresColumn(column));
+  for (const column of withMembers(columns ?? [])) observe(declaresColumn(column));
   for (const entity of [...variablesOf(sources, object), ...configurationsOf(sources, object)])
     observe(declares(entity));
   const keys = kind === 'table' ? valueOfKey(sources.tree(file).root, 'keys') : undefined;

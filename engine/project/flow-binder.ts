@@ -191,10 +191,7 @@ export class FlowBinder {
       follower: (wanted) => this.steps.find(({ value }) => says(value, 'type', wanted) && says(value, 'from', name)),
       table: (reference) => tables.find(reference, unit),
       recreatedTable: (reference, columns) => tables.recreated(reference, columns, unit),
-      format(reference) {
-        const object = unit.find('format', reference);
-        return object && unit.sources.definition('format', object).value;
-      },
+      format: (reference) => scope.objects.format(reference),
       container: (reference, args, inputs) => useContainer({ reference, args, inputs, prefix, budget }, step, unit),
     };
     const result = type?.compile(unit.sources.readable(node, type.schema), step);

@@ -2,10 +2,20 @@ import { reportInto, type Diagnostic } from '../syntax/diagnostics';
 import { nameKey, nearest } from '../syntax/names';
 
 export const PROJECT_FILE = 'rowline.yaml';
-export const KINDS = ['job', 'workflow', 'dataflow', 'container', 'function', 'datastore', 'table', 'format'] as const;
+export const KINDS = [
+  'job',
+  'workflow',
+  'dataflow',
+  'container',
+  'function',
+  'datastore',
+  'table',
+  'format',
+  'service',
+] as const;
 export type Kind = (typeof KINDS)[number];
 /** Jobs, workflows and dataflows share their names. */
-export type Namespace = 'runnable' | 'container' | 'function' | 'datastore' | 'table' | 'format';
+export type Namespace = 'runnable' | 'container' | 'function' | 'datastore' | 'table' | 'format' | 'service';
 
 export interface ObjectFile {
   readonly name: string;
@@ -48,6 +58,7 @@ export function indexObjects(files: readonly string[]): ObjectIndex {
     datastore: names(),
     table: names(),
     format: names(),
+    service: names(),
   };
   const byFile = names();
   const diagnostics: Diagnostic[] = [];

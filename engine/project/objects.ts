@@ -26,6 +26,10 @@ export function objectsFor(unit: Unit): Objects {
     ]);
   return {
     table: (reference) => tables.find(reference, unit),
+    format(reference) {
+      const object = unit.find('format', reference);
+      return object && sources.definition('format', object).value;
+    },
     checkDatastore: (reference) => void unit.find('datastore', reference),
     checkSubscription(datastore, { value, span }) {
       const isRival = ({ value: step }: Named<YamlNode>): boolean =>

@@ -60,6 +60,10 @@ export class Project {
     return this.filesUsedBy([PROJECT_FILE, object.file]);
   }
 
+  filesOfServices(): string[] {
+    return this.filesUsedBy([PROJECT_FILE, ...this.sources.all('service').map(({ file }) => file)]);
+  }
+
   /** These files, and those of all that they name. */
   filesUsedBy(first: readonly string[]): string[] {
     const files = new Set(first);

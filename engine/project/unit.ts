@@ -22,6 +22,7 @@ const NOUNS: Record<Namespace, string> = {
   datastore: 'datastore',
   table: 'table',
   format: 'format',
+  service: 'service',
 };
 
 /** The compilation of one file: it looks names up in the project, and collects the problems and what was used. */

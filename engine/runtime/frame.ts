@@ -2,6 +2,7 @@ import { hostname } from 'node:os';
 import { ERROR_NUMBERS, Failure, type ErrorClass } from '../algebra/failure';
 import type { RunnableKind } from '../algebra/program';
 import type { Value } from '../algebra/scalar';
+import type { Format } from '../algebra/storage';
 import type { Database } from '../connectors/database';
 import type { Workbench } from '../connectors/duckdb/workbench';
 import type { RunFact } from '../functions/run';
@@ -37,6 +38,15 @@ export interface Circumstances {
   readonly watcher?: Watcher;
   /** Set for an expression that is typed into the debugger, and so must change nothing. */
   readonly isInspecting?: boolean;
+  readonly exchange?: Exchange;
+}
+
+/** One request to a service, and where its reply goes. */
+export interface Exchange {
+  /** A query for its rows, and their number. */
+  readonly request: { readonly query: string; readonly rows: number };
+  readonly replyFormat: Format;
+  reply(text: string): void;
 }
 
 interface Owner {

@@ -1,5 +1,5 @@
 import { Failure } from '../algebra/failure';
-import type { Password } from '../project/definitions/password';
+import type { Password } from '../algebra/password';
 import type { Environment } from '../project/environment';
 
 /** `what` says whose it is. */

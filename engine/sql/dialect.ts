@@ -25,6 +25,8 @@ export interface Dialect {
   fenced(rows: string, columns: readonly string[]): string;
   /** Prints `body` so that each value is computed once, however often `body` names it. */
   share(values: readonly string[], body: (...names: string[]) => string): string;
+  /** What selects each item of a list and its position, or a row of two NULLs if it has none. */
+  items(list: string): string;
   /** The rows 0 to count - 1 as a table expression. */
   series(count: string): string;
   /** What follows the name of a common table expression that is, or is not, computed once for several readers. */

@@ -91,6 +91,8 @@ export class RelationPrinter {
     sort: ({ inputs, keys, site }) => `${this.all(inputs[0])} ORDER BY ${this.order(keys, site)}`,
     limit: ({ inputs, count, site }) => `${this.all(inputs[0])} LIMIT ${this.rowCount(count, site)}`,
     union: ({ inputs }) => inputs.map((input) => this.all(input)).join(' UNION ALL '),
+    unnest: ({ inputs, list, site }) =>
+      `SELECT *, ${this.context.dialect.items(this.scalars.print(list, site))} FROM ${this.nameOf(inputs[0])}`,
     fold: (node) => this.fold(node),
     recursion: (node) => this.recursion(node),
     checked: ({ inputs }) => this.all(inputs[0]),

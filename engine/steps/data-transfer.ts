@@ -3,6 +3,7 @@ import { withRows } from '../idioms/stream';
 import { required } from '../syntax/schema';
 import { name } from '../syntax/values';
 import { from, stepType } from './step';
+import { refuseNested } from './target/matching';
 
 export const dataTransfer = stepType({
   name: 'data_transfer',
@@ -15,6 +16,7 @@ export const dataTransfer = stepType({
   bind(options, step) {
     const input = step.input(options.from);
     step.scope.objects.checkDatastore(options.datastore);
+    refuseNested(input, options.from.span, step);
     const { relation } = input;
     const { columns, ordered } = relation;
     const transfer: Transfer = {

@@ -11,6 +11,7 @@ import { dateGeneration } from './date-generation';
 import { hierarchyFlattening } from './hierarchy';
 import { lookup } from './lookup';
 import { merge } from './merge';
+import { nest } from './nest';
 import { peek } from './peek';
 import { pivot } from './pivot';
 import { query } from './query';
@@ -22,6 +23,7 @@ import { source } from './source';
 import type { StepType } from './step';
 import { target } from './target';
 import { transformer } from './transformer';
+import { unnestStep } from './unnest';
 import { validation } from './validation';
 
 export const STEP_TYPES: readonly StepType[] = [
@@ -46,6 +48,8 @@ export const STEP_TYPES: readonly StepType[] = [
   pivot,
   reversePivot,
   hierarchyFlattening,
+  nest,
+  unnestStep,
   dataTransfer,
   container,
   target,

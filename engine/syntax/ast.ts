@@ -16,8 +16,8 @@ export type Expression = { readonly span: Span } & (
   | { readonly kind: 'operation'; readonly operator: Operator; readonly args: readonly Expression[] }
   /** `[a, b]`, which only `lookup_ext` takes. */
   | { readonly kind: 'list'; readonly items: readonly Expression[] }
-  /** `Datastore.schema.table`. Without a schema it reads as a column. */
-  | { readonly kind: 'table'; readonly name: string }
+  /** A column of a nested row. With just one name before it, as in `customer.name`, it reads as a qualified column. */
+  | { readonly kind: 'member'; readonly of: Expression; readonly name: Located<string> }
   /** The `*` of `count(*)`. */
   | { readonly kind: 'star' }
   /** Stands for what could not be parsed. Its problem has been reported. The editor still follows the `names` in it. */

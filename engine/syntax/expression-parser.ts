@@ -42,8 +42,12 @@ export function wreck(tokens: TokenStream, from: number, to: number, span: Span)
     else if (seesName()) {
       const first = name(tokens, '');
       const second = tokens.accept('.') && seesName() ? name(tokens, '') : undefined;
-      if (second) names.push({ kind: 'column', qualifier: first, name: second, span: tokens.since(first.span) });
-      else if (tokens.accept('(')) names.push({ kind: 'call', name: first, args: [], span: first.span });
+      if (second) {
+        let path: Expression = { kind: 'column', qualifier: first, name: second, span: tokens.since(first.span) };
+        while (tokens.accept('.') && seesName())
+          path = { kind: 'member', of: path, name: name(tokens, ''), span: tokens.since(first.span) };
+        names.push(path);
+      } else if (tokens.accept('(')) names.push({ kind: 'call', name: first, args: [], span: first.span });
       else names.push({ kind: 'column', name: first, span: first.span });
     } else tokens.take();
   }
@@ -164,15 +168,19 @@ function primary(tokens: TokenStream): Expression {
   if (RESERVED.some((word) => tokens.sees(word))) tokens.unexpected('a value');
   const first = name(tokens, 'a value');
   if (kind === 'word' && tokens.accept('(')) {
-    return { kind: 'call', name: first, args: callArguments(tokens), span: tokens.since(span) };
+    return members({ kind: 'call', name: first, args: callArguments(tokens), span: tokens.since(span) }, tokens);
   }
   if (!tokens.accept('.')) return { kind: 'column', name: first, span };
   const second = name(tokens, "a column's name");
-  if (tokens.accept('.')) {
-    const third = name(tokens, "a table's name");
-    return { kind: 'table', name: `${first.value}.${second.value}.${third.value}`, span: spanning(span, third.span) };
-  }
-  return { kind: 'column', qualifier: first, name: second, span: spanning(span, second.span) };
+  return members({ kind: 'column', qualifier: first, name: second, span: spanning(span, second.span) }, tokens);
+}
+
+function members(of: Expression, tokens: TokenStream): Expression {
+  if (!tokens.accept('.')) return of;
+  const member = name(tokens, "a column's name");
+  return tokens.nested(() =>
+    members({ kind: 'member', of, name: member, span: spanning(of.span, member.span) }, tokens),
+  );
 }
 
 function name(tokens: TokenStream, wanted: string): Located<string> {

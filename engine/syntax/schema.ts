@@ -45,6 +45,8 @@ export interface Field<T> {
   readonly help: string;
   readonly required: boolean;
   readonly fallback?: T;
+  /** Whether the editor offers it in this mapping of this file. Left out, it always does. */
+  readonly isOffered?: (mapping: YamlNode, root: YamlNode) => boolean;
 }
 
 export type Fields = Readonly<Record<string, Field<unknown>>>;
@@ -71,6 +73,18 @@ export function optional<T>(schema: Schema<NonNullable<T>>, help: string): Field
 
 export function defaulted<T>(schema: Schema<NonNullable<T>>, fallback: NoInfer<T>, help: string): Field<T> {
   return { schema, help, required: false, fallback };
+}
+
+/** The same fields, each of which is offered only where `isOffered` says so. */
+export function offeredIf<F extends Fields>(
+  fields: F,
+  isOffered: (key: string, mapping: YamlNode, root: YamlNode) => boolean,
+): F {
+  const entries = Object.entries(fields).map(([key, field]) => [
+    key,
+    { ...field, isOffered: isOffered.bind(undefined, key) },
+  ]);
+  return Object.fromEntries(entries) as F;
 }
 
 /** A mapping with fixed keys. */

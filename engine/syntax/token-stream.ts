@@ -32,7 +32,9 @@ export class TokenStream {
     this.spanOf = spanFinder(node);
     const all = tokenize(node.value, this.spanOf);
     this.tokens = all.filter(({ kind }) => kind !== 'comment');
-    this.words = this.tokens.map(({ text }, at) => (this.tokens[at + 1]?.text === '.' ? '' : text.toLowerCase()));
+    this.words = this.tokens.map(({ kind, text }, at) =>
+      kind === 'word' && this.tokens[at + 1]?.text === '.' ? '' : text.toLowerCase(),
+    );
     for (const { span } of all.filter(({ kind }) => kind === 'comment')) {
       if (!/\n\s*[^\s#]/.test(node.source.slice(span.start - node.span.start, span.end - node.span.start))) continue;
       report(

@@ -70,6 +70,12 @@ export interface RunnableInfo {
   }[];
 }
 
+/** A service's dataflow, and what to give it if its source has no sample message. */
+export interface ServiceTrial {
+  readonly dataflow: string;
+  readonly sample?: { readonly step: string; readonly file: string; readonly text: string };
+}
+
 export interface ProjectInfo {
   readonly folder: string;
   readonly configurations: readonly string[];

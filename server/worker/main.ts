@@ -8,17 +8,18 @@ import { problemsIn, problemTally } from '../../engine/workspace/problems';
 import { loadProject } from '../../engine/workspace/project-folder';
 import { answerInquiry } from './datastores';
 import { allSent, refusalOf, send } from './messages';
-import type { ImportRequest, Request, RunRequest, ToWorker } from './protocol';
+import type { ImportRequest, Request, RunRequest, ServerRequest, ToWorker } from './protocol';
 import { Questions, serveView } from './view';
 
 const cancellation = new AbortController();
+let stopping: AbortController | undefined;
 const questions = new Questions(cancellation.signal);
 
 // The editor may have closed. A run then ends as a cancelled one does, with its targets as they were.
 process.on('disconnect', () => cancellation.abort());
 process.on('SIGTERM', () => cancellation.abort());
 process.on('message', (message: ToWorker) => {
-  if (message.kind === 'cancel') cancellation.abort();
+  if (message.kind === 'cancel') (stopping?.signal.aborted === false ? stopping : cancellation).abort();
   else if ('choice' in message) questions.add(message);
   else void serve(message);
 });
@@ -34,6 +35,7 @@ async function serve(request: Request): Promise<void> {
     if (request.kind === 'run') await serveRun(launch, request);
     else if (request.kind === 'view') await serveView(launch, request.subject, questions);
     else if (request.kind === 'inquiry') send({ kind: 'reply', answer: await answerInquiry(launch, request.inquiry) });
+    else if (request.kind === 'server') await serveServices(launch, request);
     else await serveImport(launch, request);
   } catch (error) {
     send(refusalOf(error, launch?.project));
@@ -45,16 +47,34 @@ async function serve(request: Request): Promise<void> {
 async function serveRun(launch: Launch, { name, recover }: RunRequest): Promise<void> {
   const { project } = launch;
   const object = project.runnable(name);
-  const problems = problemsIn(project, project.filesNeededBy(object));
-  send({ kind: 'problems', problems });
-  if (problems.some(isError))
-    throw new Failure(
-      'execution',
-      `${object.name} was not run, because it has ${problemTally(problems.filter(isError))}.`,
-    );
+  requireValid(project, project.filesNeededBy(object), object.name);
   await run({ ...launch, recover, onActivity: (activity) => send({ kind: 'activity', activity }) }, object, (event) =>
     send({ kind: 'event', event }),
   );
+}
+
+async function serveServices(launch: Launch, { port }: ServerRequest): Promise<void> {
+  stopping = new AbortController();
+  requireValid(launch.project, launch.project.filesOfServices(), 'The server');
+  await (
+    await import('../serve/main')
+  ).serve(
+    { ...launch, onProgress: undefined },
+    {
+      host: '127.0.0.1',
+      port,
+      stop: AbortSignal.any([stopping.signal, cancellation.signal]),
+      say: (text) => send({ kind: 'line', text }),
+      onListening: (address) => send({ kind: 'listening', address }),
+    },
+  );
+}
+
+function requireValid(project: Launch['project'], files: readonly string[], name: string): void {
+  const problems = problemsIn(project, files);
+  send({ kind: 'problems', problems });
+  if (problems.some(isError))
+    throw new Failure('execution', `${name} was not run, because it has ${problemTally(problems.filter(isError))}.`);
 }
 
 async function serveImport(launch: Launch, { file, answers }: ImportRequest): Promise<void> {

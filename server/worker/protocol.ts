@@ -37,6 +37,12 @@ export interface ImportRequest extends AnyRequest {
   readonly answers: Answers;
 }
 
+/** The first `cancel` stops it in good order, and a second cancels what it has in hand. */
+export interface ServerRequest extends AnyRequest {
+  readonly kind: 'server';
+  readonly port: number;
+}
+
 /** What can be asked about the object in a file, by looking into its datastores. */
 export interface Inquiries {
   readonly tables: { readonly answer: readonly DatabaseTable[] };
@@ -56,7 +62,7 @@ export interface InquiryRequest extends AnyRequest {
 }
 
 /** A worker serves one. */
-export type Request = RunRequest | ViewRequest | ImportRequest | InquiryRequest;
+export type Request = RunRequest | ViewRequest | ImportRequest | InquiryRequest | ServerRequest;
 
 export type Question = { readonly choice: Choice } & (
   | { readonly kind: 'page'; readonly offset: number; readonly isCounted?: boolean }
@@ -89,6 +95,8 @@ export type FromWorker =
   | { readonly kind: 'progress'; readonly fraction: number }
   | { readonly kind: 'problems'; readonly problems: readonly Problem[] }
   | { readonly kind: 'warning'; readonly message: string }
+  | { readonly kind: 'listening'; readonly address: string }
+  | { readonly kind: 'line'; readonly text: string }
   | { readonly kind: 'settings'; readonly settings: readonly Setting[]; readonly areMissing: boolean }
   | { readonly kind: 'proposal'; readonly proposal: Proposal; readonly text: string }
   | { readonly kind: 'reply'; readonly answer: Inquiries[keyof Inquiries]['answer'] }

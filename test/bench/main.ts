@@ -6,9 +6,11 @@ import { CACHE, CLI } from '../../scripts/paths';
 import { benchDebugger } from './debugging';
 import { benchDiagram, benchViewData } from './designer';
 import { benchEditing } from './editing';
+import { benchFormats } from './formats';
 import { measureIn, race } from './measure';
 import { benchPostgres } from './postgres';
 import { report } from './report';
+import { benchService } from './service';
 import { PREPARE, WAREHOUSE, WORKLOADS } from './warehouse';
 import { BY_HAND, GENERATE, PROJECT, ROWS } from './workloads';
 
@@ -73,6 +75,7 @@ async function benchRuns() {
     checkSameOutput('Sort');
     report('Sort in 256MB', `${seconds.toFixed(2)} s, peak resident`, megabytes, 600, ' MB');
   }
+  await benchFormats(folder, isWanted);
   if (isWanted('Windows_1252')) {
     // The file is ASCII, so the SQL can read it as it is.
     fs.appendFileSync(join(folder, 'Order.format.yaml'), '\nencoding: windows-1252');
@@ -95,9 +98,10 @@ async function benchRuns() {
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}.`);
 void (async () => {
-  if (wanted.length === 0 || wanted.some((name) => !['Editing', 'Diagram', 'PostgreSQL'].includes(name)))
+  if (wanted.length === 0 || wanted.some((name) => !['Editing', 'Diagram', 'PostgreSQL', 'Service'].includes(name)))
     await benchRuns();
   if (isWanted('PostgreSQL')) await benchPostgres();
+  if (isWanted('Service')) await benchService();
   if (isWanted('Diagram')) await benchDiagram();
   if (isWanted('Editing')) await benchEditing();
 })();

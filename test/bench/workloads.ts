@@ -13,18 +13,32 @@ export const GENERATE = `
     SELECT i AS customer_id, 'customer ' || i AS name, 'region ' || (hash(i) % 50) AS region FROM range(100000) t(i)
   ) TO 'customers.csv'`;
 
-const ORDERS = `read_csv('orders.csv', header = true, auto_detect = false, columns = {
-  id: 'BIGINT', customer_id: 'INT', ordered_on: 'DATE', status: 'VARCHAR', quantity: 'INT', price: 'DECIMAL(9,2)',
-  product: 'VARCHAR', note: 'VARCHAR'})`;
+export const TYPES: Record<string, string> = {
+  id: 'BIGINT',
+  customer_id: 'INT',
+  ordered_on: 'DATE',
+  status: 'VARCHAR(10)',
+  quantity: 'INT',
+  price: 'DECIMAL(9,2)',
+  product: 'VARCHAR(20)',
+  note: 'VARCHAR(40)',
+};
+
+export const ORDERS = `read_csv('orders.csv', header = true, auto_detect = false,
+  columns = {${Object.entries(TYPES)
+    .map(([name, type]) => `${name}: '${type}'`)
+    .join()}})`;
 const CUSTOMERS = `read_csv('customers.csv', header = true, auto_detect = false,
   columns = {customer_id: 'INT', name: 'VARCHAR', region: 'VARCHAR'})`;
 
+export const filterAndMap = (orders: string) => `COPY (
+    SELECT id, ordered_on, year(ordered_on) AS year, upper(product) AS product, quantity * price AS amount
+    FROM ${orders} WHERE status <> 'cancelled'
+  ) TO 'by-hand.csv'`;
+
 /** Each dataflow writes rowline.csv, and its SQL has to write the same bytes to by-hand.csv. */
 export const BY_HAND = {
-  Filter_And_Map: `COPY (
-    SELECT id, ordered_on, year(ordered_on) AS year, upper(product) AS product, quantity * price AS amount
-    FROM ${ORDERS} WHERE status <> 'cancelled'
-  ) TO 'by-hand.csv'`,
+  Filter_And_Map: filterAndMap(ORDERS),
   Join_And_Aggregate: `COPY (
     SELECT region, status, count(*) AS orders, sum(quantity * price) AS revenue, max(ordered_on) AS latest
     FROM ${ORDERS} o JOIN ${CUSTOMERS} c ON c.customer_id = o.customer_id GROUP BY region, status ORDER BY region, status

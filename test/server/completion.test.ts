@@ -172,7 +172,7 @@ describe('completion', () => {
     offers(
       "in a column's long form",
       { 'F.format.yaml': 'columns:\n  a: { type: int, ‸ }' },
-      'nullable header description',
+      'nullable header pattern description',
     );
     offers('deep in a job', job('steps:\n  - try:\n      - run: Flow\n    catch:\n      - ‸'), 'do errors description');
     offers(

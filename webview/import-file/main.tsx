@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { Answers } from '../../engine/tools/import-file/types';
+import type { FormatType } from '../../engine/algebra/storage';
+import type { Answers, Keys } from '../../engine/tools/import-file/types';
 import type { ImportCalls, ImportState } from '../messages';
 import { clientOf, showPage } from '../shared/page';
 import { Icon, Notice } from '../shared/widgets';
@@ -9,6 +10,29 @@ import './import-file.css';
 const client = clientOf<ImportCalls>();
 const TYPES = ['varchar', 'int', 'bigint', 'decimal(18,2)', 'double', 'date', 'datetime', 'time', 'boolean'];
 const DELIMITERS = { ',': 'comma', ';': 'semicolon', '\t': 'tab', '|': 'bar' };
+const SETTINGS = {
+  sheet: ['Sheet', 'the first'],
+  range: ['Range', 'B3:F'],
+  path: ['Path to the rows', 'none'],
+  widths: ['Widths', '3,20,9'],
+  encoding: ['Encoding', 'utf-8'],
+  decimal: ['Decimal point', '.'],
+  thousands: ['Thousands', 'none'],
+  date: ['Dates', 'yyyy-mm-dd'],
+} as const;
+type Setting = keyof typeof SETTINGS;
+const SPELLING: Setting[] = ['decimal', 'thousands', 'date'];
+const OWN_SETTINGS: Readonly<Record<FormatType, readonly Setting[]>> = {
+  delimited: ['encoding', ...SPELLING],
+  fixed: ['widths', 'encoding', ...SPELLING],
+  json: ['path', 'encoding'],
+  jsonl: ['encoding'],
+  xml: ['path'],
+  excel: ['sheet', 'range', ...SPELLING],
+  parquet: [],
+  cobol: [],
+  idoc: ['encoding'],
+};
 
 showPage<ImportState>((state) => state.answers && <Import {...(state as ImportState)} />);
 
@@ -18,28 +42,45 @@ function Import({ file, name: proposed, answers, isBusy, proposal, page, warning
   const { keys = {}, columns = [], questions = [], notes = [] } = proposal ?? {};
   const answer = (more: Answers): void => void client.answer({ ...answers, ...more });
   const create = async (): Promise<void> => setRefusal((await client.create(name.trim())).refusal);
-  const setting = (label: string, key: 'encoding' | 'decimal' | 'thousands' | 'date', fallback: string): ReactNode => (
-    <label>
-      {label}
+  const { type = answers.type ?? 'delimited' } = keys;
+  const given: Keys = {
+    ...keys,
+    widths: type === 'fixed' ? columns.map((each) => each.keys?.width).join() : undefined,
+  };
+  const setting = (key: Setting): ReactNode => (
+    <label key={key}>
+      {SETTINGS[key][0]}
       <Entry
-        label={label}
-        value={keys[key] ?? ''}
-        placeholder={fallback}
+        label={SETTINGS[key][0]}
+        value={given[key] ?? answers[key] ?? ''}
+        placeholder={SETTINGS[key][1]}
         onCommit={(text) => answer({ [key]: text || undefined })}
       />
     </label>
   );
   const head = (at: number): ReactNode => {
-    const { name: column = '', type = '' } = columns[at] ?? {};
+    const { name: column = '', type: own, keys: more } = columns[at] ?? {};
+    const shown = page?.columns[at]?.type;
     const retype = (text: string): void => answer({ types: { ...answers.types, [column]: text || 'varchar' } });
     return (
       <>
         <span className="column-name clipped">{column}</span>
-        <Entry label={`Type of ${column}`} value={type} list="types" onCommit={retype} />
+        {own === undefined || more?.list ? (
+          <span className="muted clipped" title={shown}>
+            {shown}
+          </span>
+        ) : (
+          <Entry label={`Type of ${column}`} value={own} list="types" onCommit={retype} />
+        )}
       </>
     );
   };
-  const headsAlone = { columns: columns.map((each) => ({ ...each, isNumber: false })), rows: [], offset: 0, size: 0 };
+  const headsAlone = {
+    columns: columns.map((each) => ({ name: each.name, type: '', isNumber: false })),
+    rows: [],
+    offset: 0,
+    size: 0,
+  };
   return (
     <main aria-busy={isBusy}>
       {isBusy && <div className="busy" role="progressbar" />}
@@ -49,38 +90,43 @@ function Import({ file, name: proposed, answers, isBusy, proposal, page, warning
           Name of the format
           <input className="wide" value={name} onChange={({ target }) => setName(target.value)} />
         </label>
-        {keys.type === undefined && (
-          <>
-            <label>
-              Delimiter
-              <select
-                value={answers.delimiter ?? keys.delimiter ?? ','}
-                onChange={({ target }) => answer({ delimiter: target.value })}
-              >
-                {Object.entries(DELIMITERS).map(([character, word]) => (
-                  <option key={word} value={character}>
-                    {word}
-                  </option>
-                ))}
-              </select>
-            </label>
-            <label>
-              First row
-              <select
-                value={String(answers.header ?? '')}
-                onChange={({ target }) => answer({ header: target.value === '' ? undefined : target.value === 'true' })}
-              >
-                <option value="">as it looks</option>
-                <option value="true">header</option>
-                <option value="false">data</option>
-              </select>
-            </label>
-            {setting('Encoding', 'encoding', 'utf-8')}
-            {setting('Decimal point', 'decimal', '.')}
-            {setting('Thousands', 'thousands', 'none')}
-            {setting('Dates', 'date', 'yyyy-mm-dd')}
-          </>
+        <label>
+          Type
+          <select value={type} onChange={({ target }) => void client.answer({ type: target.value as FormatType })}>
+            {Object.keys(OWN_SETTINGS).map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </select>
+        </label>
+        {type === 'delimited' && (
+          <label>
+            Delimiter
+            <select
+              value={answers.delimiter ?? keys.delimiter ?? ','}
+              onChange={({ target }) => answer({ delimiter: target.value })}
+            >
+              {Object.entries(DELIMITERS).map(([character, word]) => (
+                <option key={word} value={character}>
+                  {word}
+                </option>
+              ))}
+            </select>
+          </label>
         )}
+        {['delimited', 'fixed', 'excel'].includes(type) && (
+          <label>
+            First row
+            <select
+              value={String(answers.header ?? '')}
+              onChange={({ target }) => answer({ header: target.value === '' ? undefined : target.value === 'true' })}
+            >
+              <option value="">as it looks</option>
+              <option value="true">header</option>
+              <option value="false">data</option>
+            </select>
+          </label>
+        )}
+        {OWN_SETTINGS[type as FormatType].map(setting)}
       </div>
       {questions.map(({ text, choices }) => (
         <div key={text} className="question" role="group" aria-label={text}>

@@ -12,6 +12,7 @@ export interface Block {
 }
 
 const MOST_SHOWN = 500;
+const MOST_IN_TIP = 2000;
 
 /** What would not be seen otherwise is marked: NULL, blanks at the ends, and line ends. */
 export function CellText({ value }: { value: string | null }): ReactNode {
@@ -60,4 +61,19 @@ function fieldOf(value: string | null, mayBeFormula: boolean): string {
   if (value === null) return '';
   const guarded = mayBeFormula && /^[=+\-@\t\r]/.test(value) ? `'${value}` : value;
   return /["\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
+}
+
+/** What a pointer on a cell shows. A nested value gets a line for each of its own. */
+export function fullText(value: string, { type }: DataColumn): string {
+  let depth = 0;
+  const indented = (token: string): string => {
+    if (token.length > 1 || token === ':') return token === ':' ? ': ' : token;
+    const lineAt = (change: number): string => `\n${'    '.repeat((depth += change))}`;
+    return token === ',' ? token + lineAt(0) : token === '{' || token === '[' ? token + lineAt(1) : lineAt(-1) + token;
+  };
+  return (
+    /^(row|list)\(/.test(type) && /^[[{]/.test(value)
+      ? value.replace(/"(?:[^"\\]|\\.)*"|\[\]|[[\]{},:]/g, indented)
+      : value
+  ).slice(0, MOST_IN_TIP);
 }

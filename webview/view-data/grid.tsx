@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { Page } from '../../engine/tools/view-data/types';
 import { classes, consume, followPointer } from '../shared/widgets';
-import { CellText, copiedText, isIn, type Block, type Cell } from './cells';
+import { CellText, copiedText, fullText, isIn, type Block, type Cell } from './cells';
 import './grid.css';
 
 const ROW_HEIGHT = 22;
@@ -151,7 +151,7 @@ export function Grid({ page, label, headHeight, head, onCopy, onPick, marked }: 
                 style={{ left, width: size }}
                 title={
                   (rows[row]?.[column]?.length ?? 0) * CHARACTER > size - 18
-                    ? rows[row]?.[column]?.slice(0, 2000)
+                    ? columns[column] && fullText(rows[row]?.[column] ?? '', columns[column])
                     : undefined
                 }
                 onMouseDown={({ shiftKey }) => pick({ row, column }, shiftKey)}

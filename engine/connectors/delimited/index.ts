@@ -3,4 +3,4 @@ import { readWithCare } from './read';
 import { skim } from './skim';
 import { writer } from './write';
 
-export const delimited: FileConnector = { skim, read: readWithCare, write: writer };
+export const connector: FileConnector = { skim, read: readWithCare, write: writer };

@@ -3,10 +3,10 @@ import type { FileScan } from '../../algebra/relation';
 import { counted } from '../../syntax/counted';
 import type { Workbench } from '../duckdb/workbench';
 import type { DataFile, PlacedRows } from '../files/connector';
-import { fieldOf, isTrimmed, trimmed } from './fields';
-import { FileReader, watchBytes, type RecordVisitor } from './file-reader';
-import { USUAL_DELIMITERS, type Layout } from './layout';
-import type { FileRecord } from './records';
+import { fieldOf, isTrimmed, trimmed } from '../files/fields';
+import { TextReader, watchBytes } from '../files/text-reader';
+import { readLayout, USUAL_DELIMITERS, type Layout } from './layout';
+import { forEachRecord, type FileRecord, type RecordVisitor } from './records';
 
 /** Splits the files here, since DuckDB knows no line numbers, no titles and few encodings. The values are read in SQL. */
 export async function readWithCare(
@@ -24,11 +24,11 @@ export async function readWithCare(
   const appender = await bench.connection.appender(table);
   try {
     for (const [number, file] of files.entries()) {
-      const read = async (reader: FileReader): Promise<void> => {
-        const layout = await reader.layout();
-        most -= await reader.forEachRecord(layout, appending(appender, scan, number, layout), most);
+      const read = async (reader: TextReader): Promise<void> => {
+        const layout = await readLayout(reader);
+        most -= await forEachRecord(reader, layout, appending(appender, scan, number, layout), most);
       };
-      if (most > 0) await FileReader.use(file, format, read, onBytes);
+      if (most > 0) await TextReader.use(file, format, read, onBytes);
     }
     // Closing would flush too, but would hide a failure.
     appender.flushSync();

@@ -1,3 +1,4 @@
+import { isUtf8Name } from '../../algebra/encodings';
 import type { FileScan } from '../../algebra/relation';
 import type { Format } from '../../algebra/storage';
 import { VARCHAR, type Type } from '../../algebra/types';
@@ -6,13 +7,13 @@ import { formatCodes } from '../../sql/duckdb/read-text';
 import type { Workbench } from '../duckdb/workbench';
 import type { DataFile, SkimmedRows } from '../files/connector';
 import { exactPath } from '../files/mask';
-import { isUtf8Name } from './decode';
-import { fieldOf, isTrimmed, trimmedSql } from './fields';
-import { FileReader } from './file-reader';
-import type { Layout } from './layout';
-import { plainCopies } from './plain-copy';
-import { surveyFiles, type Survey } from './survey';
-import { declaredPattern, grammarOf } from './survey/grammar';
+import { fieldOf, isTrimmed, trimmedSql } from '../files/fields';
+import { plainCopies } from '../files/plain-copy';
+import { declaredPattern } from '../files/plain-values';
+import { surveyFiles, type Survey } from '../files/survey';
+import { TextReader } from '../files/text-reader';
+import { grammarOf } from './grammar';
+import { readLayout, type Layout } from './layout';
 
 /**
  * Lets DuckDB read the files. Its reader is lenient: it takes `1.7` for an integer, and passes over surplus empty fields.
@@ -27,7 +28,7 @@ export async function skim(
   // The survey counts on these being single bytes that no plain value holds.
   if (!layout || !/^[\t,;|^~]["']?$/.test(layout.delimiter + layout.quote)) return undefined;
   const isPlain = isUtf8Name(format.encoding) && format.skipRows === 0 && !layout.hasTitle;
-  const paths = isPlain ? files.map(({ path }) => path) : await plainCopies(files, format, bench);
+  const paths = isPlain ? files.map(({ path }) => path) : await plainCopies(files, format, bench, readLayout);
   if (!paths) return undefined;
   const header = isPlain && format.header;
   const survey = await surveyFiles(paths, grammarOf(format, layout), header, bench.options);
@@ -68,7 +69,9 @@ function reader(
   survey: Survey,
 ): string {
   const patternOf = (kind: Type['kind']): string | undefined => {
-    const pattern = types.flatMap((type) => (type.kind === kind ? (declaredPattern(type, format) ?? []) : []))[0];
+    const pattern = types.flatMap((type) =>
+      type.kind === kind ? (declaredPattern(type, format.spelling) ?? []) : [],
+    )[0];
     const codes = pattern && formatCodes(pattern);
     return codes && text(codes);
   };
@@ -99,8 +102,8 @@ function reader(
 async function commonLayout(format: Format, files: readonly DataFile[]): Promise<Layout | undefined> {
   const layouts = new Map<string, Layout>();
   for (const file of files) {
-    const layout = await FileReader.use(file, format, (opened) => opened.layout());
-    layouts.set(JSON.stringify({ ...layout, start: 0 }), layout);
+    const layout = await TextReader.use(file, format, readLayout);
+    layouts.set(JSON.stringify(layout), layout);
     if (layouts.size > 1) return undefined;
   }
   return [...layouts.values()][0];

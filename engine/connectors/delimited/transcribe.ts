@@ -1,9 +1,10 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
-import type { Format } from '../../algebra/storage';
+import type { DeclaredColumn } from '../../algebra/column';
+import { spellingOf, type Format } from '../../algebra/storage';
 import type { Type } from '../../algebra/types';
 import type { Transcription } from '../files/connector';
-import { valueOfField } from '../servers/spool';
-import { quotedIfNeeded } from './quoting';
+import { valueOfField } from '../spool';
+import { fieldText } from './quoting';
 
 // A server's rows that go straight into a file are nearly its lines already. They can be respelt while the server is still
 // sending, which DuckDB would have to wait for.
@@ -40,13 +41,14 @@ function shapeOf(type: Type): string | undefined {
 }
 
 /** Whether the format keeps to what a spool file has, apart from its delimiter and its quotes. */
-export function canTranscribe(types: readonly Type[], { delimiter, quote, nullText, spelling }: Format): boolean {
+export function canTranscribe(format: Format): boolean {
+  const { columns, delimiter, quote, escape, comment, lineEnd, nullText, spelling } = format;
   return (
-    /^[,;|^~\t]["']$/.test(delimiter + quote) &&
-    nullText === '' &&
+    /^[,;|^~\t]["']\n$/.test(delimiter + quote + escape + comment + lineEnd + nullText) &&
+    !format.guardsFormulas &&
     Object.values(spelling).every((part) => part === undefined || part === '.') &&
     spelling.thousands === undefined &&
-    types.every(shapeOf)
+    columns.every((column) => shapeOf(column.type) && spellingOf(column, format) === spelling)
   );
 }
 
@@ -64,11 +66,11 @@ export class Transcriber implements Transcription {
   constructor(
     private readonly path: string,
     header: string,
-    private readonly types: readonly Type[],
     private readonly format: Format,
   ) {
     writeFileSync(path, header);
     const { delimiter, quote } = format;
+    const types = format.columns.map(({ type }) => type);
     const plainText = (length?: number): string =>
       String.raw`(?! +[\t\n]|\xEF\xBB\xBF)[^\t\n\r\\${quote}${delimiter}]{1,${length ?? ''}}`;
     const lineOf = (shapes: (string | undefined)[]): RegExp =>
@@ -113,12 +115,12 @@ export class Transcriber implements Transcription {
   /** Gives undefined where a text is too long for its column. */
   private withCare(line: string): string | undefined {
     const values = line.split('\t').slice(1).map(valueOfField);
-    const isTooLong = (type: Type, at: number): boolean => {
+    const isTooLong = ({ type }: DeclaredColumn, at: number): boolean => {
       const [value, most] = [values[at] ?? '', (type.kind === 'varchar' && type.length) || Infinity];
       return value.length > most && Array.from(value).length > most;
     };
-    if (this.types.some(isTooLong)) return undefined;
-    const fields = values.map((value) => (value === null ? '' : quotedIfNeeded(value, this.format)));
+    if (this.format.columns.some(isTooLong)) return undefined;
+    const fields = values.map((value) => (value === null ? '' : fieldText(value, this.format)));
     return `${fields.join(this.format.delimiter)}\n`;
   }
 }

@@ -3,6 +3,7 @@ import {
   type DuckDBAppender,
   type DuckDBConnection,
   type DuckDBMaterializedResult,
+  type DuckDBPreparedStatement,
 } from '@duckdb/node-api';
 import { Failure } from '../../algebra/failure';
 import type { Value } from '../../algebra/scalar';
@@ -40,6 +41,8 @@ export function stopIfCancelled({ signal }: Supervision): void {
 
 /** Runs one statement at a time, which can be watched and cancelled. */
 export class Connection {
+  private readonly statements: DuckDBPreparedStatement[] = [];
+
   constructor(
     private readonly inner: DuckDBConnection,
     private readonly supervision: Supervision,
@@ -98,12 +101,26 @@ export class Connection {
     return rows.map((row) => row.map((value) => (value === null ? null : String(value))));
   }
 
+  /** Prepares a query of one parameter, for a small result of texts. It lasts as long as the connection. */
+  async prepare(sql: string): Promise<(parameter: string) => Promise<Value[][]>> {
+    const statement = await worded(() => this.inner.prepare(sql));
+    this.statements.push(statement);
+    return (parameter) =>
+      worded(async () => {
+        statement.bindVarchar(1, parameter);
+        const result = await statement.run();
+        // The result is whole, so asking for its chunks takes no turn of another thread.
+        return Array.from({ length: result.chunkCount }, (_, at) => result.getChunk(at).getRows() as Value[][]).flat();
+      });
+  }
+
   appender(table: string): Promise<DuckDBAppender> {
     return this.inner.createAppender(table, 'main', 'memory');
   }
 
   /** Rolls back a transaction that is still open. */
   close(): void {
+    for (const statement of this.statements.splice(0)) statement.destroySync();
     this.inner.closeSync();
   }
 

@@ -52,7 +52,7 @@ export class DuckDbDatabase implements Database {
   /** Readers can share a file. A file that is missing is made for a writer, and has no tables for a reader. */
   open(access: Access): Promise<void> {
     // Another branch may want to write while this one reads, and the file cannot be opened again then.
-    const isShared = this.engine.parallelSteps > 0 && isWritable(this.attachment.path);
+    const isShared = this.engine.shared.parallelSteps > 0 && isWritable(this.attachment.path);
     return this.attachment.open(this, isShared ? 'write' : access, this.connection);
   }
 
@@ -71,7 +71,7 @@ export class DuckDbDatabase implements Database {
 
   /** Does work that no other branch may do at the same time, if there are other branches. */
   async inParallel(work: (connection: Connection) => Promise<void>): Promise<void> {
-    if (this.engine.parallelSteps > 0) await this.attachment.turns.take(() => work(this.connection));
+    if (this.engine.shared.parallelSteps > 0) await this.attachment.turns.take(() => work(this.connection));
   }
 
   loader(): Loader {

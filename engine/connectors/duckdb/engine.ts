@@ -15,6 +15,8 @@ export interface EngineOptions extends Supervision {
   readonly quickFrom?: number;
   /** Set where a database that is to be written is copied first, and the copy removed at the end. */
   readonly discardsChanges?: boolean;
+  /** An engine whose DuckDB and open files to use, since a process can have a file open only once. */
+  readonly within?: Engine;
 }
 
 const SETTINGS = {
@@ -35,32 +37,38 @@ const SETTINGS = {
 const exactDecoder = new TextDecoder('utf-8', { ignoreBOM: true });
 textDecoder.decode = exactDecoder.decode.bind(exactDecoder);
 
+/** What the engines of one process have in common. */
+interface Shared {
+  readonly instance: DuckDBInstance;
+  readonly attachments: Map<string, Attachment>;
+  /** How many pieces of work are under way that may write while others read: `parallel` steps, and the jobs of a server. */
+  parallelSteps: number;
+}
+
 /** The embedded DuckDB. It holds no database file by itself: a workbench attaches those for as long as it needs them. */
 export class Engine {
-  /** How many `parallel` steps are under way. */
-  parallelSteps = 0;
   readonly pool: ConnectionPool;
-  private readonly attachments = new Map<string, Attachment>();
   private readonly copies = join(tmpdir(), `rowline-${randomUUID()}`);
 
   private constructor(
-    private readonly instance: DuckDBInstance,
+    readonly shared: Shared,
     readonly options: EngineOptions,
   ) {
     this.pool = new ConnectionPool(options);
   }
 
   static async start(options: EngineOptions = {}): Promise<Engine> {
+    if (options.within) return new Engine(options.within.shared, options);
     const instance = await DuckDBInstance.create(':memory:', {
       ...SETTINGS,
       temp_directory: join(tmpdir(), `rowline-${randomUUID()}`),
       ...(options.memory && { memory_limit: options.memory }),
     });
-    return new Engine(instance, options);
+    return new Engine({ instance, attachments: new Map(), parallelSteps: 0 }, options);
   }
 
   async connect(): Promise<Connection> {
-    const connection = new Connection(await this.instance.connect(), this.options);
+    const connection = new Connection(await this.shared.instance.connect(), this.options);
     if (this.options.onProgress) {
       await connection.run(
         'SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0',
@@ -71,19 +79,20 @@ export class Engine {
 
   /** Two datastores that name one file share it. */
   attachment(file: DatabaseFile): Attachment {
+    const { attachments } = this.shared;
     const known =
-      this.attachments.get(file.path) ??
+      attachments.get(file.path) ??
       new Attachment(
         file,
-        [...this.attachments.values()].map(({ alias }) => alias),
-        this.options.discardsChanges ? join(this.copies, `${this.attachments.size}.duckdb`) : undefined,
+        [...attachments.values()].map(({ alias }) => alias),
+        this.options.discardsChanges ? join(this.copies, `${attachments.size}.duckdb`) : undefined,
       );
-    this.attachments.set(file.path, known);
+    attachments.set(file.path, known);
     return known;
   }
 
   async close(): Promise<void> {
-    this.instance.closeSync();
+    if (!this.options.within) this.shared.instance.closeSync();
     rmSync(this.copies, { recursive: true, force: true });
     await this.pool.close();
   }

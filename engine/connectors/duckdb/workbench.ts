@@ -30,9 +30,14 @@ export class Workbench {
     readonly projectFolder: string,
   ) {}
 
+  /** It has to be closed. */
+  static async open(engine: Engine, projectFolder: string): Promise<Workbench> {
+    return new Workbench(engine, await engine.connect(), projectFolder);
+  }
+
   /** Lets go of everything afterwards, however the work ends. */
   static async use<T>(engine: Engine, projectFolder: string, work: (bench: Workbench) => Promise<T>): Promise<T> {
-    const bench = new Workbench(engine, await engine.connect(), projectFolder);
+    const bench = await Workbench.open(engine, projectFolder);
     try {
       return await work(bench);
     } finally {
@@ -122,7 +127,7 @@ export class Workbench {
     for (const database of this.databases.values()) if (database instanceof DuckDbDatabase) await database.wake();
   }
 
-  private async close(): Promise<void> {
+  async close(): Promise<void> {
     try {
       for (const name of this.scratch) await this.connection.runToEnd(`DROP TABLE IF EXISTS ${name}`);
       await this.releaseDatabases();

@@ -1,8 +1,7 @@
-import type { Column } from '../../algebra/column';
 import type { FileScan } from '../../algebra/relation';
 import type { Format } from '../../algebra/storage';
 import type { Workbench } from '../duckdb/workbench';
-import type { Follower } from '../servers/spool';
+import type { Follower } from '../spool';
 import type { PendingFile } from './pending-file';
 
 export interface DataFile {
@@ -17,7 +16,8 @@ export interface FileConnector {
   skim(scan: FileScan, files: readonly DataFile[], bench: Workbench): Promise<SkimmedRows | undefined>;
   /** All rows in their order, in as many pieces as it likes. It may stop once it has the `most` that are wanted. */
   read(scan: FileScan, files: readonly DataFile[], bench: Workbench, most: number): Promise<PlacedRows[]>;
-  write(format: Format, columns: readonly Column[], file: PendingFile, bench: Workbench): Promise<FileWriter>;
+  /** The format has its columns. */
+  write(format: Format, file: PendingFile, bench: Workbench): Promise<FileWriter>;
 }
 
 /** Every text here is SQL over `from`. */
@@ -35,6 +35,8 @@ export interface Field {
   /** Whether there is a value. It is asked only where `value` is NULL. */
   readonly isGiven: string;
   readonly text: string;
+  /** For a nested value: a text that names what does not fit inside it, or NULL. */
+  readonly problem?: string;
   /** Set where it is already known to be good in every row. */
   readonly isProven?: boolean;
 }
@@ -44,6 +46,8 @@ export interface SkimmedRows extends FileRows {
   readonly doubts: readonly string[];
   /** How many there are, if that is known. */
   readonly count?: number;
+  /** The same rows with their places, if that takes no second reading. */
+  readonly placed?: readonly PlacedRows[];
 }
 
 export interface PlacedRows extends FileRows {
@@ -67,6 +71,6 @@ export interface FileWriter {
   transcribe?(): Transcription;
   /** How many of the copied rows are those that the file had before. */
   readonly earlierRows: number;
-  /** Completes the pending file after the COPY. */
-  finish(): Promise<void>;
+  /** Completes the pending file after the COPY of so many rows. */
+  finish(rows: number): Promise<void>;
 }

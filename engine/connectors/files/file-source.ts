@@ -3,9 +3,10 @@ import { Failure } from '../../algebra/failure';
 import type { FileScan } from '../../algebra/relation';
 import { literal, sqlType, text } from '../../sql/duckdb/basics';
 import type { Workbench } from '../duckdb/workbench';
-import { FILE_CONNECTORS } from '../index';
+import { connectorOf } from '../index';
 import type { DataFile, PlacedRows, SkimmedRows } from './connector';
-import { isBad, problemsOf, type CheckedField } from './row-checks';
+import { unpacked } from './gzip';
+import { hasProblem, problemsOf, type CheckedField } from './row-checks';
 
 export interface Extraction {
   /** A query for the scan's columns. Its rows have been checked. */
@@ -23,14 +24,23 @@ const QUICK_FROM_BYTES = 1_000_000;
 
 /**
  * Large files are first skimmed: if nothing in them is unusual, DuckDB reads them itself. Only reading with care decides
- * that a row is bad, so both ways have one meaning.
+ * that a row is bad, so both ways have one meaning. Rows after the first `most` are neither read nor checked.
  */
-export async function extractFiles(scan: FileScan, files: readonly DataFile[], bench: Workbench): Promise<Extraction> {
+export async function extractFiles(
+  scan: FileScan,
+  given: readonly DataFile[],
+  bench: Workbench,
+  most?: number,
+): Promise<Extraction> {
+  const [files, connector] = [await unpacked(given, bench), await connectorOf(scan.format.type)];
+  const withCare = async (wanted = Infinity, placed?: readonly PlacedRows[]): Promise<Extraction> =>
+    checkedRows(scan, files, placed ?? (await connector.read(scan, files, bench, wanted)), bench, wanted);
+  if (most) return withCare(most);
   const before = files.map(({ path }) => statSync(path));
   const isLarge = before.reduce((sum, { size }) => sum + size, 0) >= (bench.options.quickFrom ?? QUICK_FROM_BYTES);
-  const skimmed = isLarge ? await FILE_CONNECTORS[scan.format.type].skim(scan, files, bench) : undefined;
+  const skimmed = isLarge ? await connector.skim(scan, files, bench) : undefined;
   const rows = skimmed && (await countIfClean(scan, skimmed, bench));
-  if (!skimmed || rows === undefined) return extractWithCare(scan, files, bench);
+  if (!skimmed || rows === undefined) return withCare(Infinity, skimmed?.placed);
 
   const nulls = scan.rejects
     ? [scan.rejects.line, scan.rejects.error, scan.rejects.text].map(({ type }) => literal(null, type))
@@ -48,16 +58,25 @@ export async function extractFiles(scan: FileScan, files: readonly DataFile[], b
   let careful: Extraction | undefined;
   const placeOf = async (row: number): Promise<string> => {
     confirm();
-    if (!careful || careful.rows <= row) careful = await extractWithCare(scan, files, bench, 2 * row + 1);
+    if (!careful || careful.rows <= row) careful = await withCare(2 * row + 1, skimmed.placed);
     return careful.placeOf(row);
   };
   return { query, rows, rejected: 0, confirm, placeOf };
 }
 
+/** Good and bad ones alike. */
+export async function countRows(scan: FileScan, file: DataFile, bench: Workbench): Promise<number> {
+  const pieces = await (await connectorOf(scan.format.type)).read(scan, [file], bench, Infinity);
+  const [[count] = []] = await bench.connection.rows(
+    `SELECT ${pieces.map(({ from }) => `(SELECT count(*) FROM ${from})`).join(' + ')}`,
+  );
+  return Number(count);
+}
+
 /** Checks the fields that are not yet proven, also those that no later step reads. */
 async function countIfClean(scan: FileScan, rows: SkimmedRows, bench: Workbench): Promise<number | undefined> {
   const { typed, checked } = withValues(scan, rows);
-  const doubts = [...checked.filter(({ isProven }) => !isProven).map(isBad), ...rows.doubts];
+  const doubts = [...checked.filter(({ isProven }) => !isProven).map(hasProblem), ...rows.doubts];
   if (doubts.length === 0 && rows.count !== undefined) return rows.count;
   const [[count, isDoubtful] = []] = await bench.connection.rows(
     `SELECT count(*), bool_or(${doubts.join(' OR ') || 'false'}) FROM ${typed}`,
@@ -65,17 +84,17 @@ async function countIfClean(scan: FileScan, rows: SkimmedRows, bench: Workbench)
   return isDoubtful === 'true' ? undefined : Number(count);
 }
 
-/** Rows after the first `most` are neither read nor checked. */
-export async function extractWithCare(
+async function checkedRows(
   scan: FileScan,
   files: readonly DataFile[],
+  pieces: readonly PlacedRows[],
   bench: Workbench,
-  most = Infinity,
+  most: number,
 ): Promise<Extraction> {
   const definitions = scan.format.columns.map(({ type }, at) => `v${at} ${sqlType(type)}`).join(', ');
   const table = await bench.scratchTable(`(${definitions}, file INTEGER, line BIGINT, error VARCHAR, text VARCHAR)`);
   let rows = 0;
-  for (const piece of await FILE_CONNECTORS[scan.format.type].read(scan, files, bench, most)) {
+  for (const piece of pieces) {
     const limit = most === Infinity ? '' : ` LIMIT ${most - rows}`;
     rows += (await bench.connection.run(`INSERT INTO ${table} ${checkedQuery(scan, piece)}${limit}`)).rowsChanged;
   }
@@ -87,7 +106,7 @@ export async function extractWithCare(
 
 /** The rows with each field's value in a column `v0`, `v1` and so on. */
 function withValues(
-  scan: FileScan,
+  scan: Pick<FileScan, 'format'>,
   { from, fields, file }: PlacedRows | SkimmedRows,
 ): { typed: string; checked: CheckedField[] } {
   const values = fields.map(({ value }, at) => `${value} AS v${at}`).join(', ');
@@ -97,7 +116,8 @@ function withValues(
   return { typed: `(SELECT *, ${file} AS file_number, ${values} FROM ${from})`, checked };
 }
 
-function checkedQuery(scan: FileScan, rows: PlacedRows): string {
+/** Its columns are the values, then the file, the line, the error and the text. */
+export function checkedQuery(scan: Pick<FileScan, 'format'>, rows: PlacedRows): string {
   const { typed, checked } = withValues(scan, rows);
   const values = checked.map(({ value }) => value).join(', ');
   const error = `coalesce(${rows.problem}, ${problemsOf(checked, scan.format)})`;

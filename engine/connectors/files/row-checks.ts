@@ -1,5 +1,5 @@
 import type { DeclaredColumn } from '../../algebra/column';
-import type { Format } from '../../algebra/storage';
+import { holdsNested, spellingOf, type Format } from '../../algebra/storage';
 import { isNumber, typeName } from '../../algebra/types';
 import { shown, text } from '../../sql/duckdb/basics';
 import { withTime } from '../../sql/duckdb/read-text';
@@ -10,25 +10,30 @@ export interface CheckedField extends Field {
   readonly column: DeclaredColumn;
 }
 
-export function isBad({ column, value, isGiven }: CheckedField): string {
+function isBad({ column, value, isGiven }: CheckedField): string {
   return column.nullable ? `CASE WHEN ${value} IS NULL THEN ${isGiven} END` : `${value} IS NULL`;
+}
+
+export function hasProblem(field: CheckedField): string {
+  return field.problem ? `(${isBad(field)} OR ${field.problem} IS NOT NULL)` : isBad(field);
 }
 
 /** A text that names every problem of the row, or NULL. */
 export function problemsOf(fields: readonly CheckedField[], format: Format): string {
   const problems = fields.map((field) => {
     const problem = `CASE WHEN ${field.isGiven} THEN concat(${shown(field.text)}, ${unfit(field, format)}) ELSE 'a value is required' END`;
-    return `CASE WHEN ${isBad(field)} THEN concat(${text(`${field.column.name}: `)}, ${problem}) END`;
+    return `CASE WHEN ${isBad(field)} THEN concat(${text(`${field.column.name}: `)}, ${problem}) ELSE ${field.problem ?? 'NULL'} END`;
   });
   return `nullif(concat_ws('; ', ${problems.join(', ')}), '')`;
 }
 
-function unfit({ column: { type }, text: value }: CheckedField, { spelling, type: fileType }: Format): string {
+function unfit({ column, text: value }: CheckedField, format: Format): string {
+  const [{ type }, spelling] = [column, spellingOf(column, format)];
   const name = typeName(type);
   if (type.kind === 'varchar') return `' has ', length(${value}), ${text(` characters, too many for ${name}`)}`;
   const message = text(` is no ${name}`);
-  if (fileType !== 'delimited') return message;
-  if (isNumber(type)) {
+  if (format.type === 'parquet') return message;
+  if (isNumber(type) && !holdsNested(format.type)) {
     const { decimal = '.', thousands } = spelling;
     const advice = ` with the format's decimal '${decimal}' and ${thousands ? `thousands '${thousands}'` : 'no thousands'}`;
     const hints = [

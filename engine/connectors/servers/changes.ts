@@ -10,7 +10,7 @@ import type { ServerConnection } from './connection';
 import type { ServerDatabase } from './database';
 import type { Path } from './driver';
 import { spooledQuery, type Arrival } from './fetched';
-import { Spool } from './spool';
+import { Spool } from '../spool';
 
 /** A server's own record of a table's changes. Its positions are texts that sort in the order of time. */
 export interface ChangeLog {

@@ -6,7 +6,7 @@ import { withOwnCollation } from '../../sql/servers/operand';
 import { stopIfCancelled, type Supervision } from '../duckdb/connection';
 import { Turns } from '../turns';
 import type { BulkTarget, Driver, Receiver, ServerSettings, Spooled, Trouble, Wire } from './driver';
-import { Spool, type Follower } from './spool';
+import { Spool, type Follower } from '../spool';
 
 /** A request to stop may come just before its statement starts, so it is repeated. After so many, the connection is dropped. */
 const [CANCEL_MILLISECONDS, MOST_CANCELS] = [500, 10];

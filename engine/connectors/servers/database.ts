@@ -20,7 +20,7 @@ import type { Path, Receiver, ResultColumn, ServerSettings } from './driver';
 import { ServerLoader } from './loader';
 import type { ConnectionPool } from './pool';
 import { serverKey, type Server } from './server';
-import { Spool } from './spool';
+import { Spool } from '../spool';
 import { isQuery } from './statements';
 
 /** The name carries the version of the table's format. It is in the default schema, since few logins may make another. */

@@ -6,7 +6,7 @@ import type { ServerDialect } from '../../sql/servers/dialect';
 import type { DatabaseAddress, ListedTable, Schemas } from '../database';
 import type { ChangeLog } from './changes';
 import type { Procedures } from './procedures';
-import type { Follower, Spelling } from './spool';
+import type { Follower, Spelling } from '../spool';
 
 /** A datastore's settings, with its variables filled in. */
 export interface ServerSettings extends Schemas {

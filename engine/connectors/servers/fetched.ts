@@ -5,7 +5,7 @@ import type { Field } from '../../planner/placement';
 import { literal, sqlType } from '../../sql/duckdb/basics';
 import { declaredValue } from '../duckdb/table-reader';
 import type { Spooled } from './driver';
-import { spoolTable, unescaped } from './spool';
+import { spoolTable, unescaped } from '../spool';
 
 /** DuckDB reads these exactly, and every other type by rules of its own. */
 const READ_AS_THEY_ARE: readonly Type['kind'][] = ['int', 'bigint', 'double', 'boolean'];

@@ -1,6 +1,6 @@
 import type { ServerDialect } from '../../sql/servers/dialect';
 import type { BulkTarget } from './driver';
-import { spooledRows } from './spool';
+import { spooledRows } from '../spool';
 
 /** For a server that has no bulk load: INSERT statements of about this many characters for a spool file's rows. */
 export async function* insertsOf(

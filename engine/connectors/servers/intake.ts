@@ -5,7 +5,7 @@ import { tallyOf, type Intake, type Way } from '../database';
 import type { ServerLoader } from './loader';
 import { MergedLoad } from './merged-load';
 import { risking } from './setback';
-import { spooling } from './spool';
+import { spooling } from '../spool';
 import { ServerStagedLoad } from './staged-load';
 import { RowByRowLoad } from './row-by-row';
 import { lossesOf, storingOf, written, type Storing } from './storing';

@@ -8,7 +8,7 @@ import { ServerFailure } from './connection';
 import type { ServerDatabase } from './database';
 import type { ResultColumn } from './driver';
 import { spooledQuery } from './fetched';
-import { Spool } from './spool';
+import { Spool } from '../spool';
 import { isQuery, statementsIn } from './statements';
 
 /** A user's query as a table that further work can be pushed onto. Undefined where it cannot stand in brackets. */

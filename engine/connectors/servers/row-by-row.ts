@@ -11,7 +11,7 @@ import { listed, StagedRows } from '../staged-rows';
 import { ServerFailure } from './connection';
 import type { Receiver } from './driver';
 import type { ServerLoader } from './loader';
-import { spooledRows, spooling, spoolTable } from './spool';
+import { spooledRows, spooling, spoolTable } from '../spool';
 import { storingOf, type Storing } from './storing';
 
 /** For a database whose SQL is not known: a plain statement for each row, in their order. DuckDB checks their keys. */

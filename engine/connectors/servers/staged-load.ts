@@ -20,7 +20,7 @@ import type { ServerLoader } from './loader';
 import { refusedIn, tryAgain, type Attempt } from './refused-rows';
 import type { Server } from './server';
 import { risking } from './setback';
-import { spooling } from './spool';
+import { spooling } from '../spool';
 import { lossesOf, storingOf, written, type Storing } from './storing';
 
 const [SHOWN_COLUMNS, SHOWN_CHARACTERS] = [8, 60];

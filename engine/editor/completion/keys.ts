@@ -20,8 +20,12 @@ export function keysAt(probed: Probed): Suggestion[] {
   if (types && !entryOfKey(node, 'type') && !hasColon) return stepTypes(probed, 'type: ');
   if (shape?.kind !== 'record' || !entry) return [];
   const form = shape.forms.find(([first = '']) => entryOfKey(node, first));
-  const excluded = form ? shape.forms.filter((other) => other !== form).flat() : [];
-  const free = Object.entries(shape.fields).filter(([key]) => !entryOfKey(node, key) && !excluded.includes(key));
+  const excluded = form ? shape.forms.flat().filter((key) => !form.includes(key)) : [];
+  const root = probed.drafts.root(probed.file);
+  const free = Object.entries(shape.fields).filter(
+    ([key, { isOffered }]) =>
+      !entryOfKey(node, key) && !excluded.includes(key) && (isOffered?.(node ?? root, root) ?? true),
+  );
   const order = ([key, { required }]: (typeof free)[number]): number => (required ? 0 : key === 'description' ? 2 : 1);
   return free
     .sort((a, b) => order(a) - order(b))

@@ -7,7 +7,7 @@ import type { Suggestion } from './suggestion';
 /** What is in a folder, whose path is absolute or starts at the project's. */
 export type Listing = (folder: string) => readonly { readonly name: string; readonly isFolder: boolean }[];
 
-const FILE_KEYS = ['file', 'path'];
+const FILE_KEYS = ['file', 'path', 'sample'];
 
 /** The files and folders where the path has got to. A substitution parameter has its base value. */
 export function pathsAt({ drafts, spot }: Probed, list: Listing): Suggestion[] {

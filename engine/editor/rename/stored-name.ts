@@ -18,7 +18,7 @@ export function keepingHeader(drafts: Drafts, { file, span, entity }: Mention, n
   }
   const entry = columns?.entry;
   const format = object?.kind === 'format' ? drafts.sources.definition('format', object).value : undefined;
-  if (!spot || !entry || !format?.header || name === entity.name) return [];
+  if (!spot || !entry || !format?.header || format.type === 'cobol' || name === entity.name) return [];
   const text = drafts.text(file);
   const { value } = entry;
   if (value.kind !== 'map') return longForm(text, entry, entity.name);

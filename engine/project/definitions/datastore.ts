@@ -2,7 +2,7 @@ import { SERVER_TYPES } from '../../algebra/storage';
 import type { Report } from '../../syntax/diagnostics';
 import { defaulted, mapOf, optional, record, required, type Values } from '../../syntax/schema';
 import { choice, description, name, path, wholeNumber } from '../../syntax/values';
-import { password } from './password';
+import { password } from '../../expressions/password';
 
 const type = choice('duckdb', ...SERVER_TYPES);
 const TYPE_HELP = 'The kind of database. `mysql` is for MariaDB too.';

@@ -14,6 +14,7 @@ import {
   type JobOptions,
   type WorkflowOptions,
 } from './runnables';
+import { serviceKeys, type ServiceOptions } from './service';
 import { tableKeys, tableOf } from './table';
 
 /** What a file of each kind says by itself, before any name in it is looked up. */
@@ -26,6 +27,7 @@ export interface Definitions {
   readonly datastore: DatastoreOptions;
   readonly table: Table;
   readonly format: Format;
+  readonly service: ServiceOptions;
 }
 
 export interface Reader<T> {
@@ -60,4 +62,5 @@ export const READERS: { readonly [K in Kind]: Reader<Definitions[K]> } = {
   datastore: reader(datastoreKeys, checkedDatastore),
   table: reader(tableKeys, tableOf),
   format: reader(formatKeys, formatOf),
+  service: reader(serviceKeys, asRead),
 };

@@ -11,7 +11,6 @@ import {
   type Values,
 } from '../../syntax/schema';
 import { description, name, text, wholeNumber } from '../../syntax/values';
-import { allSettingsOf, type DatastoreOptions } from './datastore';
 import { smtpKeys } from './smtp';
 
 /** The version of the project files' format that this release reads and writes. */
@@ -55,10 +54,3 @@ export const settingsKeys = {
 export type Settings = Values<typeof settingsKeys>;
 
 export const SETTINGS: Schema<Settings> = record(settingsKeys);
-
-/** The secrets that a project's files name. */
-export function secretsIn(settings: Settings | undefined, datastores: readonly DatastoreOptions[]): string[] {
-  const mail = [settings?.smtp, ...(settings?.configurations ?? []).map(({ value }) => value.smtp)];
-  const passwords = [...mail, ...datastores.flatMap(allSettingsOf)].map((each) => each?.password);
-  return [...new Set(passwords.flatMap((each) => (each && 'secret' in each ? [each.secret] : [])))];
-}

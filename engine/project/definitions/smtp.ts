@@ -1,6 +1,6 @@
 import { defaulted, optional, required, type Values } from '../../syntax/schema';
 import { choice, description, path, wholeNumber } from '../../syntax/values';
-import { password } from './password';
+import { password } from '../../expressions/password';
 
 export const smtpKeys = {
   host: required(path, 'The mail server. `[$$P]` is filled in.'),

@@ -6,11 +6,19 @@ import { DATABASE_EFFECTS } from './database';
 import type { Effect } from './effect';
 import { FILE_EFFECTS } from './files';
 import { smtpTo } from './mail';
+import { NESTED_EFFECTS } from './nested';
 import { PROGRAM_EFFECTS } from './programs';
 import { RUN_EFFECTS } from './run-functions';
 
 const EFFECTS = new Map<string, Effect>(
-  Object.entries({ ...RUN_EFFECTS, ...DATABASE_EFFECTS, ...FILE_EFFECTS, ...PROGRAM_EFFECTS, smtp_to: smtpTo }),
+  Object.entries({
+    ...RUN_EFFECTS,
+    ...DATABASE_EFFECTS,
+    ...FILE_EFFECTS,
+    ...PROGRAM_EFFECTS,
+    ...NESTED_EFFECTS,
+    smtp_to: smtpTo,
+  }),
 );
 
 /** Any SQL may, and so may any custom function. */

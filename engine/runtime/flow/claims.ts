@@ -12,8 +12,8 @@ export async function claimsOf(
   paths: ReadonlyMap<Load, string>,
   { frame, session, bench }: Workplace,
 ): Promise<string[]> {
-  if (session.engine.parallelSteps === 0) return [];
-  const claims = [...paths.values()].map((path) => bench.pathOf(path));
+  if (session.engine.shared.parallelSteps === 0) return [];
+  const claims = [...paths.values()].filter(Boolean).map((path) => bench.pathOf(path));
   const claim = (table: Table, site: Site, isLoaded: boolean): Promise<void> =>
     failingAt(site, async () => {
       const database = frame.database(table.datastore, bench);

@@ -1,11 +1,13 @@
+import { readFileSync } from 'node:fs';
 import type { FileLoad } from '../../algebra/dataflow';
 import { failingAt, Failure } from '../../algebra/failure';
+import { problemsOfFormat } from '../../algebra/format-problems';
 import type { Relation } from '../../algebra/relation';
-import { formatOfExtension, KNOWN_EXTENSIONS } from '../../algebra/storage';
-import { FILE_CONNECTORS } from '../../connectors';
+import { formatOfExtension, isDocument, KNOWN_EXTENSIONS, type Format } from '../../algebra/storage';
+import { writerOf } from '../../connectors';
 import type { FileWriter, Transcription } from '../../connectors/files/connector';
 import { PendingFile, removeTemporaries, type FileChange } from '../../connectors/files/pending-file';
-import type { Follower } from '../../connectors/servers/spool';
+import type { Follower } from '../../connectors/spool';
 import { nameKey } from '../../syntax/names';
 import { prepared } from '../prepared';
 import type { Workplace } from './inputs';
@@ -23,20 +25,17 @@ export class FileTargets {
   constructor(private readonly place: Workplace) {}
 
   get changes(): FileChange[] {
-    return [...this.targets.values()].map(({ file }) => file.change);
+    return [...this.targets].flatMap(([{ isReply }, { file }]) => (isReply ? [] : [file.change]));
   }
 
   /** Finds what can be found wrong with a target before any row is read. */
   async add(load: FileLoad, name: string): Promise<void> {
-    const { bench } = this.place;
+    const { bench, frame } = this.place;
     if (/[*?]/.test(name)) throw new Failure('file_access', `${name} is a mask, but a target writes one file.`);
-    const format = load.format ?? formatOfExtension(name);
-    if (!format)
-      throw new Failure(
-        'execution',
-        `'format' is missing, and the extension of ${name} is none of ${KNOWN_EXTENSIONS}.`,
-      );
-    const file = new PendingFile(bench.pathOf(name), name, load.mode);
+    const format = (load.isReply && frame.circumstances.exchange?.replyFormat) || formatFor(load, name);
+    const file = load.isReply
+      ? new PendingFile(bench.scratchFile(), 'the reply', 'replace')
+      : new PendingFile(bench.pathOf(name), name, load.mode);
     const [other] = [...this.targets].find(([, target]) => nameKey(target.file.path) === nameKey(file.path)) ?? [];
     if (other)
       throw new Failure(
@@ -45,7 +44,7 @@ export class FileTargets {
       );
     this.targets.set(load, {
       file,
-      writer: await FILE_CONNECTORS[format.type].write(format, load.rows.columns, file, bench),
+      writer: await writerOf(format, file, bench),
     });
   }
 
@@ -66,14 +65,16 @@ export class FileTargets {
     return rows !== undefined && this.transcriptions.get(load)?.rows === rows;
   }
 
-  async finish(): Promise<void> {
-    for (const [load, { writer }] of this.targets) await failingAt(load.site, () => writer.finish());
+  async finish(rowsOf: (load: FileLoad) => number): Promise<void> {
+    for (const [load, { writer }] of this.targets) await failingAt(load.site, () => writer.finish(rowsOf(load)));
   }
 
   async publish(): Promise<void> {
     const { session, frame } = this.place;
+    const { exchange = { reply: (text: string) => session.say('print', frame, text.trimEnd()) } } = frame.circumstances;
     for (const [load, { file }] of this.targets)
-      if (!session.withholds(`writing ${file.name}`, frame)) await failingAt(load.site, () => file.publish());
+      if (load.isReply) exchange.reply(readFileSync(file.draft, 'utf8'));
+      else if (!session.withholds(`writing ${file.name}`, frame)) await failingAt(load.site, () => file.publish());
   }
 
   undo(): void {
@@ -83,4 +84,18 @@ export class FileTargets {
   removeTemporaries(): void {
     for (const { file } of this.targets.values()) removeTemporaries(file);
   }
+}
+
+/** With its columns. What the file's extension decides has not been checked yet, if a variable gives that. */
+function formatFor({ format: given, rows, mode }: FileLoad, name: string): Format {
+  const format = given ?? formatOfExtension(name);
+  if (!format)
+    throw new Failure('execution', `'format' is missing, and the extension of ${name} is none of ${KNOWN_EXTENSIONS}.`);
+  if (mode === 'append' && isDocument(format))
+    throw new Failure('execution', `${name} is one document, so rows cannot be added to it.`);
+  if (format.columns.length > 0) return format;
+  const whole = { ...format, columns: rows.columns.map((column) => ({ ...column, nullable: true })) };
+  const [[problem] = []] = problemsOfFormat(whole);
+  if (problem) throw new Failure('execution', problem);
+  return whole;
 }

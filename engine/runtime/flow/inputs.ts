@@ -11,12 +11,11 @@ import type { DuckDbDatabase } from '../../connectors/duckdb/database';
 import { extractQuery } from '../../connectors/duckdb/query-reader';
 import { extractTable } from '../../connectors/duckdb/table-reader';
 import type { Workbench } from '../../connectors/duckdb/workbench';
-import { extractFiles, extractWithCare, type Extraction } from '../../connectors/files/file-source';
-import { filesOf } from '../../connectors/files/mask';
+import type { Extraction } from '../../connectors/files/file-source';
 import { noChangeLog } from '../../connectors/servers/changes';
 import { spooledQuery } from '../../connectors/servers/fetched';
 import { Setback } from '../../connectors/servers/setback';
-import { Spool } from '../../connectors/servers/spool';
+import { Spool } from '../../connectors/spool';
 import { layoutOf, type Root } from '../../planner/layout';
 import type { Placement, Pushing } from '../../planner/placement';
 import { statement } from '../../sql/duckdb/statement';
@@ -27,6 +26,7 @@ import { prepared } from '../prepared';
 import type { Frame } from '../frame';
 import type { Session } from '../session';
 import { blame } from '../statement-failure';
+import { openScan } from './file-inputs';
 import { performRowCalls } from './row-calls';
 import { ServerInputs, type Following } from './server-inputs';
 import { Stopwatch } from './stopwatch';
@@ -252,9 +252,7 @@ export class FlowInputs {
   }
 
   private async openFiles(node: FileScan): Promise<void> {
-    const { bench, heads } = this.place;
-    const [files, most] = [await filesOf(this.context.valueOf(node.path) ?? '', bench.projectFolder), heads?.get(node)];
-    const extraction = await (most ? extractWithCare(node, files, bench, most) : extractFiles(node, files, bench));
+    const extraction = await openScan(node, this.context.valueOf(node.path) ?? '', this.place);
     this.files.set(node, extraction);
     this.held.set(node, extraction.query);
   }

@@ -1,9 +1,11 @@
 import { Failure, failureOf } from '../../algebra/failure';
+import { isNested } from '../../algebra/nested';
 import type { Outside } from '../../algebra/relation';
 import { converted, literal, type Value } from '../../algebra/scalar';
 import { VARCHAR } from '../../algebra/types';
 import { textBatches } from '../../connectors/duckdb/result-text';
 import { cast } from '../../sql/duckdb/basics';
+import { readShown } from '../../sql/duckdb/nested';
 import type { ScalarPrinter } from '../../sql/scalar-printer';
 import type { Workplace } from './inputs';
 
@@ -63,6 +65,11 @@ export async function performRowCalls(
   } finally {
     appender.closeSync();
   }
-  const result = call.type.kind === 'blob' ? 'from_hex(r.result)' : cast('r.result', call.type);
+  const { type } = call;
+  const result = isNested(type)
+    ? readShown('r.result', type)
+    : type.kind === 'blob'
+      ? 'from_hex(r.result)'
+      : cast('r.result', type);
   return `SELECT t.*, ${result}${node.error ? ', r.error' : ''} FROM ${rows} t LEFT JOIN ${results} r ON r.row = t.rowid ORDER BY t.rowid`;
 }

@@ -116,10 +116,10 @@ class FlowRun {
         }
         await this.load(rows);
       }
-      const { step, token } = oversight.commitment.marker;
-      await tables.note('commits', step, token);
+      const { marker } = oversight.commitment;
+      if (marker) await tables.note('commits', marker.step, marker.token);
       for (const [name, position] of place.subscriptions?.reached ?? []) await tables.note('positions', name, position);
-      await files.finish();
+      await files.finish((load) => Number(this.answers.get(load)?.[0]));
       const figures = { links: this.linkCounts(plan).map((link) => this.withTally(link)), labels };
       await oversight.watcher?.beforeCommit();
       await this.commit(figures);

@@ -30,36 +30,48 @@ export function select(
   session: Session,
 ): Promise<{ result: DuckDBMaterializedResult; isCut: boolean }> {
   return session.withBench(async (bench) => {
-    const checks = checksOf([relation]);
-    const roots = [relation, ...checks];
-    const wanted = roots.map((root): Root => ({ relation: root, needs: 'order' }));
-    const { heads, lead = '' } = selection;
-    const inputs = new FlowInputs({ frame: frame.with({ bench }), session, bench, heads });
-    for (const [node, query] of selection.stored ?? []) inputs.store(node, query);
-    await inputs.addConstants(roots);
-    const layout = await inputs.patiently(async ({ pushing }) => {
-      const placement = await inputs.servers.placement(wanted, { pushing, writes: false });
-      const own = layoutOf(wanted, fetchedIn(placement));
-      await inputs.fetch(placement, own);
-      return own;
+    const { sql, inputs, roots } = await selecting(relation, selection, {
+      frame: frame.with({ bench }),
+      session,
+      bench,
     });
-    await inputs.open(roots, layout);
-    const { printer } = inputs;
-    const names = relation.columns.map((column) => printer.scalars.nameOf(column));
-    const values = selection.values(names);
-    const queries = [
-      `SELECT ${values.join(', ')} FROM ${printer.nameOf(relation)} ${selection.ending(names)}`,
-      ...checks.map((check) => `SELECT *${', NULL'.repeat(values.length - 1)} FROM ${printer.nameOf(check)}`),
-    ];
     try {
-      const sql = statement(printer.definitions(roots, layout), queries, values.length);
-      const result = await bench.connection.run(lead + sql);
+      const result = await bench.connection.run((selection.lead ?? '') + sql);
       inputs.confirm();
       return { result, isCut: inputs.isCut };
     } catch (error) {
       throw await inputs.failureOf(error, roots);
     }
   });
+}
+
+/** Opens the relation's sources, and gives the statement for its rows. */
+export async function selecting(
+  relation: Relation,
+  selection: Selection,
+  place: Workplace,
+): Promise<{ sql: string; inputs: FlowInputs; roots: Relation[] }> {
+  const checks = checksOf([relation]);
+  const roots = [relation, ...checks];
+  const wanted = roots.map((root): Root => ({ relation: root, needs: 'order' }));
+  const inputs = new FlowInputs({ ...place, heads: selection.heads });
+  for (const [node, query] of selection.stored ?? []) inputs.store(node, query);
+  await inputs.addConstants(roots);
+  const layout = await inputs.patiently(async ({ pushing }) => {
+    const placement = await inputs.servers.placement(wanted, { pushing, writes: false });
+    const own = layoutOf(wanted, fetchedIn(placement));
+    await inputs.fetch(placement, own);
+    return own;
+  });
+  await inputs.open(roots, layout);
+  const { printer } = inputs;
+  const names = relation.columns.map((column) => printer.scalars.nameOf(column));
+  const values = selection.values(names).map((value) => printer.scalars.sited(value, relation.site));
+  const queries = [
+    `SELECT ${values.join(', ')} FROM ${printer.nameOf(relation)} ${selection.ending(names)}`,
+    ...checks.map((check) => `SELECT *${', NULL'.repeat(values.length - 1)} FROM ${printer.nameOf(check)}`),
+  ];
+  return { sql: statement(printer.definitions(roots, layout), queries, values.length), inputs, roots };
 }
 
 /** The first rows of a relation, as text. */

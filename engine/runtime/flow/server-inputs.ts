@@ -12,7 +12,7 @@ import { arrivalOf, needsNoConversion, spooledQuery } from '../../connectors/ser
 import { describeQuery, runQuery } from '../../connectors/servers/query-reader';
 import type { Server } from '../../connectors/servers/server';
 import { risking } from '../../connectors/servers/setback';
-import { spooling, type Follower } from '../../connectors/servers/spool';
+import { spooling, type Follower } from '../../connectors/spool';
 import type { Root } from '../../planner/layout';
 import type { Phases } from '../../planner/phases';
 import {

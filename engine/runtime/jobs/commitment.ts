@@ -4,8 +4,8 @@ import type { FlowFigures } from '../../workspace/run-events';
 
 /** How a dataflow lets a later recovery find out whether it committed, whenever its process may have died. */
 export interface Commitment {
-  /** Proof of the commit, written in the load's own transaction. Each step keeps only its latest. */
-  readonly marker: { readonly step: string; readonly token: string };
+  /** Proof of the commit, written in the load's own transaction. Each step keeps only its latest. A service needs none. */
+  readonly marker?: { readonly step: string; readonly token: string };
   /** To be called before the first target changes. What it gives is to be called as soon as the outcome is known. */
   announce(
     figures: FlowFigures,

@@ -172,9 +172,9 @@ export class Runner {
         if (errors.length === 0)
           await perform(step, within(at, position)).catch((error: unknown) => errors.push(error));
       });
-    session.engine.parallelSteps++;
+    session.engine.shared.parallelSteps++;
     await at.slots.aside(at.frame.depth, Promise.all(branches.map(branch)));
-    session.engine.parallelSteps--;
+    session.engine.shared.parallelSteps--;
     if (errors.length > 0) throw together(errors);
   }
 

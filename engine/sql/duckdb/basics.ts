@@ -7,7 +7,7 @@ export function text(value: string): string {
   return pieces.length === 1 ? pieces.join('') : `concat(${pieces.join(', chr(0), ')})`;
 }
 
-const TYPE_NAMES: Record<Exclude<TypeKind, 'decimal' | 'row'>, string> = {
+const TYPE_NAMES: Record<Exclude<TypeKind, 'decimal' | 'row' | 'record' | 'list'>, string> = {
   int: 'INTEGER',
   bigint: 'BIGINT',
   double: 'DOUBLE',
@@ -23,6 +23,8 @@ const TYPE_NAMES: Record<Exclude<TypeKind, 'decimal' | 'row'>, string> = {
 };
 
 export function sqlType(type: Type): string {
+  if (type.kind === 'list') return `${sqlType(type.of)}[]`;
+  if (type.kind === 'record') return sqlType({ kind: 'row', fields: type.members.map((member) => member.type) });
   if (type.kind === 'row') return `STRUCT(${type.fields.map((field, at) => `f${at} ${sqlType(field)}`).join(', ')})`;
   return type.kind === 'decimal' ? `DECIMAL(${type.precision},${type.scale})` : TYPE_NAMES[type.kind];
 }

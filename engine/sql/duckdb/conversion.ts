@@ -1,13 +1,16 @@
+import { isNested } from '../../algebra/nested';
 import { isWidening } from '../../algebra/type-rules';
 import { hasDate, isExact, isInteger, typeName, type Type } from '../../algebra/types';
 import type { Operand } from '../dialect';
 import { cast, inRange, literal, raise, share, shown, sqlType, text } from './basics';
+import { nestedConversion } from './nested';
 import { readText } from './read-text';
 import { writeText } from './write-text';
 
 /** Converts a value, or fails with a message that shows it. */
 export function conversion({ sql, type: from, value: known }: Operand, to: Type, lossy: boolean): string {
   if (known && hasDate(to) && isIsoDate(known)) return literal(known, to);
+  if (isNested(to)) return nestedConversion(sql, from, to);
   const name = text(typeName(to));
   return share([sql], (value) => {
     const orElse = (attempt: string, problem: string): string =>

@@ -1,11 +1,14 @@
 import { hasField, type DateField, type DatePattern } from '../../algebra/date-pattern';
+import { isNested } from '../../algebra/nested';
 import type { Spelling } from '../../algebra/storage';
 import { isNumber, isTemporal, type Type } from '../../algebra/types';
 import { share, text } from './basics';
 import { withTime } from './read-text';
+import { writeJson } from './write-json';
 
 /** A value as text: as the language shows it, or as a file's format spells it. */
 export function writeText(value: string, type: Type, spelling: Spelling = {}): string {
+  if (isNested(type)) return share([value], (own) => writeJson(own, type, { keyOf: ({ name }) => name }));
   if (isNumber(type)) return spelledNumber(plainText(value, type), spelling);
   const pattern = isTemporal(type) ? patternFor(type, spelling) : undefined;
   return pattern ? writeByPattern(value, type, pattern, true) : plainText(value, type);

@@ -78,6 +78,8 @@ export class ServerRelations {
         return this.union(node, inputs, demand);
       case 'checked':
         return input;
+      case 'unnest':
+        return decline('only DuckDB has nested values');
       case 'fold':
         return decline('a stage variable reads its own earlier value');
       case 'outside':

@@ -1,3 +1,4 @@
+import { isNested } from '../../algebra/nested';
 import { goesOnAfter } from '../../algebra/build';
 import type { Column } from '../../algebra/column';
 import {
@@ -62,6 +63,7 @@ export class ServerScalars {
 
   operand(scalar: Scalar): Operand {
     const { type } = scalar;
+    if (isNested(type)) decline('only DuckDB has nested values');
     if (type.kind === 'row') decline('it calls lookup or lookup_ext, or a function that needs several values at once');
     if (scalar.kind === 'column') return this.read(scalar.column);
     if (isFixed(scalar)) return this.fixed(scalar);

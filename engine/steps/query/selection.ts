@@ -1,3 +1,4 @@
+import { membersOf } from '../../algebra/nested';
 import { copied, mapping, project, type Mapping } from '../../algebra/relation';
 import { INVALID } from '../../algebra/scalar';
 import { bindExpression } from '../../expressions/bind';
@@ -47,6 +48,7 @@ const listedColumn: Schema<Selected> = value(
   (node) => {
     const { span } = node;
     const parsed = parseExpression(node, ignoreReports);
+    if (parsed.kind === 'member') return { name: parsed.name.value, span, value: parsed, listed: true };
     const column =
       parsed.kind === 'column' ? parsed : ({ kind: 'column', name: { value: node.value, span }, span } as const);
     return { name: column.name.value, span, value: { ...column, lostQuotes: false }, listed: true };
@@ -77,7 +79,8 @@ export function bindSelection(
   const bind = ({ name, span, value, listed }: Selected): Mapping => {
     const scalar = bindExpression(value, scope);
     const isImplied = listed === true || value.span === span;
-    const source = isImplied && scalar.kind === 'column' ? scalar.column : undefined;
+    const member = scalar.kind === 'field' && scalar.args[0] ? membersOf(scalar.args[0].type)[scalar.at] : undefined;
+    const source = isImplied ? (scalar.kind === 'column' ? scalar.column : member) : undefined;
     const made = source
       ? mapping(listed ? source.name : name, scalar, source.origin)
       : namedMapping({ value: name, span }, scalar, isImplied ? unobserved(step) : step);

@@ -3,7 +3,7 @@ import { defaulted, optional, type Values } from '../../syntax/schema';
 import { choice, name, path, sql, wholeNumber } from '../../syntax/values';
 import { columnNames } from '../columns';
 import { from, refuseKeys, stepType } from '../step';
-import { fileLoad } from './file';
+import { fileLoad, replyLoad } from './file';
 import { faultyRejects } from './rejects';
 import { tableLoad } from './table';
 
@@ -12,6 +12,7 @@ const keys = {
   table: optional(name, 'The table to load: `Datastore.table` or `Datastore.schema.table`.'),
   file: optional(path, 'The file to write. Its folder is made if it is missing.'),
   format: optional(name, `The format of the file. Without one, its extension decides: ${KNOWN_EXTENSIONS}.`),
+  message: optional(name, "The format of a service's reply, which gets the rows."),
   mode: optional(
     choice('apply', 'upsert', 'replace', 'recreate', 'append'),
     "For a table: `apply` (the default) performs each row's operation, `upsert` inserts or updates by key, `replace` empties it " +
@@ -38,9 +39,9 @@ export type TargetOptions = Values<typeof keys>;
 export const target = stepType({
   name: 'target',
   icon: 'download',
-  help: 'Loads a table or writes a file. Columns are matched by name.',
+  help: 'Loads a table, writes a file or answers a message. Columns are matched by name.',
   keys,
-  forms: [['table'], ['file']],
+  forms: [['table'], ['file'], ['message']],
   bind(options, step) {
     const input = step.input(options.from);
     if (options.table) {
@@ -48,7 +49,7 @@ export const target = stepType({
       return result ? { ...result, takes: result.load.table.columns } : faultyRejects(options, step);
     }
     refuseKeys(options, ['commit_every', 'on_error'], 'is for a table, and this target writes a file', step);
-    const load = fileLoad(input, options, step);
+    const load = options.message ? replyLoad(options.message, input, options, step) : fileLoad(input, options, step);
     return { load, takes: load?.format?.columns };
   },
 });

@@ -1,4 +1,5 @@
 import { isUnknownColumns, type Column, type DeclaredColumn } from '../../algebra/column';
+import { isNested, withoutLayout } from '../../algebra/nested';
 import { columnValue, type Scalar } from '../../algebra/scalar';
 import { VARCHAR } from '../../algebra/types';
 import { stored } from '../../expressions/coercion';
@@ -12,7 +13,7 @@ import { checkFit } from './fitting';
 export function declaredLike({ columns }: Input): DeclaredColumn[] {
   return columns.map(({ name, type, origin }) => ({
     name,
-    type: type.kind === 'null' ? VARCHAR : type,
+    type: type.kind === 'null' ? VARCHAR : withoutLayout(type),
     origin,
     nullable: true,
     isImplied: true,
@@ -61,4 +62,14 @@ export function matched(
     step.report('unknown-column', span, `${what} has no column '${column.name}', which ${input.name} gives.${advice}`);
     return [];
   });
+}
+
+/** A table has none, and a nested value would otherwise become JSON text without anyone saying so. */
+export function refuseNested({ columns, name: input }: Input, span: Span, step: Step): void {
+  for (const { name } of columns.filter(({ type }) => isNested(type)))
+    step.report(
+      'type-mismatch',
+      span,
+      `${input} gives the nested column '${name}', which a table cannot hold. Flatten it with an unnest, or make text of it with load_to_json.`,
+    );
 }

@@ -14,7 +14,7 @@ import { valuesOf } from '../columns';
 import { warnOfCase } from '../letter-case';
 import { placeIn, refuseKeys, siteIn, type Input, type NamedOutput, type Step } from '../step';
 import { checkRequired } from './fitting';
-import { declaredLike, matched } from './matching';
+import { declaredLike, matched, refuseNested } from './matching';
 import { rejecting } from './rejects';
 
 export function tableLoad(
@@ -24,6 +24,8 @@ export function tableLoad(
   step: Step,
 ): { load: TableLoad; named?: NamedOutput[] } | undefined {
   refuseKeys(options, ['file', 'format'], 'is for a file, and this target loads a table', step);
+  refuseKeys(options, ['message'], 'is for a service, and this target loads a table', step);
+  refuseNested(input, options.from.span, step);
   const {
     mode = 'apply',
     from: { span },

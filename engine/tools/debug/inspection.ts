@@ -1,7 +1,9 @@
+import { isNested, itemTypeOf, membersOf } from '../../algebra/nested';
 import type { Value } from '../../algebra/scalar';
 import { typeName, type Type } from '../../algebra/types';
+import { isList, isObject, jsonText, parseJson, type Json } from '../../connectors/json/values';
 import type { Place } from '../../syntax/place';
-import { valueText } from './trace-text';
+import { FAILED, valueText } from './trace-text';
 
 /** One line of a call stack. */
 export interface Call {
@@ -28,5 +30,17 @@ export interface Shown {
 }
 
 export function shownAs(name: string, value: Value, type: Type): Shown {
-  return { name, value: valueText(value, typeName(type)), type: typeName(type) };
+  const shown = { name, value: valueText(value, typeName(type)), type: typeName(type) };
+  return isNested(type) && value !== null && !value.startsWith(FAILED)
+    ? { ...shown, members: membersShown(parseJson(value), type) }
+    : shown;
+}
+
+function membersShown(value: Json, type: Type): Shown[] {
+  const shown = (name: string, own: Json, ownType: Type): Shown =>
+    shownAs(name, own === null || typeof own === 'string' ? own : jsonText(own), ownType);
+  if (isList(value)) return value.map((item, at) => shown(`[${at + 1}]`, item, itemTypeOf(type)));
+  return isObject(value)
+    ? membersOf(type).map((member) => shown(member.name, value[member.name] ?? null, member.type))
+    : [];
 }

@@ -1,5 +1,5 @@
 import { MAX_PRECISION } from '../../algebra/types';
-import { trimmed } from '../../connectors/delimited/fields';
+import { trimmed } from '../../connectors/files/fields';
 import type { Row } from './sample';
 import {
   dateSpellings,
@@ -35,6 +35,11 @@ export function typesOf(names: readonly string[], rows: readonly Row[], answers:
   return marked && countOf(marked) > countOf(plain)
     ? { ...marked, keys: { ...marked.keys, null_text: marker } }
     : plain;
+}
+
+/** For a file whose numbers and dates can only be spelt in the standard way. */
+export function typeOfTexts(texts: readonly string[]): string {
+  return typed([{ name: '', texts }], { decimal: '.', date: 'text' }).columns[0]?.type ?? 'varchar';
 }
 
 function typed(all: readonly Values[], answers: Answers): Omit<Proposal, 'notes'> {
@@ -74,7 +79,7 @@ function agreed([first, ...others]: readonly Spelling[], texts: readonly string[
   return values.length > 0 ? values : undefined;
 }
 
-function numberType(values: readonly string[]): string | undefined {
+export function numberType(values: readonly string[]): string | undefined {
   let [whole, scale] = [0, 0];
   for (const value of values) {
     const [digits = '', fraction = ''] = value.replace('-', '').split('.');

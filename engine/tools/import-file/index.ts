@@ -1,123 +1,101 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import { Failure } from '../../algebra/failure';
-import { CSV, formatOfExtension } from '../../algebra/storage';
-import { typeName } from '../../algebra/types';
+import { CSV, extensionOf, formatOfExtension, type FormatType } from '../../algebra/storage';
 import { Engine } from '../../connectors/duckdb/engine';
-import { typeOf } from '../../connectors/duckdb/stored-types';
 import { Workbench } from '../../connectors/duckdb/workbench';
 import type { DataFile } from '../../connectors/files/connector';
+import { unpacked } from '../../connectors/files/gzip';
 import { filesOf } from '../../connectors/files/mask';
-import { describe } from '../../connectors/parquet';
-import { freeName } from '../../editor/changes';
-import { keys, mappingLines } from '../../editor/yaml-text';
-import { counted } from '../../syntax/counted';
-import { nameKey } from '../../syntax/names';
-import { typesOf } from './column-types';
-import { isIn, sampleOf, type Row, type Sample } from './sample';
-import { isValue, topOf } from './top';
+import { entryLines, keys, type Yaml } from '../../editor/yaml-text';
+import { ofCopybook } from './copybook';
+import { ofSheet } from './excel';
+import { ofFixed } from './fixed';
+import { ofIdoc } from './idoc';
+import { ofJson } from './json/sample';
+import { ofParquet } from './parquet';
+import { isIn } from './sample';
+import { ofDelimited } from './table';
 import type { Answers, Proposal, ProposedColumn } from './types';
+import { ofXml } from './xml';
+
+type Importer = (file: DataFile, answers: Answers, bench: Workbench) => Promise<Proposal>;
+
+const IMPORTERS: Readonly<Record<FormatType, Importer>> = {
+  delimited: ofDelimited,
+  fixed: ofFixed,
+  json: ofJson,
+  jsonl: ofJson,
+  xml: ofXml,
+  excel: ofSheet,
+  parquet: ofParquet,
+  cobol: ofCopybook,
+  idoc: ofIdoc,
+};
 
 const ENCODINGS = ['utf-16', 'windows-1252', 'windows-1250', 'windows-1251', 'shift_jis'];
 
-/** Proposes a format from the first rows of a file. It asks what they leave open, and says what it has assumed. */
+/** Proposes a format from the first rows of a file, or from a schema. It asks what is left open, and says what it has assumed. */
 export async function propose(written: string, folder: string, answers: Answers = {}): Promise<Proposal> {
-  const [file] = await filesOf(written, folder);
-  if (!file) throw new Failure('file_access', `There is no file ${written}.`);
-  const proposal = await (formatOfExtension(file.name)?.type === 'parquet' ? ofParquet : ofText)(file, answers, folder);
-  const said = new Map(Object.entries(answers.types ?? {}));
-  return { ...proposal, columns: proposal.columns.map(({ name, type }) => ({ name, type: said.get(name) ?? type })) };
-}
-
-export function formatText({ keys: given, columns }: Pick<Proposal, 'keys' | 'columns'>): string {
-  const content = keys({ ...given, columns: new Map(columns.map(({ name, type }) => [name, type])) });
-  return `${mappingLines(content, 1).join('\n')}\n`;
-}
-
-async function ofParquet(file: DataFile, _: Answers, folder: string): Promise<Proposal> {
+  const [found] = await filesOf(written, folder);
+  if (!found) throw new Failure('file_access', `There is no file ${written}.`);
   const engine = await Engine.start();
-  const stored = await Workbench.use(engine, folder, (bench) => describe(file, bench)).finally(() => engine.close());
-  const columns = stored.map(({ name, sqlType }) => {
-    const type = typeOf(sqlType);
-    return { name: name.trim(), type: type ? typeName(type) : 'varchar' };
-  });
-  return { keys: { type: 'parquet' }, columns, questions: [], notes: [] };
-}
-
-async function ofText(file: DataFile, answers: Answers): Promise<Proposal> {
-  const { encoding = CSV.encoding } = answers;
-  if (answers.encoding === undefined && !(await isIn(file, encoding))) {
+  const proposal = await Workbench.use(engine, folder, async (bench) => {
+    const [file = found] = await unpacked([found], bench);
+    const type = answers.type ?? (answers.widths === undefined ? await typeOfFile(file) : 'fixed');
+    const isText = !['parquet', 'excel', 'xml'].includes(type);
+    if (!isText || answers.encoding !== undefined || (await isIn(file, CSV.encoding)))
+      return IMPORTERS[type](file, { ...answers, type }, bench);
     const choices = ENCODINGS.map((label) => ({ label, answers: { encoding: label } }));
-    const question = { text: `${file.name} is not utf-8 text. Which encoding is it saved in?`, choices };
-    return { keys: {}, columns: [], questions: [question], notes: [] };
-  }
-  const { sample, header, questions } = topOf(await sampleOf(file, encoding, answers), answers);
-  const [first, ...rest] = sample.rows;
-  // A separator at the end of each line makes no column.
-  const isTrailing =
-    header && first.fields.length > 1 && sample.rows.every(({ fields }) => fields.at(-1)?.trim() === '');
-  const heads = first.fields.map((field) => (header ? field.trim() : ''));
-  const isDistinct = new Set(heads.map(nameKey)).size === heads.length && !heads.some((name) => name.startsWith('$'));
-  const given = isTrailing && isDistinct ? heads.slice(0, -1) : heads;
-  const taken = new Set<string>();
-  const names = given.map((name, at) => {
-    const free = freeName(name.replace(/^\$+/, '') || `column_${at + 1}`, (each) => taken.has(nameKey(each)));
-    taken.add(nameKey(free));
-    return free;
-  });
-  // Columns whose names are missing or the same can only be told by their positions.
-  const isByName = header && names.every((name, at) => name === given[at]);
-  const skipped = isByName ? (answers.skipRows ?? 0) : header ? (rest[0]?.line ?? first.line + 1) - 1 : first.line - 1;
-  const rows = header ? rest : sample.rows;
-  const typed = typesOf(names, rows, answers);
+    return {
+      keys: {},
+      columns: [],
+      questions: [{ text: `${file.name} is not utf-8 text. Which encoding is it saved in?`, choices }],
+      notes: [],
+    };
+  }).finally(() => engine.close());
+  const said = new Map(Object.entries(answers.types ?? {}));
   return {
-    columns: typed.columns,
-    keys: {
-      delimiter: sample.delimiter === CSV.delimiter ? undefined : sample.delimiter,
-      encoding: encoding === CSV.encoding ? undefined : encoding,
-      header: isByName ? undefined : 'false',
-      skip_rows: skipped > 0 ? String(skipped) : undefined,
-      trim: isPadded(rows) ? 'true' : undefined,
-      ...typed.keys,
-    },
-    questions: [...questions, ...typed.questions],
-    notes: [
-      ...notesOn(sample, header, isByName),
-      ...(typed.keys.null_text ? [{ text: `${typed.keys.null_text} counts as NULL, in text too.` }] : []),
-      ...typed.columns.flatMap((column, at) => whyText(column, rows, at)),
-    ],
+    ...proposal,
+    columns: proposal.columns.map((each) =>
+      each.columns ? each : { ...each, type: said.get(each.name) ?? each.type },
+    ),
   };
 }
 
-/** Whether a blank follows every separator, and so is no part of the text. */
-function isPadded(rows: readonly Row[]): boolean {
-  const later = rows
-    .slice(0, 1000)
-    .flatMap(({ fields, quoted }) => fields.filter((field, at) => at > 0 && field !== '' && !quoted?.[at]));
-  return later.length > 0 && later.every((field) => field.startsWith(' '));
+async function typeOfFile({ name, path }: DataFile): Promise<FormatType> {
+  const start = (await buffer(createReadStream(path, { end: 100_000 }))).toString();
+  if (/^\s*(EDI_DC40|BEGIN_(RECORD|SEGMENT)_SECTION)|<IDOC\b[^>]*>\s*<EDI_DC40/.test(start)) return 'idoc';
+  const extension = extensionOf(name);
+  if (/^\.(cpy|cpb|cob|cbl|copybook)$/.test(extension) || /^.{0,20}\b\d\d? +[\w-]+ +PIC(TURE)? +[SX9A]/im.test(start))
+    return 'cobol';
+  return /^\.(xsd|dtd)$/.test(extension)
+    ? 'xml'
+    : /^\.xls[mb]?$/.test(extension)
+      ? 'excel'
+      : (formatOfExtension(name)?.type ?? 'delimited');
 }
 
-/** A row of totals or of units makes text of a column of numbers, and would be loaded like any other. */
-function whyText({ name, type }: ProposedColumn, rows: readonly Row[], at: number): Proposal['notes'] {
-  const filled = type === 'varchar' ? rows.filter(({ fields }) => fields[at]?.trim()) : [];
-  const words = filled.filter(({ fields }) => !isValue(fields[at] ?? ''));
-  const [first] = words;
-  if (!first || words.length * 3 > filled.length) return [];
-  return [{ text: `${name} is text because of '${first.fields[at]?.slice(0, 40)}' on line ${first.line}.` }];
-}
-
-function notesOn({ rows, titles, odd, isWhole }: Sample, header: boolean, isByName: boolean): Proposal['notes'] {
-  const [{ line }] = rows;
-  const others = `${counted(odd.length, 'row')} with another number of fields will be bad, the first on line ${odd[0]?.line}.`;
+export function formatText({
+  keys: given,
+  mappings = {},
+  columns,
+}: Pick<Proposal, 'keys' | 'mappings' | 'columns'>): string {
+  const more = Object.entries(mappings).flatMap(([key, value]) => (value ? entryLines(key, keys(value), 1) : []));
   return [
-    {
-      text: header
-        ? `Line ${line} is taken for the header.`
-        : `There seems to be no header, so line ${line} is the first row.`,
-    },
-    ...(titles.length > 0 ? [{ text: `What stands above line ${line} is passed over.`, isAboutLines: true }] : []),
-    ...(header && !isByName
-      ? [{ text: 'Its names do not tell all columns apart, so they are read by position.' }]
-      : []),
-    ...(odd.length > 0 ? [{ text: others, isAboutLines: true }] : []),
-    ...(isWhole ? [] : [{ text: `The types are those of the first ${counted(rows.length + odd.length, 'row')}.` }]),
-  ];
+    ...[...keys(given)].flatMap(([key, value]) => entryLines(key, value)),
+    ...more,
+    ...columnLines(columns),
+    '',
+  ].join('\n');
+}
+
+function columnLines(columns: readonly ProposedColumn[]): string[] {
+  const lines = columns.flatMap(({ name, type, keys: more, columns: inner }) => {
+    const long: Map<string, Yaml> = keys({ type, ...more });
+    if (!inner) return entryLines(name, type !== undefined && long.size === 1 ? type : long);
+    const own = [...[...long].flatMap(([key, value]) => entryLines(key, value)), ...columnLines(inner)];
+    return [...entryLines(name, ''), ...own.map((line) => `  ${line}`)];
+  });
+  return columns.length === 0 ? ['columns: {}'] : ['columns:', ...lines.map((line) => `  ${line}`)];
 }

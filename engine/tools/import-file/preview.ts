@@ -1,8 +1,10 @@
 import { Failure, failureOf } from '../../algebra/failure';
+import { isNumber, typeName } from '../../algebra/types';
 import { canNameFile, fileFor } from '../../editor/actions/new-files';
-import { PROJECT_FILE } from '../../project/object-files';
+import { PROJECT_FILE, type ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
 import type { Launch } from '../../runtime/launch';
+import { isError } from '../../syntax/diagnostics';
 import { viewData } from '../view-data';
 import { scratchFormat } from '../view-data/subject';
 import type { Page, Subject } from '../view-data/types';
@@ -17,6 +19,7 @@ export async function previewOf(
   onWarning: (message: string) => void,
 ): Promise<Page> {
   const format = scratchFormat(launch.project, formatText(proposal));
+  if (proposal.isDefinition) return emptyPage(launch.project, format);
   try {
     return await firstPage(launch, { file, format });
   } catch (error) {
@@ -28,6 +31,22 @@ export async function previewOf(
   }
 }
 
+/** A definition has no rows, but its format is checked all the same. */
+function emptyPage(project: Project, name: string): Page {
+  const { value, diagnostics } = project.sources.definition(
+    'format',
+    project.sources.find('format', name) as ObjectFile,
+  );
+  const error = diagnostics.find(isError);
+  if (error) throw new Failure('file_format', error.message);
+  const columns = (value?.columns ?? []).map(({ name: own, type }) => ({
+    name: own,
+    type: typeName(type),
+    isNumber: isNumber(type),
+  }));
+  return { columns, rows: [], offset: 0, size: 0 };
+}
+
 /** A file that has no format is given one that shows it just as it is written. It warns of lines that are passed over. */
 export async function withFormat(
   launch: Launch,
@@ -35,14 +54,17 @@ export async function withFormat(
   onWarning: (message: string) => void,
 ): Promise<Subject> {
   if (!('file' in subject) || subject.format !== undefined) return subject;
-  const { keys, columns, questions, notes } = await propose(subject.file, launch.folder);
+  const proposal = await propose(subject.file, launch.folder);
+  const { keys, columns, questions, notes } = proposal;
+  if (proposal.isDefinition)
+    throw new Failure('file_format', `${subject.file} describes other files, and has no rows. Use Import File.`);
   if (columns.length === 0) throw new Failure('file_format', `${questions[0]?.text} Say so in Import File.`);
   const { type, delimiter, header, skip_rows } = keys;
-  const texts = type ? columns : columns.map(({ name }) => ({ name, type: 'varchar' }));
+  const texts = columns.map(({ name }) => ({ name, type: 'varchar' }));
   for (const { text, isAboutLines } of notes) if (isAboutLines) onWarning(text);
   const format = scratchFormat(
     launch.project,
-    formatText({ keys: { type, delimiter, header, skip_rows }, columns: texts }),
+    formatText(type ? proposal : { keys: { delimiter, header, skip_rows }, columns: texts }),
   );
   return { ...subject, format };
 }

@@ -1,15 +1,15 @@
 import { Failure } from '../../algebra/failure';
 import { CSV } from '../../algebra/storage';
-import { textOf, Undecodable } from '../../connectors/delimited/decode';
-import { FileReader } from '../../connectors/delimited/file-reader';
-import { HEADER_WITHIN_LINES } from '../../connectors/delimited/layout';
-import type { FileRecord } from '../../connectors/delimited/records';
+import { textOf, Undecodable } from '../../connectors/files/decode';
+import { forEachRecord, type FileRecord } from '../../connectors/delimited/records';
+import { HEADER_WITHIN_LINES } from '../../connectors/files/header';
+import { TextReader } from '../../connectors/files/text-reader';
 import type { DataFile } from '../../connectors/files/connector';
 import type { Answers } from './types';
 
-const SAMPLE_ROWS = 100_000;
-const SAMPLE_FIELDS = 2_000_000;
-const MOST_COLUMNS = 4000;
+export const SAMPLE_ROWS = 100_000;
+export const SAMPLE_FIELDS = 2_000_000;
+export const MOST_COLUMNS = 4000;
 /** Where two fit equally well the earlier counts, since a comma also stands in numbers and in text. */
 const DELIMITERS = ['\t', '|', ';', ','];
 
@@ -44,6 +44,15 @@ export async function sampleOf(
     throw new Failure('file_format', `${file.name} has ${width} columns, and ${MOST_COLUMNS} can be imported.`);
   const most = Math.min(SAMPLE_ROWS, Math.floor(SAMPLE_FIELDS / width));
   const all = await rowsOf(file, encoding, delimiter, skipRows, most);
+  return { ...sortedRows(all, width, file), delimiter, isWhole: all.length < most };
+}
+
+/** Tells the titles, the rows of this width and the odd ones apart. */
+export function sortedRows(
+  all: readonly Row[],
+  width: number,
+  file: DataFile,
+): Pick<Sample, 'titles' | 'rows' | 'odd'> {
   // A spreadsheet pads a title with separators.
   const isTitle = (row: Row): boolean => filledIn(row) <= Math.max(1, width / 2) && width > 1;
   const start = all.findIndex((row) => row.fields.length === width && !isTitle(row));
@@ -60,7 +69,7 @@ export async function sampleOf(
   }
   const fits = ({ fields }: Row): boolean => fields.length === width;
   const odd = rest.filter((row) => !fits(row));
-  return { delimiter, titles, rows: [first, ...rest.filter(fits)], odd, isWhole: all.length < most };
+  return { titles, rows: [first, ...rest.filter(fits)], odd };
 }
 
 /** Whether the start of the file is text in this encoding. */
@@ -83,8 +92,9 @@ async function rowsOf(
   most: number,
 ): Promise<Row[]> {
   const rows: Row[] = [];
-  await FileReader.use(file, { ...CSV, encoding }, (reader) =>
-    reader.forEachRecord(
+  await TextReader.use(file, { ...CSV, encoding }, (reader) =>
+    forEachRecord(
+      reader,
       { ...CSV, delimiter },
       ({ fields, quoted }, line) => line > skipRows && rows.push({ fields, quoted, line }),
       most + skipRows,

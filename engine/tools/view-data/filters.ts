@@ -1,10 +1,12 @@
 import type { Column } from '../../algebra/column';
 import { Failure } from '../../algebra/failure';
-import { isNumber, MAX_PRECISION, scaleOf, typeName } from '../../algebra/types';
+import { isNested, itemTypeOf, membersOf } from '../../algebra/nested';
+import { isNumber, MAX_PRECISION, scaleOf, typeName, type Type } from '../../algebra/types';
 import type { Connection } from '../../connectors/duckdb/connection';
 import { text } from '../../sql/duckdb/basics';
 import { readText } from '../../sql/duckdb/read-text';
 import { writeText } from '../../sql/duckdb/write-text';
+import { findNamed, namesOf, suggestion } from '../../syntax/names';
 
 /** SQL for a condition on the column of this name. */
 type Test = (name: string) => string;
@@ -26,7 +28,13 @@ export async function whereOf(
     tests.size > 0 ? `WHERE ${[...tests].map(([at, test]) => `(${test(names[at] ?? '')})`).join(' AND ')}` : '';
 }
 
-async function testOf({ name: label, type }: Column, typed: string, connection: Connection): Promise<Test> {
+async function testOf(
+  { name: label, type }: Pick<Column, 'name' | 'type'>,
+  typed: string,
+  connection: Connection,
+): Promise<Test> {
+  const inner = isNested(type) ? await nestedTest(type, label, typed, connection) : undefined;
+  if (inner) return inner;
   const [isNullTest, not] = /^(?:is +)?(not +)?null$/i.exec(typed) ?? [];
   if (isNullTest) return (name) => `${name} IS ${not ? 'NOT ' : ''}NULL`;
   const [, operator, written = ''] = /^(<=|>=|<>|!=|[<>=])?\s*(.*)$/s.exec(typed) ?? [];
@@ -50,6 +58,29 @@ async function testOf({ name: label, type }: Column, typed: string, connection: 
     if (isRead !== 'true') throw refusal(`a ${typeName(type)} as the grid shows them`);
   }
   return (name) => `${name} ${comparison} ${constant}`;
+}
+
+/** For a filter such as `customer.name = Li`. A list is kept if any of its items is. */
+async function nestedTest(type: Type, label: string, typed: string, connection: Connection): Promise<Test | undefined> {
+  if (/^(is +)?(not +)?null$/i.test(typed)) return undefined;
+  const [, name = '', rest = ''] = /^([^\s.<>=!]*)(?:\.|\s*)(.*)$/s.exec(typed) ?? [];
+  const [members, item] = [membersOf(type), itemTypeOf(type)];
+  const member = rest === '' ? undefined : findNamed(members, name);
+  if (!member && members.length > 0) {
+    if (!/[<>=]/.test(typed)) return undefined;
+    throw new Failure(
+      'execution',
+      `The filter of ${label} has to start with one of its columns.${suggestion(name, namesOf(members))}`,
+    );
+  }
+  const test = await testOf(
+    member ? { name: `${label}.${member.name}`, type: member.type } : { name: label, type: item },
+    member ? rest : typed,
+    connection,
+  );
+  const own: Test = (sql) => test(member ? `struct_extract(${sql}, 'f${members.indexOf(member)}')` : sql);
+  const each = `item${label.length}`;
+  return type.kind === 'list' ? (sql) => `len(list_filter(${sql}, lambda ${each}: ${own(each)})) > 0` : own;
 }
 
 /** DuckDB would widen both sides to one decimal, which may overflow. So the number is brought to the column's scale. */

@@ -1,11 +1,13 @@
 import type { CodeLens } from 'vscode-languageserver/node';
 import { diagramOf } from '../../../engine/designer/draw';
+import { sampleMessage } from '../../../engine/designer/sample-message';
 import { usageCount } from '../../../engine/editor/references';
-import { namespaceOf, START } from '../../../engine/project/object-files';
+import { namespaceOf, START, type ObjectFile } from '../../../engine/project/object-files';
 import { counted } from '../../../engine/syntax/counted';
 import type { Span } from '../../../engine/syntax/place';
 import { textOfKey } from '../../../engine/syntax/yaml-tree';
 import type { Member } from '../member';
+import type { ServiceTrial } from '../protocol';
 import { inFile, type Feature } from './feature';
 
 export const codeLenses: Feature = (server) => {
@@ -18,7 +20,7 @@ function lensesOf(member: Member): CodeLens[] {
   const object = drafts.sources.objectIn(file);
   if (!object) return [];
   const { kind } = object;
-  const lens = (title: string, command: string, span: Span = START, ...more: string[]): CodeLens => ({
+  const lens = (title: string, command: string, span: Span = START, ...more: unknown[]): CodeLens => ({
     range: member.rangeOf(span),
     command: { title, command: `rowline.${command}`, arguments: [uri, ...more] },
   });
@@ -31,7 +33,10 @@ function lensesOf(member: Member): CodeLens[] {
   );
   const steps = kind === 'dataflow' || kind === 'container' ? drafts.sources.steps(object) : [];
   const queries = steps.filter(({ value }) => textOfKey(value, 'sql') && textOfKey(value, 'datastore'));
+  const trial = kind === 'service' ? trialOf(member, object) : undefined;
   return [
+    ...(kind === 'service' ? [lens('Start Server', 'startServer')] : []),
+    ...(trial ? [lens('Try', 'tryService', START, trial), lens('Debug', 'debugService', START, trial)] : []),
     ...(isRunnable ? [lens('Execute', 'execute'), lens('Debug', 'debug')] : []),
     ...(isRunnable || kind === 'container' ? [lens('Diagram', 'openDiagram')] : []),
     ...(kind === 'dataflow' ? [lens('SQL', 'displayOptimizedSql')] : []),
@@ -42,4 +47,18 @@ function lensesOf(member: Member): CodeLens[] {
     ...links,
     ...queries.map(({ name, span }) => lens('Fill Columns', 'fillColumns', span, name)),
   ];
+}
+
+function trialOf({ drafts: { project } }: Member, object: ObjectFile): ServiceTrial | undefined {
+  const { service } = project.compile(object);
+  if (!service) return undefined;
+  const { dataflow, request, name } = service;
+  const source = project.sources
+    .steps(dataflow)
+    .find(({ value }) => textOfKey(value, 'message') && !textOfKey(value, 'from'));
+  const isLacking = source && !textOfKey(source.value, 'sample');
+  const sample = isLacking
+    ? { step: source.name, file: `samples/${name}.json`, text: sampleMessage(request.format.columns) }
+    : undefined;
+  return { dataflow: dataflow.file, sample };
 }

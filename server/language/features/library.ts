@@ -6,8 +6,8 @@ import { templateTables } from '../../../engine/designer/palette';
 import { canNameFile, fileFor } from '../../../engine/editor/actions/new-files';
 import type { Drafts } from '../../../engine/editor/drafts';
 import { usageCount } from '../../../engine/editor/references';
-import { secretsIn } from '../../../engine/project/definitions/settings';
 import { namespaceOf, PROJECT_FILE, type Kind } from '../../../engine/project/object-files';
+import { secretsOf } from '../../../engine/project/secrets';
 import { namesOf } from '../../../engine/syntax/names';
 import type { Member } from '../member';
 import type { ProjectInfo, Refused, RunnableInfo, Stamps } from '../protocol';
@@ -42,10 +42,7 @@ function projectInfo(folder: string, drafts: Drafts): ProjectInfo {
   return {
     folder,
     configurations: namesOf(settings?.configurations ?? []),
-    secrets: secretsIn(
-      settings,
-      sources.all('datastore').flatMap((object) => sources.definition('datastore', object).value ?? []),
-    ),
+    secrets: secretsOf(sources),
     objects: [...sources.index.byFile.values(), ...templates],
     formatted: formattedFiles(sources),
   };

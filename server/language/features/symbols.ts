@@ -14,6 +14,7 @@ export const OBJECT_SYMBOLS: Readonly<Record<Kind, SymbolKind>> = {
   datastore: SymbolKind.Namespace,
   table: SymbolKind.Struct,
   format: SymbolKind.File,
+  service: SymbolKind.Interface,
 };
 
 const PART_SYMBOLS: Readonly<Record<Part['kind'], SymbolKind>> = {

@@ -4,8 +4,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CSV, type Format } from '../../../engine/algebra/storage';
 import { DATE, INT, VARCHAR } from '../../../engine/algebra/types';
-import { surveyFiles } from '../../../engine/connectors/delimited/survey';
-import { grammarOf } from '../../../engine/connectors/delimited/survey/grammar';
+import { surveyFiles } from '../../../engine/connectors/files/survey';
+import { grammarOf } from '../../../engine/connectors/delimited/grammar';
 import { temporaryFolder } from '../../support/folders';
 
 function surveyor(...types: object[]) {

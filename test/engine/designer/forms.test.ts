@@ -4,6 +4,7 @@ import type { Gesture } from '../../../engine/designer/gestures/gesture';
 import { propertiesOf } from '../../../engine/designer/properties';
 import type { Path } from '../../../engine/designer/rewrite/paths';
 import { trialOf } from '../../../engine/designer/trial';
+import { BLANK } from '../../../engine/designer/rewrite/paths';
 import { STEP_TYPES } from '../../../engine/steps';
 import { Board, changes, FLOW, JOB, SOURCES } from './board';
 
@@ -19,9 +20,10 @@ describe('the form', () => {
   it('has a control for every key of every type of step', () => {
     for (const { name, keys } of STEP_TYPES) {
       const { controls } = propertiesAt(new Board(`steps: { Q: { type: ${name} } }`), Q);
+      const offered = Object.keys(keys).filter((key) => keys[key].isOffered?.(BLANK, BLANK) ?? true);
       assert.deepEqual(
         controls.map(({ key }) => key),
-        [...Object.keys(keys), 'description'],
+        [...offered, 'description'],
       );
     }
   });
@@ -168,6 +170,18 @@ describe('the mapping editor', () => {
       'name int < id',
       'n int < ',
     ]);
+  });
+
+  it('lists the columns of a nested row, and which of them are read', () => {
+    const board = new Board(
+      `${SOURCES}  N: { type: nest, from: Countries, column: land, select: [name] }\n  Q: { type: query, from: N, select: { a: land.name || code } }`,
+    );
+    const [{ columns }] = propertiesAt(board, Q).mappings[0].inputs;
+    assert.deepEqual(
+      columns.map(({ expression }) => expression),
+      ['code', 'land', 'land.name'],
+    );
+    assert.deepEqual(outputs(board), ['a varchar < land.name code']);
   });
 
   it("has a mapping for each of a transformer's outputs", () => {

@@ -17,8 +17,13 @@ const CITIES = {
       labels: { $Total: { sum: Cities.id } }`,
 };
 
+const NOTES = {
+  'Note.format.yaml': 'type: json\ncolumns: { id: "decimal(20,0)", tags: { type: varchar, list: true } }',
+  'Memo.format.yaml': 'type: xml\npath: note\ncolumns: { id: "decimal(20,0)", tags: { type: varchar, list: true } }',
+};
+
 describe("the manual's examples", () => {
-  const { Aggregate, Row, Database, Run, System, ...scalar } = FUNCTION_GROUPS;
+  const { Aggregate, Row, Database, Run, System, Nested, ...scalar } = FUNCTION_GROUPS;
   const { settings } = useMailServer();
 
   it('cover every function', () => {
@@ -55,11 +60,11 @@ describe("the manual's examples", () => {
     });
   }
 
-  for (const [expression, value] of [...Database, ...Run, ...System].flatMap(({ examples }) => examples)) {
+  for (const [expression, value] of [...Database, ...Run, ...System, ...Nested].flatMap(({ examples }) => examples)) {
     it(`${expression} is ${value}`, async () => {
       const steps = [{ run: 'Load_Cities' }, { script: `$v = ${expression}; print('{$v}');` }];
       const job = JSON.stringify({ variables: { $v: 'varchar' }, steps });
-      const { printed } = await new Sandbox({ ...CITIES, ...settings(), 'Job.job.yaml': job }).run('Job');
+      const { printed } = await new Sandbox({ ...CITIES, ...NOTES, ...settings(), 'Job.job.yaml': job }).run('Job');
       assert.equal(printed.at(-1), value === null ? 'NULL' : `'${value}'`);
     });
   }

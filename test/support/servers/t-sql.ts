@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
 import type { StoredColumn } from '../../../engine/algebra/stored';
 import type { Wire } from '../../../engine/connectors/servers/driver';
-import { spooledRows } from '../../../engine/connectors/servers/spool';
+import { spooledRows } from '../../../engine/connectors/spool';
 import { bulkSql, SESSION } from '../../../engine/connectors/servers/sqlserver/bulk';
 import { catalog } from '../../../engine/connectors/servers/sqlserver/catalog';
 import { sqlserver } from '../../../engine/sql/servers/sqlserver';

@@ -7,6 +7,7 @@ import './mapping.css';
 import { focusIfNamed, TextBox } from './text-box';
 
 const ROW = 24;
+const INDENT = 12;
 const GUTTER = 40;
 const DRAGGED_COLUMNS = 'application/x-rowline-columns';
 
@@ -47,7 +48,7 @@ export function MappingEditor({ mapping }: { mapping: Mapping }): ReactNode {
   const pickedOutput = isSameName(lit?.link, link) ? lit?.column : undefined;
   const pickedInput = inputs
     .find((input) => isSameName(input.link, lit?.link))
-    ?.columns.find(({ name }) => name === lit?.column)?.expression;
+    ?.columns.find(({ name, depth }) => !depth && name === lit?.column)?.expression;
   const missing = wanted.filter(({ name }) => !has(name));
   return (
     <div className="mapping">
@@ -177,19 +178,21 @@ function InputColumns({ input: { name: input, link, columns }, picked, onAdd }: 
   };
   return (
     <>
-      <div className="row title" {...handle(columns)}>
+      <div className="row title" {...handle(columns.filter(({ depth }) => !depth))}>
         <span className="clipped spacer">{input}</span>
         {!isSameName(input, link) && <span className="type clipped">{link}</span>}
       </div>
       {columns.map((column) => (
         <div
-          key={column.name}
+          key={column.expression}
           aria-label={`${input}.${column.name}`}
           className={classes('row', column.expression === picked && 'picked')}
-          onFocus={() => light({ link, column: column.name })}
+          onFocus={() => column.depth ?? light({ link, column: column.name })}
           {...handle([column])}
         >
-          <span className="clipped spacer">{column.name}</span>
+          <span className="clipped spacer" style={{ paddingLeft: (column.depth ?? 0) * INDENT }}>
+            {column.name}
+          </span>
           <span className="type clipped">{column.type}</span>
         </div>
       ))}

@@ -12,7 +12,7 @@ import type { ServerDialect } from '../../../sql/servers/dialect';
 import { exactCollation, mysql, SORTED_CHARACTERS } from '../../../sql/servers/mysql';
 import type { BulkTarget, Driver, Receiver, ServerSettings, Spooled, Trouble, Wire } from '../driver';
 import { insertsOf } from '../inserts';
-import { Spool } from '../spool';
+import { Spool } from '../../spool';
 import { messageOf, tlsOf } from '../tls';
 import { catalog } from './catalog';
 import { procedures } from './procedures';

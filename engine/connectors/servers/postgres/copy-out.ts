@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, openSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
-import type { Follower } from '../spool';
+import type { Follower } from '../../spool';
 
 const COPY_DATA = 'd'.charCodeAt(0);
 /** A message starts with its kind, and a length that counts its own four bytes. */

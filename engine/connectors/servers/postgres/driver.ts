@@ -7,7 +7,7 @@ import { identifier } from '../../../sql/dialect';
 import type { ServerDialect } from '../../../sql/servers/dialect';
 import { postgres } from '../../../sql/servers/postgres';
 import type { BulkTarget, Driver, Receiver, ServerSettings, Spooled, Trouble, Wire } from '../driver';
-import type { Follower } from '../spool';
+import type { Follower } from '../../spool';
 import { messageOf, tlsOf } from '../tls';
 import { catalog } from './catalog';
 import { changes } from './changes';

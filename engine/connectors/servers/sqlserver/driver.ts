@@ -3,7 +3,7 @@ import type { ColumnMetadata } from 'tedious/lib/token/colmetadata-token-parser'
 import type { Value } from '../../../algebra/scalar';
 import { sqlserver } from '../../../sql/servers/sqlserver';
 import type { BulkTarget, Driver, Receiver, ServerSettings, Trouble, Wire } from '../driver';
-import { spooledRows } from '../spool';
+import { spooledRows } from '../../spool';
 import { withStrings } from '../statements';
 import { messageOf } from '../tls';
 import { bulkSql, SESSION } from './bulk';

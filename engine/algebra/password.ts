@@ -1,0 +1,1 @@
+export type Password = { readonly env: string } | { readonly secret: string } | { readonly literal: string };

@@ -1,0 +1,134 @@
+import { createReadStream, statSync } from 'node:fs';
+import { posix } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { promisify } from 'node:util';
+import { crc32 } from 'node:zlib';
+import yauzl, { type Entry, type Options, type ZipFile } from 'yauzl';
+import { failureOf } from '../../algebra/failure';
+import { nameKey } from '../../syntax/names';
+import type { DataFile } from '../files/connector';
+import { fault, MOST_ROW_CHARACTERS } from '../files/faults';
+import { refuseBomb } from '../files/gzip';
+import type { ByteWatcher } from '../files/text-reader';
+import { childrenNamed, xmlParser, xmlTree, type XmlElement, type XmlHandler } from '../xml/parser';
+
+const MOST_PARTS = 100_000;
+const MOST_SMALL_PART_BYTES = 50_000_000;
+/** What an .xls file starts with, and a workbook that has a password. */
+const COMPOUND_FILE = 'd0cf11e0';
+
+export interface Relationship {
+  readonly id: string;
+  /** Such as `worksheet`. */
+  readonly type: string;
+  readonly part: string;
+}
+
+/** The zip file that a workbook is. Its parts are XML. */
+export class Archive {
+  private constructor(
+    readonly file: DataFile,
+    private readonly zip: ZipFile,
+    private readonly parts: ReadonlyMap<string, Entry>,
+    private readonly onBytes?: ByteWatcher,
+  ) {}
+
+  static async use<T>(file: DataFile, work: (archive: Archive) => Promise<T>, onBytes?: ByteWatcher): Promise<T> {
+    if ((await buffer(createReadStream(file.path, { end: 3 }))).toString('hex') === COMPOUND_FILE)
+      throw fault(file, undefined, 'It is an old .xls workbook, or has a password. Save it as .xlsx without one.');
+    const zip = await unzipping(file, () =>
+      promisify<string, Options, ZipFile>(yauzl.open)(file.path, { autoClose: false, lazyEntries: true }),
+    );
+    try {
+      const parts = await unzipping(file, () => partsOf(zip));
+      refuseBomb(
+        file,
+        statSync(file.path).size,
+        [...parts.values()].reduce((sum, each) => sum + each.uncompressedSize, 0),
+      );
+      return await work(new Archive(file, zip, parts, onBytes));
+    } finally {
+      zip.close();
+    }
+  }
+
+  /** Gives the handler the part's elements while they are wanted. */
+  async parse(part: string, handler: XmlHandler, isWanted: () => boolean = () => true): Promise<void> {
+    const parser = xmlParser({ name: `${this.file.name}, part ${part}` }, handler);
+    let since = 0;
+    for await (const piece of this.textOf(part)) {
+      // Only a text without an end could fill the memory.
+      since = piece.includes('<') ? 0 : since + piece.length;
+      if (since > MOST_ROW_CHARACTERS)
+        throw fault(this.file, undefined, `Its part ${part} has a text that is far too long for a cell.`);
+      parser.write(piece);
+      if (!isWanted()) return;
+    }
+    parser.close();
+  }
+
+  /** A part that is small enough to be read whole. */
+  async tree(part: string): Promise<XmlElement> {
+    if (this.entry(part).uncompressedSize > MOST_SMALL_PART_BYTES)
+      throw fault(this.file, undefined, `Its part ${part} is too large.`);
+    let text = '';
+    for await (const piece of this.textOf(part)) text += piece;
+    return xmlTree({ name: `${this.file.name}, part ${part}` }, text);
+  }
+
+  /** The parts that this one refers to. The whole file's are those of ''. */
+  async relationships(part: string): Promise<Relationship[]> {
+    const { dir, base } = posix.parse(part);
+    return childrenNamed(await this.tree(posix.join(dir, '_rels', `${base}.rels`)), 'Relationship').map(
+      ({ attributes: { Id: id = '', Type = '', Target = '' } }) => ({
+        id,
+        type: posix.basename(Type),
+        part: posix.resolve('/', dir, Target).slice(1),
+      }),
+    );
+  }
+
+  private entry(part: string): Entry {
+    const entry = this.parts.get(nameKey(part));
+    if (!entry) throw fault(this.file, undefined, `It is no .xlsx workbook, since it lacks the part ${part}.`);
+    return entry;
+  }
+
+  private async *textOf(part: string): AsyncGenerator<string> {
+    const [entry, decoder] = [this.entry(part), new TextDecoder('utf-8', { fatal: true })];
+    let sum = 0;
+    try {
+      const stream = await promisify<Entry, NodeJS.ReadableStream>(this.zip.openReadStream.bind(this.zip))(entry);
+      for await (const piece of stream as AsyncIterable<Buffer>) {
+        this.onBytes?.((piece.length * entry.compressedSize) / entry.uncompressedSize);
+        sum = crc32(piece, sum);
+        yield decoder.decode(piece, { stream: true });
+      }
+      if (sum !== entry.crc32) throw new Error(`the checksum of ${part} is wrong`);
+    } catch (error) {
+      throw damaged(this.file, error);
+    }
+  }
+}
+
+function partsOf(zip: ZipFile): Promise<Map<string, Entry>> {
+  const parts = new Map<string, Entry>();
+  return new Promise((resolve, reject) => {
+    if (zip.entryCount > MOST_PARTS) return reject(new Error(`it has ${zip.entryCount} parts`));
+    zip.on('entry', (entry: Entry) => {
+      parts.set(nameKey(entry.fileName), entry);
+      zip.readEntry();
+    });
+    zip.on('end', () => resolve(parts)).on('error', reject);
+    zip.readEntry();
+  });
+}
+
+function unzipping<T>(file: DataFile, work: () => Promise<T>): Promise<T> {
+  return work().catch((error: unknown) => Promise.reject(damaged(file, error)));
+}
+
+function damaged(file: DataFile, error: unknown): Error {
+  const cause = (error as Error).message.replace(/\. .*|\.$/s, '');
+  return failureOf(error) ?? fault(file, undefined, `It is no .xlsx workbook, or it is cut off or damaged (${cause}).`);
+}

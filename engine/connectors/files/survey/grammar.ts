@@ -1,0 +1,32 @@
+/**
+ * Regular expressions over a file's bytes, one for each field of a row, as text so that they can be sent to a thread.
+ * No field matches in two ways, or a row that does not match would take exponentially long to refuse.
+ */
+export interface Fields {
+  /** A field that DuckDB splits off just as the careful reader does. */
+  readonly anyFields: readonly string[];
+  /** The same without line ends inside quotes. */
+  readonly oneLineFields: readonly string[];
+  /** The values that are good, and that DuckDB converts exactly. Left out, none are plain. */
+  readonly plainFields: readonly (string | undefined)[];
+}
+
+export interface Grammar extends Fields {
+  readonly delimiter: string;
+  readonly quote: string;
+  /** The same for bytes among which there is no quote. These match faster. */
+  readonly unquoted: Fields;
+  /** Texts that leave a file to the careful reader, wherever they stand in it. */
+  readonly oddities: readonly string[];
+}
+
+/** For rows that are one line each, and whose fields include all that stands between them. */
+export function lineGrammar(plainFields: Fields['plainFields'], anyFields: readonly string[]): Grammar {
+  const fields = { plainFields, anyFields, oneLineFields: anyFields };
+  return { ...fields, delimiter: '', quote: '', unquoted: fields, oddities: [] };
+}
+
+/** What matches this text's bytes. */
+export function asBytes(text: string): string {
+  return Buffer.from(text).toString('latin1');
+}

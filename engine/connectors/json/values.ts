@@ -1,0 +1,149 @@
+import { parse } from 'lossless-json';
+import { nameInFile, type DeclaredColumn } from '../../algebra/column';
+import type { Format } from '../../algebra/storage';
+import { hasDate, typeName, type Type } from '../../algebra/types';
+import { nameKey, suggestion } from '../../syntax/names';
+import { MOST_LEVELS, TOO_DEEP } from '../files/faults';
+import { givenText, type ParsedRow, type Texts } from '../files/texts';
+
+/** A number as it is written. */
+export class Digits {
+  constructor(readonly text: string) {}
+}
+
+export type Json = string | boolean | null | Digits | readonly Json[] | JsonObject;
+export interface JsonObject {
+  readonly [key: string]: Json;
+}
+
+export class BadJson extends Error {
+  constructor(
+    message: string,
+    readonly offset = 0,
+  ) {
+    super(message);
+  }
+}
+
+const NEXT_BRACKET = /[^"[\]{}]*(?:"[^"\\]*(?:\\[^][^"\\]*)*"|[[\]{}])/y;
+
+/** Where the object, list or string ends that the text starts with, or -1 if the text ends first. */
+export function endOfValue(text: string): number {
+  let depth = 0;
+  for (NEXT_BRACKET.lastIndex = 0; NEXT_BRACKET.test(text);) {
+    const last = text[NEXT_BRACKET.lastIndex - 1];
+    depth += last === '{' || last === '[' ? 1 : last === '"' ? 0 : -1;
+    if (depth > MOST_LEVELS) throw new BadJson(TOO_DEEP.slice(0, -1), NEXT_BRACKET.lastIndex);
+    if (depth <= 0) return NEXT_BRACKET.lastIndex;
+  }
+  return -1;
+}
+
+/** It keeps every digit, and refuses a key that has two values. */
+export function parseJson(text: string): Json {
+  if (text.length > 2 * MOST_LEVELS) endOfValue(text);
+  try {
+    return parse(text, null, (digits) => new Digits(digits)) as Json;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    const [, message = error.message, offset = 0] = /^([^]*) at position (\d+)$/.exec(error.message) ?? [];
+    throw new BadJson(`This is no JSON: ${message}`, Number(offset));
+  }
+}
+
+export function isDigits(value: Json | undefined): value is Digits {
+  // A key `__proto__` can make an object an instance of anything.
+  return value instanceof Digits && Object.getPrototypeOf(value) === Digits.prototype;
+}
+
+export function isList(value: Json | undefined): value is readonly Json[] {
+  return Array.isArray(value);
+}
+
+export function isObject(value: Json | undefined): value is JsonObject {
+  return typeof value === 'object' && value !== null && !isList(value) && !isDigits(value);
+}
+
+export function jsonText(value: Json): string {
+  if (isList(value)) return `[${value.map(jsonText).join()}]`;
+  if (isObject(value))
+    return `{${Object.entries(value)
+      .map(([key, each]) => `${JSON.stringify(key)}:${jsonText(each)}`)
+      .join()}}`;
+  return isDigits(value) ? value.text : JSON.stringify(value);
+}
+
+/** How OData 2 writes a moment. */
+const MILLISECONDS = /^\/Date\((-?\d{1,15})(?:\+0000)?\)\/$/;
+
+/** Finds a format's columns in JSON values. */
+export class JsonRows {
+  private problems: string[] = [];
+  private readonly positions = new Map<readonly DeclaredColumn[], Map<string, number>>();
+
+  /** If it `isStrict`, a key that is no column is a problem too. */
+  constructor(
+    private readonly format: Format,
+    private readonly isStrict = false,
+  ) {}
+
+  rowOf(value: Json, line: number, text?: string): ParsedRow {
+    const { columns } = this.format;
+    this.problems = [];
+    const values = isObject(value) ? this.members(value, columns, '') : [];
+    if (!isObject(value)) this.problems.push(`the row is ${kindOf(value)}, and not an object`);
+    return { line, values, text, problem: this.problems.slice(0, 10).join('; ') || undefined };
+  }
+
+  private members(object: JsonObject, columns: readonly DeclaredColumn[], path: string): Texts[] {
+    const positions = this.positionsOf(columns);
+    const values: (Texts | undefined)[] = columns.map(() => undefined);
+    const keys = Object.keys(object);
+    for (const key of keys) {
+      const at = positions.get(key) ?? positions.get(nameKey(key.trim())) ?? -1;
+      const column = columns[at];
+      if (!column && this.isStrict)
+        this.problems.push(
+          `${path}${key}: there is no such field.${suggestion(key, columns.map(nameInFile))}`.replace(/\.$/, ''),
+        );
+      else if (values[at] !== undefined) this.problems.push(`${path}${key}: it is given twice`);
+      else if (column) values[at] = this.texts(object[key] ?? null, column.type, path + column.name);
+    }
+    if (path === '' && !this.isStrict && keys.length > 0 && values.every((value) => value === undefined))
+      this.problems.push(
+        `the row has none of the columns, but ${keys.slice(0, 10).join(', ')}. If the rows are inside it, set 'path'`,
+      );
+    return values.map((value) => value ?? null);
+  }
+
+  private texts(value: Json, type: Type, path: string): Texts {
+    if (value === null) return null;
+    // A converter from XML writes a list of one as that item.
+    if (type.kind === 'list')
+      return (isList(value) ? value : [value]).map((item, at) => this.texts(item, type.of, `${path}[${at + 1}]`));
+    if (type.kind === 'record' && isObject(value)) return this.members(value, type.members, `${path}.`);
+    if (type.kind === 'record' || (type.kind !== 'varchar' && (isList(value) || isObject(value)))) {
+      this.problems.push(`${path}: ${kindOf(value)} is no ${type.kind === 'record' ? 'nested row' : typeName(type)}`);
+      return null;
+    }
+    if (typeof value !== 'string') return jsonText(value);
+    if (/\p{Cs}/u.test(value)) this.problems.push(`${path}: it holds half a character`);
+    const [, milliseconds] = (hasDate(type) && MILLISECONDS.exec(value)) || [];
+    return milliseconds ? new Date(Number(milliseconds)).toISOString() : givenText(value, type, this.format);
+  }
+
+  private positionsOf(columns: readonly DeclaredColumn[]): Map<string, number> {
+    let known = this.positions.get(columns);
+    if (!known) {
+      known = new Map(
+        columns.map(nameInFile).flatMap((name, at) => [name, nameKey(name)].map((key) => [key, at] as const)),
+      );
+      this.positions.set(columns, known);
+    }
+    return known;
+  }
+}
+
+function kindOf(value: Json): string {
+  return isList(value) ? 'a list' : isObject(value) ? 'an object' : jsonText(value).slice(0, 80);
+}

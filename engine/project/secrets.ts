@@ -1,0 +1,19 @@
+import { entriesIn, textOfKey, valueOfKey } from '../syntax/yaml-tree';
+import { allSettingsOf } from './definitions/datastore';
+import type { Sources } from './sources';
+
+/** The secrets that a project's files name. */
+export function secretsOf(sources: Sources): string[] {
+  const settings = sources.settings.value;
+  const mail = [settings?.smtp, ...(settings?.configurations ?? []).map(({ value }) => value.smtp)];
+  const datastores = sources.all('datastore').flatMap((object) => sources.definition('datastore', object).value ?? []);
+  const passwords = [...mail, ...datastores.flatMap(allSettingsOf)].map((each) => each?.password);
+  const steps = [...sources.all('runnable'), ...sources.all('container')].flatMap((object) => sources.steps(object));
+  const ofEndpoints = steps
+    .filter(({ value }) => valueOfKey(value, 'url'))
+    .flatMap(({ value }) => [...entriesIn(value), ...entriesIn(valueOfKey(value, 'headers'))])
+    .flatMap(({ value }) => textOfKey(value, 'secret')?.value ?? []);
+  return [
+    ...new Set([...passwords.flatMap((each) => (each && 'secret' in each ? [each.secret] : [])), ...ofEndpoints]),
+  ];
+}

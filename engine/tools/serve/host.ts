@@ -1,0 +1,132 @@
+import { failingAt, Failure } from '../../algebra/failure';
+import { substitutionValues } from '../../project/entities';
+import type { ObjectFile } from '../../project/object-files';
+import type { Service } from '../../project/services';
+import { Launched, type Launch } from '../../runtime/launch';
+import { run } from '../../runtime/run';
+import { Session } from '../../runtime/session';
+import { isError } from '../../syntax/diagnostics';
+import { nameKey, sameName } from '../../syntax/names';
+import { problemsIn, problemText } from '../../workspace/problems';
+import type { Happening, RunEvent } from '../../workspace/run-events';
+import { Answerer } from './answerer';
+import { Lanes } from './lanes';
+import type { Protocol } from './protocols';
+import { mayWrite } from './steady';
+
+type Settings = NonNullable<Launch['set']>;
+
+/** A project's services and jobs in one process, where both can use the same DuckDB files. */
+export class Host {
+  private readonly answerers = new Map<string, Answerer>();
+  private readonly lanes: Lanes;
+  /** By the job's name in lower case. */
+  private readonly running = new Map<string, Promise<unknown>>();
+
+  private constructor(
+    private readonly session: Session,
+    private readonly onEvent: (event: Happening) => void,
+  ) {
+    this.lanes = new Lanes(session);
+  }
+
+  /** When the work is done, it waits for the jobs that are running. The launch's signal cancels those. */
+  static use(launch: Launch, onEvent: (event: Happening) => void, work: (host: Host) => Promise<void>): Promise<void> {
+    const emit = (event: Happening): void => void (event.kind !== 'finish' && event.kind !== 'abort' && onEvent(event));
+    return Session.use(launch, { emit, run: 0 }, async (session) => {
+      const host = new Host(session, onEvent);
+      await host.compile();
+      try {
+        await work(host);
+      } finally {
+        await Promise.allSettled(host.running.values());
+        await host.lanes.emptied();
+      }
+    });
+  }
+
+  get launch(): Launch {
+    return this.session.launch;
+  }
+
+  get services(): Service[] {
+    return [...this.answerers.values()].map(({ service }) => service);
+  }
+
+  get jobs(): ObjectFile[] {
+    return this.launch.project.sources.all('runnable').filter(({ kind }) => kind === 'job');
+  }
+
+  get isIdle(): boolean {
+    return this.lanes.isIdle;
+  }
+
+  /** Gives the text of the reply. */
+  answer(protocol: Protocol, body: string): Promise<string> {
+    const [rows, answerer] = [protocol.rowsIn(body), this.answerers.get(nameKey(protocol.service.name)) as Answerer];
+    return this.lanes.use((lane) => answerer.answer(rows, protocol, lane));
+  }
+
+  isRunning(job: ObjectFile): boolean {
+    return this.running.has(nameKey(job.name));
+  }
+
+  /** Gives the number of the run as soon as it has started. */
+  start(job: ObjectFile, set: Settings): Promise<number> {
+    const { session, lanes, launch } = this;
+    const [error] = problemsIn(launch.project, launch.project.filesNeededBy(job)).filter(isError);
+    if (error) throw new Failure('execution', `${job.name} has errors, the first at ${problemText(error)}`);
+    const own = { ...launch, set: [...this.settingsFor(job), ...set], within: session.engine };
+    const { shared } = session.engine;
+    return new Promise((started, refused) => {
+      const onEvent = (event: RunEvent): void => {
+        if (event.kind === 'run') started(event.run);
+        // A prepared query knows the tables as they were.
+        if (event.kind === 'finish') void lanes.emptied();
+        if (event.kind === 'end') this.running.delete(nameKey(job.name));
+        this.onEvent(event);
+      };
+      // A file that is open for reading cannot be opened for writing while a statement runs on it.
+      const perform = async (): Promise<void> => {
+        await lanes.emptied(() => shared.parallelSteps++);
+        await run(own, job, onEvent).catch(refused);
+        if (this.running.get(nameKey(job.name)) === performed) this.running.delete(nameKey(job.name));
+        await lanes.emptied(() => shared.parallelSteps--);
+      };
+      const performed = perform();
+      this.running.set(nameKey(job.name), performed);
+    });
+  }
+
+  private async compile(): Promise<void> {
+    const { session, launch } = this;
+    const services = launch.project.sources
+      .all('service')
+      .flatMap((object) => launch.project.compile(object).service ?? []);
+    const used = [...services.map(({ dataflow }) => dataflow), ...this.jobs].flatMap((object) =>
+      this.settingsFor(object),
+    );
+    const [unknown] = launch.set?.find((each) => !used.includes(each)) ?? [];
+    if (unknown !== undefined)
+      throw new Failure('execution', `No service and no job has a variable or parameter '${unknown}' to set.`);
+    for (const service of services) {
+      const launched = new Launched({ ...launch, set: this.settingsFor(service.dataflow) }, service.dataflow);
+      const frame = await launched.frame(session.evaluator);
+      for (const { name, site } of launched.runnable.variables)
+        await failingAt({ ...site, label: '' }, () => frame.valueOf(name));
+      this.answerers.set(nameKey(service.name), new Answerer(service, launched, session));
+    }
+    if (services.some(mayWrite)) session.engine.shared.parallelSteps++;
+  }
+
+  /** Those of the server's that the object has a use for. */
+  private settingsFor(object: ObjectFile): Settings {
+    const { project, set = [] } = this.launch;
+    const owners = [object, project.jobOf(object) ?? object].map((each) => project.sources.declarations(each));
+    const variables = owners.flatMap((each) => [...(each?.parameters ?? []), ...(each?.variables ?? [])]);
+    const names = [...variables, ...substitutionValues(project.sources)].map(({ name }) => name);
+    return set.filter(([given]) =>
+      names.some((name) => sameName(given.startsWith('$') ? name : name.replace(/^\$+/, ''), given)),
+    );
+  }
+}

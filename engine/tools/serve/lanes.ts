@@ -1,0 +1,85 @@
+import type { Value } from '../../algebra/scalar';
+import { Workbench } from '../../connectors/duckdb/workbench';
+import type { Session } from '../../runtime/session';
+
+export const MOST_AT_ONCE = 8;
+export const MOST_WAITING = 256;
+/** After this long without a request, the database files are closed. */
+const IDLE_MILLISECONDS = 250;
+
+/** There are more requests than may wait. */
+export class Overloaded extends Error {}
+
+type Query = (parameter: string) => Promise<Value[][]>;
+
+/** Where one request at a time is answered. It keeps its connection and what has been prepared on it. */
+export class Lane {
+  private readonly queries = new Map<object, Query | undefined>();
+
+  constructor(readonly bench: Workbench) {}
+
+  /** `sql` is asked for once, and gives undefined where there is no such query. */
+  async prepared(key: object, sql: () => Promise<string | undefined>): Promise<Query | undefined> {
+    if (!this.queries.has(key)) {
+      const text = await sql();
+      this.queries.set(key, text === undefined ? undefined : await this.bench.connection.prepare(text));
+    }
+    return this.queries.get(key);
+  }
+}
+
+/** Lets a few requests work side by side, and the others wait in their order. */
+export class Lanes {
+  private readonly free: Lane[] = [];
+  private readonly waiting: (() => void)[] = [];
+  private busy = 0;
+  private isPaused = false;
+  private pauses = Promise.resolve();
+  private onEmpty?: () => void;
+  private readonly idle = setTimeout(() => void (this.isIdle && this.emptied()), IDLE_MILLISECONDS).unref();
+
+  constructor(private readonly session: Session) {}
+
+  get isIdle(): boolean {
+    return this.busy + this.waiting.length === 0;
+  }
+
+  async use<T>(work: (lane: Lane) => Promise<T>): Promise<T> {
+    if (this.waiting.length >= MOST_WAITING) throw new Overloaded();
+    if (this.isPaused || this.busy >= MOST_AT_ONCE) await new Promise<void>((start) => this.waiting.push(start));
+    else this.busy++;
+    let lane: Lane | undefined;
+    try {
+      lane = this.free.pop() ?? new Lane(await Workbench.open(this.session.engine, this.session.launch.folder));
+      return await work(lane);
+    } finally {
+      if (lane) this.free.push(lane);
+      if (--this.busy === 0) {
+        this.idle.refresh();
+        this.onEmpty?.();
+      }
+      this.admit();
+    }
+  }
+
+  /** Waits for the requests in hand, closes all that they had open, and makes a change before any other starts. */
+  emptied(change?: () => void): Promise<void> {
+    const pause = async (): Promise<void> => {
+      this.isPaused = true;
+      try {
+        if (this.busy > 0) await new Promise<void>((resolve) => (this.onEmpty = resolve));
+        for (const { bench } of this.free.splice(0)) await bench.close();
+      } catch (error) {
+        this.session.purpose.emit({ kind: 'warning', object: '', message: (error as Error).message });
+      }
+      change?.();
+      this.isPaused = false;
+      this.admit();
+    };
+    return (this.pauses = this.pauses.then(pause));
+  }
+
+  private admit(): void {
+    for (; !this.isPaused && this.busy < MOST_AT_ONCE && this.waiting.length > 0; this.busy++) this.waiting.shift()?.();
+  }
+}

@@ -1,0 +1,2 @@
+description: Which region is this postal code in?
+run: Find_Region

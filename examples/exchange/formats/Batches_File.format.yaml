@@ -1,0 +1,6 @@
+columns:
+  material: varchar(18)
+  batch: varchar(10)
+  plant: varchar(4)
+  made_on: date
+  expires_on: date

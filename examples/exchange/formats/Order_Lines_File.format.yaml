@@ -1,0 +1,5 @@
+columns:
+  order_id: int
+  position: int
+  material: varchar(18)
+  price: decimal(9,2)

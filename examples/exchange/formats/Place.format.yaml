@@ -1,0 +1,3 @@
+type: json
+columns:
+  postal_code: { type: varchar(5), nullable: false }

@@ -1,0 +1,7 @@
+create: true
+keys: [order_id]
+columns:
+  order_id: int
+  ordered_on: date
+  name: varchar(40)
+  postal_code: varchar(5)

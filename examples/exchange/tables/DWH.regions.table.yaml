@@ -1,0 +1,6 @@
+create: true
+keys: [first_code]
+columns:
+  first_code: varchar(5)
+  last_code: varchar(5)
+  region: varchar(20)

@@ -1,0 +1,110 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { unescape } from 'node:querystring';
+import { Failure, failureOf } from '../../engine/algebra/failure';
+import type { Launch } from '../../engine/runtime/launch';
+import { Host } from '../../engine/tools/serve/host';
+import { MOST_WAITING, Overloaded } from '../../engine/tools/serve/lanes';
+import { BadMessage } from '../../engine/tools/serve/protocols';
+import { describeEvent, placeText, type Happening } from '../../engine/workspace/run-events';
+import { guardFor, TOKEN_VARIABLE } from './guards';
+import { json, mediaTypeOf, Refusal, requireMethod, type Answer } from './http';
+import { pollRun, startJob } from './jobs';
+import { openApiOf } from './openapi';
+import { ServiceRoutes } from './services';
+import { SOAP_VERSIONS } from './soap';
+
+const MOST_CONNECTIONS = 1000;
+/** For sending a request, and not for answering it. */
+const SENDING_MILLISECONDS = 30_000;
+const PATIENCE_MILLISECONDS = 5000;
+
+export interface Serving {
+  readonly host: string;
+  readonly port: number;
+  /** Then it takes no more requests, and finishes those in hand. The launch's signal cancels them. */
+  readonly stop: AbortSignal;
+  say(line: string): void;
+  onListening(address: string): void;
+}
+
+/** Answers for a project's services and jobs until it is stopped. */
+export function serve(launch: Launch, serving: Serving): Promise<void> {
+  const token = process.env[TOKEN_VARIABLE] || undefined;
+  const guard = guardFor(serving.host, token);
+  const onEvent = (event: Happening): void => {
+    if (event.kind !== 'start' && event.kind !== 'abort') serving.say(describeEvent({ ...event, time: '' }));
+  };
+  return Host.use(launch, onEvent, async (host) => {
+    const route = router(host, token !== undefined);
+    const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+      let own: Answer;
+      try {
+        guard(request);
+        own = await route(request);
+      } catch (error) {
+        const refusal = refusalOf(error, launch, serving);
+        own =
+          SOAP_VERSIONS.get(mediaTypeOf(request))?.fault(refusal) ??
+          json(refusal.status, { error: refusal.message }, refusal.headers);
+      }
+      const headers = {
+        'content-type': own.type,
+        'content-length': Buffer.byteLength(own.body),
+        'x-content-type-options': 'nosniff',
+      };
+      response
+        .writeHead(own.status, { ...headers, ...own.headers, ...(serving.stop.aborted && { connection: 'close' }) })
+        .end(own.body);
+    };
+    const timeouts = {
+      requestTimeout: SENDING_MILLISECONDS,
+      headersTimeout: SENDING_MILLISECONDS,
+      connectionsCheckingInterval: 1000,
+    };
+    const server = createServer(timeouts, (request, response) => void answer(request, response));
+    server.maxConnections = MOST_CONNECTIONS;
+    await once(server.listen(serving.port, serving.host), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
+      throw new Failure(
+        'connection',
+        `The server cannot listen on ${serving.host}, port ${serving.port} (${code}). Choose another.`,
+      );
+    });
+    const { address, port } = server.address() as AddressInfo;
+    serving.onListening(`http://${address.includes(':') ? `[${address}]` : address}:${port}`);
+    if (!serving.stop.aborted) await once(serving.stop, 'abort');
+    // A connection that never sends anything would keep it open.
+    const patience = setInterval(() => host.isIdle && server.closeAllConnections(), PATIENCE_MILLISECONDS);
+    await once(server.close(), 'close');
+    clearInterval(patience);
+  });
+}
+
+function router(host: Host, hasToken: boolean): (request: IncomingMessage) => Promise<Answer> {
+  const services = new ServiceRoutes(host);
+  return async (request) => {
+    const [, kind, name = ''] = /^\/([\w.]*)(?:\/([^/?]+))?\/?(?:\?|$)/.exec(request.url ?? '') ?? [];
+    const address = `${request.headers['x-forwarded-proto'] === 'https' ? 'https' : 'http'}://${request.headers.host}`;
+    if (kind === 'services') return services.answer(unescape(name), request, address);
+    if (kind === 'jobs') return startJob(unescape(name), request, host);
+    if (kind === 'runs') return pollRun(name, request, host);
+    if (kind !== 'openapi.json') throw new Refusal(404, 'There is nothing here. /openapi.json lists what there is.');
+    requireMethod(request, 'GET');
+    return json(200, openApiOf(host, address, hasToken));
+  };
+}
+
+function refusalOf(error: unknown, { project }: Launch, serving: Serving): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof BadMessage) return new Refusal(400, error.message);
+  if (error instanceof Overloaded)
+    return new Refusal(503, `${MOST_WAITING} requests are waiting already.`, { 'retry-after': '1' });
+  const failure = failureOf(error);
+  serving.say(
+    failure
+      ? `${failure.place ? `${placeText(project.positionOf(failure.place))}: ` : ''}error: ${failure.message}`
+      : `Rowline has a fault: ${String((error as Error).stack)}`,
+  );
+  return new Refusal(500, failure?.message ?? "Rowline has a fault, which is in the server's log.");
+}
