@@ -34,8 +34,9 @@ export class Spool {
   /** Gives the file, which then has all rows. */
   flush(): string {
     if (this.path === undefined) writeFileSync((this.path = this.newPath()), '', { mode: 0o600 });
-    appendFileSync(this.path, this.held);
-    this.longest = Math.max(this.longest, Buffer.byteLength(this.held));
+    const bytes = Buffer.from(this.held);
+    appendFileSync(this.path, bytes);
+    this.longest = Math.max(this.longest, bytes.length);
     this.held = '';
     return this.path;
   }

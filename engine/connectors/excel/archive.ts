@@ -11,11 +11,19 @@ import { fault, MOST_ROW_CHARACTERS } from '../files/faults';
 import { refuseBomb } from '../files/gzip';
 import type { ByteWatcher } from '../files/text-reader';
 import { childrenNamed, xmlParser, xmlTree, type XmlElement, type XmlHandler } from '../xml/parser';
+import { Shortcut } from '../xml/shortcut';
 
 const MOST_PARTS = 100_000;
 const MOST_SMALL_PART_BYTES = 50_000_000;
 /** What an .xls file starts with, and a workbook that has a password. */
 const COMPOUND_FILE = 'd0cf11e0';
+
+/** Reads a part that is mostly a list of one element, the `item`. */
+export interface PartHandler extends XmlHandler {
+  readonly item: string;
+  /** Reads an item as it is usually written, and gives where it ends, or -1. */
+  take(text: string, at: number): number;
+}
 
 export interface Relationship {
   readonly id: string;
@@ -53,15 +61,23 @@ export class Archive {
   }
 
   /** Gives the handler the part's elements while they are wanted. */
-  async parse(part: string, handler: XmlHandler, isWanted: () => boolean = () => true): Promise<void> {
-    const parser = xmlParser({ name: `${this.file.name}, part ${part}` }, handler);
+  async parse(part: string, handler: PartHandler, isWanted: () => boolean = () => true): Promise<void> {
+    const close: XmlHandler['close'] = (tag) => {
+      handler.close(tag);
+      if (tag.name === handler.item) shortcut.closed(tag.name);
+    };
+    const parser = xmlParser(
+      { name: `${this.file.name}, part ${part}` },
+      { open: handler.open.bind(handler), text: handler.text.bind(handler), close },
+    );
+    const shortcut = new Shortcut(parser, handler.take.bind(handler));
     let since = 0;
     for await (const piece of this.textOf(part)) {
       // Only a text without an end could fill the memory.
       since = piece.includes('<') ? 0 : since + piece.length;
       if (since > MOST_ROW_CHARACTERS)
         throw fault(this.file, undefined, `Its part ${part} has a text that is far too long for a cell.`);
-      parser.write(piece);
+      shortcut.write(piece);
       if (!isWanted()) return;
     }
     parser.close();

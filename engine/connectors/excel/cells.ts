@@ -43,15 +43,21 @@ export function numberCell(text: string, style: NumberStyle, startsIn1904: boole
   if (style === 'elapsed')
     return {
       kind: 'moment',
-      text: `${Math.floor(milliseconds / 3_600_000)}`.padStart(2, '0') + clock(milliseconds).slice(2),
+      text: twoDigits(Math.floor(milliseconds / 3_600_000)) + clock(milliseconds).slice(2),
     };
   if (milliseconds < DAY && (style === 'time' || !startsIn1904)) return { kind: 'moment', text: clock(milliseconds) };
   // Excel takes 1900 for a leap year.
   if (!startsIn1904 && Math.floor(serial) === 60) return { kind: 'moment', text: '1900-02-29' };
   const moment = milliseconds + (startsIn1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, serial < 60 ? 31 : 30));
   if (moment >= LAST_DAY) return { kind: 'number', text };
-  const day = new Date(moment).toISOString().slice(0, 10);
+  const date = new Date(moment);
+  // This takes a fifth of the time of toISOString.
+  const day = `${date.getUTCFullYear()}-${twoDigits(date.getUTCMonth() + 1)}-${twoDigits(date.getUTCDate())}`;
   return { kind: 'moment', text: milliseconds % DAY === 0 ? day : `${day} ${clock(moment)}` };
+}
+
+function twoDigits(number: number): string {
+  return String(number).padStart(2, '0');
 }
 
 /** The digits that Excel shows of a number, with no exponent. Undefined where it has lost some before the point. */

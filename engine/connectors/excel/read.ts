@@ -7,7 +7,8 @@ import { findHeader, HEADER_WITHIN_LINES, positionsIn, type Candidate } from '..
 import type { Parser } from '../files/parsed-rows';
 import { textUnlessNull, type ParsedRow } from '../files/texts';
 import { KEPT_DIGITS, shownNumber, type Cell } from './cells';
-import { Workbook, type RowVisitor } from './workbook';
+import type { RowVisitor } from './handlers';
+import { Workbook } from './workbook';
 
 type Cells = readonly (Cell | undefined)[];
 

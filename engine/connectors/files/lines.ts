@@ -11,7 +11,10 @@ export function afterLineEnd(text: string, end: number): number {
 }
 
 export function countLineEnds(text: string): number {
-  return text.match(/\r\n?|\n/g)?.length ?? 0;
+  if (text.includes('\r')) return text.match(/\r\n?|\n/g)?.length ?? 0;
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
 }
 
 /** Its first lines, each with where it starts. */

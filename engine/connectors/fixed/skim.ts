@@ -18,6 +18,7 @@ import { charactersOf, lengthOf, slotsOf, type Slot } from './slots';
 
 const MOST_NUMBER_WIDTH = 60;
 const UNROLLED = 50;
+const OTHER_BLANKS = String.raw`\xc2\xa0|\xe1\x9a\x80|\xe2\x80[\x80-\x8a\xaf]|\xe2\x81\x9f|\xe3\x80\x80`;
 
 /** Lets DuckDB cut the lines, once a survey has proven that each has the full length. */
 export async function skim(
@@ -50,16 +51,17 @@ export async function skim(
   };
 }
 
-function fieldIn(sql: string, { column }: Slot, isProven: boolean, format: Format): Field {
-  // The survey has let no tab pass.
-  const bare = isTrimmed(column, format) ? (isProven ? `trim(${sql})` : trimmedSql(sql)) : sql;
-  const given = `nullif(${bare}, ${text(format.nullText)})`;
+function fieldIn(sql: string, { column, width }: Slot, isProven: boolean, format: Format): Field {
+  const [{ type }, { nullText, trim }] = [column, format];
+  const given = `nullif(${isTrimmed(column, format) ? trimmedSql(sql) : sql}, ${text(nullText)})`;
   const field = fieldOf(given, column, { ...format, trim: false });
   if (!isProven) return field;
+  // This trim is the quick one. It also takes Unicode's other blanks, which no plain text has.
+  const own = trim && nullText === '' ? `CASE WHEN ${sql} <> ${text(' '.repeat(width))} THEN trim(${sql}) END` : given;
   return {
     ...field,
     isProven,
-    value: column.type.kind === 'varchar' ? given : plainReading(sql, column.type, spellingOf(column, format)),
+    value: type.kind === 'varchar' ? own : plainReading(sql, type, spellingOf(column, format)),
   };
 }
 
@@ -76,18 +78,20 @@ function grammarOf(slots: readonly Slot[], format: Format): Grammar {
 }
 
 /** So many characters of UTF-8, none of them a control character. */
-function characters(count: number): string {
+function characters(count: number, barred = ''): string {
   const ascii = count <= UNROLLED ? '[ -~]'.repeat(count) : `[ -~]{${count}}`;
   return count === 0
     ? ''
-    : `(?:${ascii}|(?![ -~]{${count}})(?:[ -~]|[\\xc2-\\xf4][\\x80-\\xbf]+(?![\\x80-\\xbf])){${count}})`;
+    : `(?:${ascii}|(?![ -~]{${count}})(?:[ -~]|${barred}[\\xc2-\\xf4][\\x80-\\xbf]+(?![\\x80-\\xbf])){${count}})`;
 }
 
 function plainField({ column, width }: Slot, format: Format): string | undefined {
   const { type, nullable } = column;
   if (type.kind === 'varchar') {
     const isNeverNull = format.nullText === '' ? `(?! {${width}})` : '(?!)';
-    return (type.length ?? width) < width ? undefined : `${nullable ? '' : isNeverNull}${characters(width)}`;
+    return (type.length ?? width) < width
+      ? undefined
+      : `${nullable ? '' : isNeverNull}${characters(width, `(?!${OTHER_BLANKS})`)}`;
   }
   const spelling = spellingOf(column, format);
   const pattern =

@@ -5,10 +5,14 @@ import { localName } from '../../algebra/xml-text';
 import { suggestion } from '../../syntax/names';
 import type { DataFile } from '../files/connector';
 import { fault, MOST_LEVELS, MOST_ROW_CHARACTERS, TOO_DEEP, tooLong } from '../files/faults';
+import { countLineEnds } from '../files/lines';
 import type { RowSink } from '../files/parsed-rows';
-import { givenText, type Texts } from '../files/texts';
+import { givenText, type ParsedRow, type Texts } from '../files/texts';
 import { attributesOf, isNil, xmlParser, type XmlHandler, type XmlParser } from './parser';
-import { isMeant, planOf, type Plan, type Slot } from './plan';
+import { planOf, type Plan, type Slot } from './plan';
+import { Shortcut } from './shortcut';
+import { Surroundings } from './surroundings';
+import { Templates } from './templates';
 
 /** An open element of a row. */
 interface Frame {
@@ -34,15 +38,16 @@ const NO_VALUES: Frame['values'] = [];
 export class XmlRows implements XmlHandler {
   private readonly parser: XmlParser;
   private readonly plan: Plan;
-  /** The open elements around the rows. */
-  private readonly around: SaxesTag[] = [];
+  private readonly around: Surroundings;
+  private readonly shortcut: Shortcut;
   private readonly frames: Frame[] = [];
   /** How deep it is inside an element that is no column. */
   private ignored = 0;
   private row = { line: 0, start: 0, problems: [] as string[], other: '' };
-  /** The document's text from the position `from` on. */
+  /** What the parser has been given, from the position `from` on. */
   private held = { from: 0, text: '' };
-  private readonly seen = { rows: 0, parent: false, column: '', names: new Set<string>() };
+  /** They hold for the rows that stand in these start tags. */
+  private learnt?: { readonly startTags: string; readonly templates: Templates };
 
   constructor(
     private readonly file: Pick<DataFile, 'name'>,
@@ -52,32 +57,24 @@ export class XmlRows implements XmlHandler {
   ) {
     this.plan = planOf(format.columns, format);
     this.parser = xmlParser(file, this, [...format.namespaces.keys()].some(Boolean));
+    this.around = new Surroundings(format, this.plan, reading.isRow);
+    this.shortcut = new Shortcut(this.parser, this.takeAlike.bind(this), this.hold.bind(this));
   }
 
   write(piece: string): this {
-    const { held, parser } = this;
-    const kept = Math.max(held.from, this.row.start);
-    this.held = { from: kept, text: held.text.slice(kept - held.from) + piece };
-    parser.write(piece);
-    if (parser.position - this.row.start > MOST_ROW_CHARACTERS)
-      throw tooLong(this.file, this.frames.length > 0 ? this.row.line : parser.line);
+    this.shortcut.write(piece);
     return this;
   }
 
   end(): void {
-    const { seen, file } = this;
-    const { path } = this.format;
     this.parser.close();
-    if (seen.rows > 0 || this.reading.isRow || (!seen.column && (seen.parent || path.length < 2))) return;
-    const advice = seen.column
-      ? ` Its columns seem to be in ${seen.column}.`
-      : suggestion(path.at(-1) ?? '', seen.names);
-    throw fault(file, undefined, `It has no element ${path.join('/')}, which 'path' names.${advice}`);
+    const { problem } = this.around;
+    if (problem) throw fault(this.file, undefined, problem);
   }
 
   open(tag: SaxesTag): void {
     const { frames } = this;
-    if (this.around.length + frames.length + this.ignored >= MOST_LEVELS)
+    if (this.around.open.length + frames.length + this.ignored >= MOST_LEVELS)
       throw fault(this.file, this.parser.line, TOO_DEEP);
     const parent = frames[frames.length - 1];
     if (!parent) return this.openAround(tag);
@@ -94,42 +91,63 @@ export class XmlRows implements XmlHandler {
     if (frame && this.ignored === 0 && (!frame.isUsed || frame.plan?.text)) frame.text += text;
   }
 
-  close(): void {
+  close(tag: SaxesTag): void {
     if (this.ignored > 0) return void this.ignored--;
     const { frames } = this;
     const frame = frames[frames.length - 1];
-    if (!frame) return void this.around.pop();
+    if (!frame) return void this.around.open.pop();
     const { slot } = frame;
     const value = slot?.isWrapper ? null : this.valueOf(frame);
     const values = frames[frames.length - 2]?.values ?? NO_VALUES;
-    if (!slot) this.finishRow(frame, value);
+    if (!slot) this.finishRow(tag, frame, value);
     else if (slot.isList && !slot.isWrapper) ((values[slot.at] ??= []) as Texts[]).push(value);
     else if (values[slot.at] === undefined) values[slot.at] = value;
     else if (!slot.isWrapper) this.complain('it stands there twice. Declare it with `list: true`');
     frames.pop();
   }
 
+  private hold(text: string): void {
+    const { held, row } = this;
+    if (this.shortcut.fed - row.start > MOST_ROW_CHARACTERS)
+      throw tooLong(this.file, this.frames.length > 0 ? row.line : this.parser.line);
+    this.held = { from: row.start, text: held.text.slice(row.start - held.from) + text };
+  }
+
   private openAround(tag: SaxesTag): void {
-    const { around, format, seen, parser, held } = this;
-    const { path } = format;
-    around.push(tag);
-    const endsIn = (names: readonly string[]): boolean =>
-      names.length <= around.length &&
-      names.every((name, at) => isMeant(name, around[around.length - names.length + at] ?? tag, format));
+    const { parser, held } = this;
     // No attribute holds a `<`.
     const start = held.from + held.text.lastIndexOf('<', parser.position - held.from - 1);
     this.row = { line: parser.line, start, problems: [], other: '' };
-    if (this.reading.isRow?.(around) ?? (path.length === 0 ? around.length === 2 : endsIn(path))) {
-      around.pop();
-      return this.enter(tag, this.plan);
-    }
-    if (seen.rows > 0) return;
-    seen.parent ||= endsIn(path.slice(0, -1));
-    if (seen.names.size < 100) seen.names.add(localName(tag.name));
-    const isOwner = attributesOf(tag).some((each) => this.plan.attributes.find(each));
-    const isColumn = this.plan.elements.find(tag) && !path.some((name) => isMeant(name, tag, format));
-    const owners = isColumn ? around.slice(0, -1) : isOwner && around.length > 1 ? around : [];
-    seen.column ||= owners.map(({ name }) => localName(name)).join('/');
+    if (this.around.enter(tag)) this.enter(tag, this.plan);
+  }
+
+  private takeAlike(text: string, at: number): number {
+    const { match, values } = this.learnt?.templates.match(text, at) ?? {};
+    if (!match || !values) return -1;
+    const [whole, blanks = ''] = match;
+    this.sink.add({
+      line: this.parser.line + countLineEnds(blanks),
+      values,
+      text: this.sink.wantsText ? whole.slice(blanks.length) : undefined,
+    });
+    return at + whole.length;
+  }
+
+  private learn(row: string): void {
+    const { file, format } = this;
+    const [startTags, depth] = [this.around.startTags, this.around.open.length];
+    const parse = (text: string): ParsedRow | undefined => {
+      const rows: ParsedRow[] = [];
+      new XmlRows(
+        file,
+        format,
+        { add: (each) => rows.push(each), wantsText: false },
+        { isRow: ({ length }) => length > depth },
+      ).write(startTags + text);
+      return rows[0];
+    };
+    if (this.learnt?.startTags !== startTags) this.learnt = { startTags, templates: new Templates(format, parse) };
+    this.learnt.templates.learn(row);
   }
 
   private enter(tag: SaxesTag, plan: Plan | undefined, slot?: Slot): void {
@@ -165,18 +183,23 @@ export class XmlRows implements XmlHandler {
     );
   }
 
-  private finishRow({ isUsed }: Frame, values: Texts): void {
+  private finishRow({ name }: SaxesTag, { isUsed }: Frame, values: Texts): void {
     const { row, held, parser, sink } = this;
     if (!isUsed && row.other && !this.plan.text)
       row.problems.push(
         `the row has none of the columns, but ${row.other}. Check 'path', and which columns need \`xml: attribute\``,
       );
-    this.seen.rows++;
+    const text = held.text.slice(row.start - held.from, parser.position - held.from);
+    // One with a rule of its own for its rows is a small message.
+    if (!this.reading.isRow && this.around.open.length > 0) {
+      this.learn(text);
+      this.shortcut.closed(name);
+    }
     sink.add({
       line: row.line,
       values: typeof values === 'object' ? (values ?? []) : [],
       problem: row.problems.length > 0 ? row.problems.join('; ') : undefined,
-      text: sink.wantsText ? held.text.slice(row.start - held.from, parser.position - held.from) : undefined,
+      text: sink.wantsText ? text : undefined,
     });
   }
 

@@ -57,6 +57,12 @@ describe('a fixed file', () => {
   ] as const)
     it(`is refused if it ${how}`, () => refused(read(content, more), message));
 
+  it('takes only blanks for padding', async () => {
+    assert.deepEqual(await read(`${HEADER}001   12.50 20240229Ann\u3000 \u00a0\n`), [
+      ['1', '12.50', '2024-02-29', 'Ann\u3000 \u00a0'],
+    ]);
+  });
+
   it('keeps the blanks of a text without trim', async () => {
     assert.deepEqual(await read(`${HEADER}001   12.50 20240229 Ann\n`, { trim: false }), [
       ['1', '12.50', '2024-02-29', ' Ann  '],

@@ -140,7 +140,7 @@ describe('files of each type', () => {
       'in.txt',
       { type: 'fixed', header: false, trim: true, columns: widths },
       ['  1ab   2.502024-02-29', '-20é  -00.05          ', '003         2023-12-31'],
-      ' \t01.-aé\n\r',
+      ' \t01.-aé\n\r\u00a0',
     ],
     [
       'in.jsonl',

@@ -1,9 +1,11 @@
+import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { refused } from '../../support/sandbox';
-import { readFile, writing } from './reading';
+import { readFile, reading, writing } from './reading';
+import { RUNS } from './values';
 
 const columns = {
   id: { type: 'int', xml: 'attribute' },
@@ -81,6 +83,34 @@ describe('an XML file', () => {
     ['is nested without end', '<a>'.repeat(1e5), /nested 100 levels deep/],
   ] as const)
     it(`is refused if it ${how}`, () => refused(read(content), message));
+
+  it('reads rows that are written alike as the parser reads each alone', async () => {
+    const text = fc.string({
+      unit: fc.constantFrom('a', ' ', '\n', '\r\n', '>', '"', "'", '&amp;', '😀', '<![CDATA[<]]>', '<!-- </order> -->'),
+      maxLength: 2,
+    });
+    const usual = <T>(value: T, other: fc.Arbitrary<T>) =>
+      fc.oneof({ weight: 5, arbitrary: fc.constant(value) }, other);
+    const row = fc
+      .tuple(
+        fc.constantFrom('1', '22', '', 'x'),
+        usual('Ann', text),
+        fc.array(usual('n', text), { maxLength: 2 }),
+        usual('', fc.constantFrom(' i:nil="true"', ' a="/"', ' b=">"')),
+      )
+      .map(
+        ([id, name, notes, more]) =>
+          `<order id="${id}">\n <name${more}>${name}</name><lines/>${notes.map((note) => `<note>${note}</note>`).join('')}</order>`,
+      );
+    const agree = fc.asyncProperty(fc.array(row, { minLength: 20, maxLength: 60, size: 'max' }), async (rows) => {
+      // A comment before each row keeps the shortcut from being taken.
+      const [alike, alone] = ['\n', '<!---->\n'].map((between) =>
+        reading(format, { 'in.xml': `<orders>${rows.join(between)}</orders>` }, { on_error: 'reject' }),
+      );
+      for (const link of ['In', 'In.rejects']) assert.deepEqual(await alike.rows(link), await alone.rows(link));
+    });
+    await fc.assert(agree, { numRuns: 8 * RUNS });
+  }).timeout(60_000 * RUNS);
 
   it('may have no rows', async () => assert.deepEqual(await read('<orders><made>today</made></orders>'), []));
 

@@ -52,7 +52,14 @@ export async function sampleRoot(file: DataFile, { encoding = CSV.encoding }: An
     },
   };
   const parser = xmlParser(file, handler, true);
-  if (await readXml(file, { ...CSV, encoding }, (piece) => parser.write(piece).position < SAMPLE_CHARACTERS))
+  let characters = 0;
+  if (
+    await readXml(
+      file,
+      { ...CSV, encoding },
+      (piece) => (parser.write(piece), (characters += piece.length)) < SAMPLE_CHARACTERS,
+    )
+  )
     parser.close();
   else tally.note('The columns and their types are those of the start of the file.');
   return nodeOf(top).children[0] ?? nodeOf(top);
