@@ -1,9 +1,9 @@
 import { columnLetters, WHOLE_SHEET } from '../../algebra/cells';
-import type { DeclaredColumn } from '../../algebra/column';
+import { nameInFile, type DeclaredColumn } from '../../algebra/column';
 import { CSV, type Format } from '../../algebra/storage';
 import { fieldText } from '../delimited/quoting';
 import type { DataFile } from '../files/connector';
-import { findHeader, HEADER_WITHIN_LINES, positionsIn, type Candidate } from '../files/header';
+import { findHeader, HEADER_WITHIN_LINES, headerKey, positionsIn, type Candidate } from '../files/header';
 import type { Parser } from '../files/parsed-rows';
 import { textUnlessNull, type ParsedRow } from '../files/texts';
 import { KEPT_DIGITS, shownNumber, type Cell } from './cells';
@@ -97,6 +97,12 @@ function rowOf(
       problems.push(`${column.name}: cell ${columnLetters(left + position)}${line} ${whyNoValue(cell)}`);
     return text ?? null;
   });
+  if (
+    format.header &&
+    columns.length > 1 &&
+    columns.every((column, at) => headerKey(cells[positions[at] ?? 0]?.text ?? '') === headerKey(nameInFile(column)))
+  )
+    problems.push("the header stands here again. If another table starts, end the 'range' above it");
   const surplus = format.header ? -1 : cells.findLastIndex(isFilled);
   if (surplus >= columns.length)
     problems.push(

@@ -68,7 +68,7 @@ export interface FileWriter {
   /** A COPY of this table expression, whose columns have these names, that gives the number of rows copied. */
   statement(rows: string, names: readonly string[]): string;
   /** Begins to write a server's rows as they come. Left out where the format or the types need DuckDB. */
-  transcribe?(): Transcription;
+  readonly transcribe?: () => Transcription;
   /** How many of the copied rows are those that the file had before. */
   readonly earlierRows: number;
   /** Completes the pending file after the COPY of so many rows. */

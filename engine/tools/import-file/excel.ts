@@ -6,9 +6,10 @@ import { isFilled, withinRange } from '../../connectors/excel/read';
 import { Workbook } from '../../connectors/excel/workbook';
 import type { DataFile } from '../../connectors/files/connector';
 import { namesOf } from '../../syntax/names';
-import { SAMPLE_FIELDS, SAMPLE_ROWS, sortedRows, type Row } from './sample';
+import { filledIn, SAMPLE_FIELDS, SAMPLE_ROWS, sortedRows, type Row } from './sample';
 import { ofRows } from './table';
-import type { Answers, Proposal } from './types';
+import { isValue } from './top';
+import type { Answers, Proposal, Question } from './types';
 
 export function ofSheet(file: DataFile, answers: Answers, bench: Workbench): Promise<Proposal> {
   const range = answers.range === undefined ? WHOLE_SHEET : parseRange(answers.range);
@@ -57,7 +58,10 @@ export function ofSheet(file: DataFile, answers: Answers, bench: Workbench): Pro
         ...keys,
       },
       columns,
-      questions,
+      questions: [...aboutTables(rows, left + range.left, range.top), ...questions].slice(
+        0,
+        Math.max(1, questions.length),
+      ),
       notes: [
         ...(others.length > 0
           ? [{ text: `The sheet is ${sheet.name}. It also has ${others.join(', ')}.`, isAboutLines: true }]
@@ -66,6 +70,23 @@ export function ofSheet(file: DataFile, answers: Answers, bench: Workbench): Pro
       ],
     };
   });
+}
+
+/** Where the first full row stands there again, another table starts. */
+function aboutTables(rows: readonly Row[], left: number, top: number): Question[] {
+  const full = rows.filter((row) => filledIn(row) > 1);
+  const [head] = full;
+  const starts = full.flatMap(({ fields }, at) =>
+    !fields.some(isValue) && fields.every((field, place) => field === head?.fields[place]) ? [at] : [],
+  );
+  const cell = (column: number, row: Row | undefined): string =>
+    `${columnLetters(left + column)}${(row?.line ?? 0) + top - 1}`;
+  const ranges = starts.map(
+    (start, at) =>
+      `${cell(0, full[start])}:${cell((head?.fields.length ?? 0) - 1, full[(starts[at + 1] ?? full.length) - 1])}`,
+  );
+  const choices = ranges.slice(0, 10).map((range) => ({ label: range, answers: { range } }));
+  return ranges.length > 1 ? [{ text: 'The sheet has its header several times. Which table is meant?', choices }] : [];
 }
 
 function textOf(cell: Cell | undefined): string {

@@ -16,7 +16,7 @@ export async function ofDelimited(file: DataFile, answers: Answers): Promise<Pro
     rows.length > 1 &&
     rows.every(
       ({ fields }) =>
-        fields.length === 1 && fields[0]?.length === rows[0].fields[0]?.length && /  /.test(fields[0] ?? ''),
+        fields.length === 1 && fields[0]?.length === rows[0].fields[0]?.length && / {2}/.test(fields[0] ?? ''),
     );
   return {
     ...proposal,

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { propose } from '../../../engine/tools/import-file';
 import { needsSharedData, SHARED_DATA } from '../../support/needs';
 import { refused, table } from '../../support/sandbox';
 import { reading, rowsBothWays } from './reading';
@@ -41,5 +42,25 @@ describe('public CSV samples', () => {
     assert.deepEqual(await read('csvkit/test_latin1.csv', abc, { encoding: 'latin1' }), table('1,2,3', '4,5,©'));
     await refused(read('csvkit/no_header_row.csv', abc), /header: false/);
     await refused(read('csvkit/bad.csv', ['column_a', 'column_b', 'column_c']), /in.csv:2: .*4 fields, not 3/);
+  });
+});
+
+describe("Willibald's workbook", () => {
+  before(needsSharedData);
+
+  it('has two tables, which are told apart', async () => {
+    const files = {
+      'in.xlsx': readFileSync(join(SHARED_DATA, 'willibald', 'reference', 'kategorie_termintreue.xlsx')),
+    };
+    const format = { type: 'excel', columns: { Bezeichnung: 'varchar', Bewertung: 'varchar' } };
+    const whole = reading(format, files);
+    await refused(whole.rows('In'), /in.xlsx:19: the header stands here again/);
+    const { questions } = await propose('in.xlsx', whole.folder);
+    assert.deepEqual(
+      questions[0].choices.map(({ label }) => label),
+      ['A3:D12', 'A19:D29'],
+    );
+    const rows = await reading({ ...format, range: 'A17:D' }, files).rows('In');
+    assert.deepEqual([rows.length, rows[3]], [10, ['pünktlich', 'pünktlich']]);
   });
 });

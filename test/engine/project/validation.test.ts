@@ -45,7 +45,30 @@ const flow = (steps: string) =>
 const query = (keys: string) => flow(`Q:\n  type: query\n  from: People\n  ${keys.replaceAll('\n', '\n  ')}`);
 const job = (code: Code, text: string, message: RegExp) => check(code, text, message, 'Job.job.yaml');
 
+describe('validation of a format', () => {
+  const format = (code: Code, text: string, message: RegExp) => check(code, text, message, 'F.format.yaml');
+  format('conflicting-keys', 'type: json\n«delimiter»: ;', /means nothing in a format of the type json/);
+  format('conflicting-keys', 'columns: { a: { type: int, «list»: true } }', /type delimited/);
+  format('bad-value', 'columns: { «a»: { type: int, pattern: yyyymmdd } }', /is for a date/);
+  format('bad-value', 'type: fixed\ncolumns: { «a»: int }', /needs a 'width'/);
+  format('bad-value', 'type: xml\ncolumns: { «a b»: int }', /cannot be a name in XML/);
+  format('bad-value', 'type: xml\ncolumns: { «a»: { type: int, header: "x:a" } }', /'x' is not among 'namespaces'/);
+  format('bad-value', 'type: cobol\ncolumns: { a: { «picture»: 9PP } }', /cannot read the picture/);
+  format('bad-value', 'type: cobol\ncolumns: { «a»: { picture: X, occurs: 2, depending_on: n } }', /no earlier column/);
+  format(
+    'bad-value',
+    'type: cobol\ncolumns: { a: { picture: X }, b: { picture: X }, «c»: { picture: X, redefines: a } }',
+    /only redefine the column before it/,
+  );
+  format('bad-value', '«type»: idoc\ncolumns: { E1: { columns: { a: date } } }', /needs the basic type/);
+});
+
 describe('validation', () => {
+  check(
+    'conflicting-keys',
+    flow('In: { type: source, table: DWH.people, «retries»: 1 }'),
+    /is for a URL, and this source reads a table/,
+  );
   check('unknown-column', query('where: id > 0 and «nmae» is null'), /Did you mean 'name'/);
   check('unknown-column', query('where: "\'\\u00e9\\"\' = People.«nmae»"'), /'name'/);
   check('unknown-column', query("where: '''a'' = «nmae»'"), /'name'/);

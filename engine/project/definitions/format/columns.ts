@@ -144,7 +144,7 @@ function columnOf({ name, span, value: options }: Named<Options>, declaring: Dec
   };
   return {
     name,
-    type: options.list || occurs ? listOfType(item) : item,
+    type: (options.list && allowed.includes('list')) || occurs ? listOfType(item) : item,
     nullable: options.nullable ?? true,
     header: options.header?.value,
     spelling: withPattern(declaring.spelling, options.pattern, item, span, report),
