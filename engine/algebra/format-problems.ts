@@ -1,9 +1,10 @@
 import type { Place } from '../syntax/place';
-import { findNamed, namesOf, suggestion } from '../syntax/names';
+import { findNamed } from '../syntax/names';
 import { nameInFile, type DeclaredColumn } from './column';
 import { iconv } from './encodings';
 import { SEGMENT_WIDTH } from './idoc-control';
 import { isNested, itemTypeOf, membersOf, withMembers } from './nested';
+import { meaningsIn, type Meanings } from './record-names';
 import { widthOfAll } from './record-size';
 import { holdsNested, type Format } from './storage';
 import { isExact, scaleOf } from './types';
@@ -28,7 +29,9 @@ export function problemsOfFormat(format: Format): FormatProblem[] {
   if (type === 'idoc') return ofIdoc(format);
   if (type !== 'fixed' && type !== 'cobol') return [];
   const problems =
-    type === 'cobol' ? ofCobol(columns, []) : about(columns, ({ layout }) => !layout?.width && "needs a 'width'.");
+    type === 'cobol'
+      ? ofCobol(columns, meaningsIn(columns))
+      : about(columns, ({ layout }) => !layout?.width && "needs a 'width'.");
   const width = widthOfAll(columns);
   if (columns.length === 0) problems.push([`A format of the type ${type} needs 'columns'.`]);
   if (width > (recordLength ?? MOST_RECORD_BYTES))
@@ -50,7 +53,8 @@ function about(
 
 function ofXml({ columns, path, namespaces }: Format): FormatProblem[] {
   const whyNot = (name: string): string | undefined => {
-    if (!isXmlName(name)) return `'${name}' cannot be a name in XML, which has letters, digits, _, - and dots.`;
+    if (!isXmlName(name))
+      return `'${name}' cannot be a name in XML, which starts with a letter or _, and goes on with those, digits, - and dots.`;
     const prefix = prefixOf(name);
     return ['', 'xml'].includes(prefix) || namespaces.has(prefix)
       ? undefined
@@ -92,30 +96,15 @@ function ofIdoc({ columns, syntax, control }: Format): FormatProblem[] {
   ];
 }
 
-/** `known` are the columns that have been read when these are, and that hold one value then. */
-function ofCobol(
-  columns: readonly DeclaredColumn[],
-  known: readonly DeclaredColumn[],
-  isShared = false,
-): FormatProblem[] {
-  const earlier = [...known];
+function ofCobol(columns: readonly DeclaredColumn[], meanings: Meanings, isShared = false): FormatProblem[] {
   return columns.flatMap((column, at) => {
-    const members = membersOf(column.type);
     const shares =
       isShared || column.layout?.redefines !== undefined || columns[at + 1]?.layout?.redefines !== undefined;
-    const problems = [
-      ...about([column], () => whyNoField(column, shares) ?? whyUnknown(column, columns.slice(0, at), earlier)),
-      ...ofCobol(members, earlier, shares),
+    return [
+      ...about([column], () => whyNoField(column, shares) ?? whyUnknown(column, columns.slice(0, at), meanings)),
+      ...ofCobol(membersOf(column.type), meanings, shares),
     ];
-    earlier.push(...singleValues([column]));
-    return problems;
   });
-}
-
-function singleValues(columns: readonly DeclaredColumn[]): DeclaredColumn[] {
-  return columns.flatMap((each) =>
-    each.type.kind === 'record' ? singleValues(each.type.members) : isNested(each.type) ? [] : [each],
-  );
 }
 
 function whyNoField({ type, layout = {} }: DeclaredColumn, isShared: boolean): string | undefined {
@@ -132,12 +121,8 @@ function whyNoField({ type, layout = {} }: DeclaredColumn, isShared: boolean): s
     : undefined;
 }
 
-function whyUnknown(
-  { layout = {} }: DeclaredColumn,
-  before: readonly DeclaredColumn[],
-  earlier: readonly DeclaredColumn[],
-): string | undefined {
-  const { dependingOn, redefines, when = [] } = layout;
+function whyUnknown(column: DeclaredColumn, before: readonly DeclaredColumn[], meanings: Meanings): string | undefined {
+  const { dependingOn, redefines } = column.layout ?? {};
   const sharers = before.slice(
     Math.max(
       0,
@@ -146,11 +131,10 @@ function whyUnknown(
   );
   if (redefines !== undefined && !findNamed(sharers, redefines))
     return `can only redefine the column before it, and that is not '${redefines}'.`;
-  for (const name of [dependingOn ?? [], when.map(({ column }) => column)].flat())
-    if (!findNamed(earlier, name))
-      return `goes by '${name}', which is no earlier column with one value.${suggestion(name, namesOf(earlier))}`;
-  const counter = dependingOn === undefined ? undefined : findNamed(earlier.toReversed(), dependingOn);
-  return counter && (!isExact(counter.type) || scaleOf(counter.type) > 0)
+  for (const [name, meaning] of meanings.get(column) ?? [])
+    if (typeof meaning === 'string') return `goes by '${name}', which ${meaning}`;
+  const counter = dependingOn === undefined ? undefined : meanings.get(column)?.get(dependingOn);
+  return typeof counter === 'object' && (!isExact(counter.type) || scaleOf(counter.type) > 0)
     ? `is counted by '${dependingOn}', which is no whole number.`
     : undefined;
 }

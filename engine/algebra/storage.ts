@@ -35,6 +35,8 @@ export interface Spelling {
   readonly date?: DatePattern;
   readonly time?: DatePattern;
   readonly datetime?: DatePattern;
+  /** What becomes of an offset from UTC. Left out, any but zero makes a bad value. */
+  readonly offsets?: 'to_utc' | 'drop';
 }
 
 export const FORMAT_TYPES = [

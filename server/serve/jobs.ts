@@ -16,8 +16,9 @@ export async function startJob(name: string, request: IncomingMessage, host: Hos
   const job = findNamed(host.jobs, name);
   if (!job) throw new Refusal(404, `There is no job '${name}'.${suggestion(name, namesOf(host.jobs))}`);
   const set = settingsIn(await bodyOf(request));
+  const launch = await refusing(400, () => host.launchOf(job, set));
   if (host.isRunning(job)) throw new Refusal(409, `${job.name} is running already.`);
-  const run = await refusing(400, () => host.start(job, set));
+  const run = await refusing(400, () => host.start(job, launch));
   return json(202, { run, job: job.name, status: 'running', errors: [] }, { location: `/runs/${run}` });
 }
 

@@ -16,9 +16,8 @@ import { ServiceRoutes } from './services';
 import { SOAP_VERSIONS } from './soap';
 
 const MOST_CONNECTIONS = 1000;
-/** For sending a request, and not for answering it. */
+/** For sending a request or taking its reply, and not for working it out. */
 const SENDING_MILLISECONDS = 30_000;
-const PATIENCE_MILLISECONDS = 5000;
 
 export interface Serving {
   readonly host: string;
@@ -42,6 +41,7 @@ export function serve(launch: Launch, serving: Serving): Promise<void> {
       let own: Answer;
       try {
         guard(request);
+        if (serving.stop.aborted && request.method !== 'GET') throw new Refusal(503, 'The server is stopping.');
         own = await route(request);
       } catch (error) {
         const refusal = refusalOf(error, launch, serving);
@@ -55,6 +55,7 @@ export function serve(launch: Launch, serving: Serving): Promise<void> {
         'x-content-type-options': 'nosniff',
       };
       response
+        .setTimeout(SENDING_MILLISECONDS, () => response.destroy())
         .writeHead(own.status, { ...headers, ...own.headers, ...(serving.stop.aborted && { connection: 'close' }) })
         .end(own.body);
     };
@@ -63,7 +64,12 @@ export function serve(launch: Launch, serving: Serving): Promise<void> {
       headersTimeout: SENDING_MILLISECONDS,
       connectionsCheckingInterval: 1000,
     };
-    const server = createServer(timeouts, (request, response) => void answer(request, response));
+    const inHand = new Set<Promise<unknown>>();
+    const server = createServer(timeouts, (request, response) => {
+      const sent = new Promise((resolve) => response.once('close', resolve));
+      const done = Promise.all([answer(request, response), sent]).finally(() => inHand.delete(done));
+      inHand.add(done);
+    });
     server.maxConnections = MOST_CONNECTIONS;
     await once(server.listen(serving.port, serving.host), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
       throw new Failure(
@@ -74,10 +80,12 @@ export function serve(launch: Launch, serving: Serving): Promise<void> {
     const { address, port } = server.address() as AddressInfo;
     serving.onListening(`http://${address.includes(':') ? `[${address}]` : address}:${port}`);
     if (!serving.stop.aborted) await once(serving.stop, 'abort');
-    // A connection that never sends anything would keep it open.
-    const patience = setInterval(() => host.isIdle && server.closeAllConnections(), PATIENCE_MILLISECONDS);
-    await once(server.close(), 'close');
-    clearInterval(patience);
+    // It goes on listening meanwhile, so that a job can be polled.
+    await Promise.all(inHand);
+    await host.jobsEnded();
+    const closed = once(server.close(), 'close');
+    server.closeAllConnections();
+    await closed;
   });
 }
 

@@ -32,14 +32,16 @@ export class ServiceRoutes {
     if (!offer)
       throw new Refusal(404, `There is no service '${name}'.${suggestion(name, namesOf(this.host.services))}`);
     const type = mediaTypeOf(request);
+    const reply = async (protocol: Protocol): Promise<string> =>
+      this.host.answer(protocol, await bodyOf(request), () => request.socket.writable);
     if (request.method === 'POST' && type === 'application/json')
-      return { status: 200, type: JSON_TYPE, body: await this.host.answer(offer.json, await bodyOf(request)) };
+      return { status: 200, type: JSON_TYPE, body: await reply(offer.json) };
     const [soap, wantsWsdl] = [SOAP_VERSIONS.get(type), request.method === 'GET' && /\?wsdl$/i.test(request.url ?? '')];
     if (!wantsWsdl) requireMethod(request, 'POST');
     if (!wantsWsdl && !soap)
       throw new Refusal(415, 'Send the header `Content-Type: application/json`, or for SOAP `text/xml`.');
     if (typeof offer.soap === 'string') throw new Refusal(415, offer.soap);
-    if (soap && !wantsWsdl) return soap.reply(await this.host.answer(offer.soap, await bodyOf(request)));
+    if (soap && !wantsWsdl) return soap.reply(await reply(offer.soap));
     return {
       status: 200,
       type: 'text/xml; charset=utf-8',

@@ -28,9 +28,15 @@ const SERVICES: Files = {
     'Basket',
   ),
   ...service('Slow', "Out: { type: query, from: In, add: { waited: 'sleep(1500)' } }"),
+  'Stamp.container.yaml': `
+    parameters: { $p_Id: varchar }
+    inputs: { Rows: { columns: { postal_code: varchar } } }
+    outputs: { Stamped: Q }
+    steps: { Q: { type: query, from: Rows, add: { id: $p_Id } } }`,
+  ...service('Stamped', 'Out: { type: container, use: Stamp, inputs: { Rows: In }, with: { $p_Id: gen_uuid() } }'),
   'Reload.job.yaml':
     "variables: { $g_Name: varchar }\nsteps:\n  - run: Load_Tables\n  - script: sleep(500); sql('DWH', 'update regions set region = {$g_Name}');",
-  'Broken.job.yaml': "steps: [{ script: raise_exception('No luck'); }]",
+  'Broken.job.yaml': "variables: { $g_Tries: int }\nsteps: [{ script: raise_exception('No luck'); }]",
 };
 
 describe('rowline serve', () => {
@@ -69,6 +75,11 @@ describe('rowline serve', () => {
       ['South', null, 'North'],
     );
     assert.deepEqual((await shared.ask('services/Region', [])).json, []);
+  });
+
+  it('computes anew for each request what may change', async () => {
+    const id = async () => (await shared.ask('services/Stamped', { postal_code: '1' })).json[0].id;
+    assert.notEqual(await id(), await id());
   });
 
   it('takes nested messages, in any good spelling, and keeps every digit', async () => {
@@ -121,6 +132,11 @@ describe('rowline serve', () => {
       'content-type': 'text/xml',
     });
     assert.deepEqual([status, /<faultstring>(.*?)</.exec(body)?.[1]], [500, 'A SOAP message has no DOCTYPE.']);
+    const stray = '<Envelope><Header>a</Header><Body><Region>04109</Region></Body></Envelope>';
+    assert.match(
+      (await shared.ask('services/Region', stray, { 'content-type': 'text/xml' })).body,
+      /A text stands where row has to/,
+    );
   });
 
   it('publishes an OpenAPI that its messages fit', async () => {
@@ -199,7 +215,9 @@ describe('rowline serve', () => {
     assert.deepEqual(await project.query('select distinct region from regions'), table('Inside'));
 
     assert.match((await ended((await ask('jobs/Broken', '')).json.run)).errors[0], /No luck/);
-    assert.match((await ask('jobs/Reload', { set: { nope: 1 } })).json.error, /no variable or parameter 'nope'/);
+    assert.match((await ask('jobs/Reload', { set: { nope: 1 } })).json.error, /no variable or parameter '\$nope'/);
+    assert.match((await ask('jobs/Reload', { set: { $$Out: 'x' } })).json.error, /can set variables, but not \$\$Out/);
+    assert.match((await ask('jobs/Broken', { set: { g_Tries: 'x' } })).json.error, /The text set for \$g_Tries/);
   });
 
   it('lets a service load a table, all or nothing', async () => {
@@ -235,13 +253,25 @@ describe('rowline serve', () => {
 
   it('finishes the requests in hand on SIGTERM', async function () {
     if (process.platform === 'win32') this.skip();
-    const { ask, child, finished, output } = await serving(
-      service('Loud', "Out: { type: query, from: In, add: { said: \"print('Here')\", waited: 'sleep(1000)' } }"),
-    );
+    const { ask, address, child, finished, output } = await serving({
+      ...service(
+        'Large',
+        `Out: { type: query, from: In, select: { text: "${Array(20).fill("rpad(postal_code, 1000000, 'x')").join(' || ')}" } }`,
+      ),
+      ...service('Loud', "Out: { type: query, from: In, add: { said: \"print('Here')\", waited: 'sleep(1000)' } }"),
+    });
     const reply = ask('services/Loud', { postal_code: '1' });
     await eventually(() => output.stderr.includes('Here'));
+    // Its reply is far larger than a socket's buffer, and is not read until the other has come.
+    const large = await fetch(`${address}/services/Large`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: '{"postal_code": "1"}',
+    });
     child.kill('SIGTERM');
     assert.equal((await reply).status, 200);
+    await eventually(async () => (await ask('services/Region', [])).status === 503);
+    assert.equal(((await large.json()) as { text: string }[])[0].text.length, 20_000_000);
     assert.equal((await finished).status, 0);
   });
 });

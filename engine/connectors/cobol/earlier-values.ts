@@ -1,29 +1,39 @@
 import type { DeclaredColumn } from '../../algebra/column';
+import type { Meanings } from '../../algebra/record-names';
 import { widthOfAll } from '../../algebra/record-size';
-import { isNumber } from '../../algebra/types';
-import { nameKey } from '../../syntax/names';
+import { isNumber, type Type } from '../../algebra/types';
 
 /** The values that a record has had so far, which say how its later bytes are meant. */
 export class EarlierValues {
-  private readonly known = new Map<string, readonly [text: string | null, column: DeclaredColumn]>();
+  private readonly known = new Map<DeclaredColumn, string | null>();
+
+  constructor(private readonly meanings: Meanings) {}
 
   note(column: DeclaredColumn, text: string | null): void {
-    this.known.set(nameKey(column.name), [text, column]);
+    this.known.set(column, text);
   }
 
-  textOf(name: string): string | null {
-    return this.known.get(nameKey(name))?.[0] ?? null;
+  /** What the record says of the length of this list, if it has a counter. */
+  countOf(list: DeclaredColumn): string | null | undefined {
+    const name = list.layout?.dependingOn;
+    return name === undefined ? undefined : this.meant(list, name).text;
   }
 
   /** Whether its `when` holds. */
-  isChosen({ layout }: DeclaredColumn): boolean {
-    return (layout?.when ?? []).every(({ column: name, texts }) => {
-      const [text = null, column] = this.known.get(nameKey(name)) ?? [];
-      const isNumeric = column !== undefined && isNumber(column.type) && text !== null;
+  isChosen(column: DeclaredColumn): boolean {
+    return (column.layout?.when ?? []).every(({ column: name, texts }) => {
+      const { text, type } = this.meant(column, name);
+      const isNumeric = isNumber(type) && text !== null;
       return texts.some((each) =>
         isNumeric ? withoutZeros(each) === withoutZeros(text) : each.trimEnd() === (text ?? '').trimEnd(),
       );
     });
+  }
+
+  private meant(user: DeclaredColumn, name: string): { text: string | null; type: Type } {
+    // Validation has refused a name that means nothing.
+    const column = this.meanings.get(user)?.get(name) as DeclaredColumn;
+    return { text: this.known.get(column) ?? null, type: column.type };
   }
 }
 

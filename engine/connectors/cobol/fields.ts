@@ -106,10 +106,12 @@ function packed(bytes: Buffer, { digits: most }: NumberPicture): Signed | undefi
     : undefined;
 }
 
-function binary(bytes: Buffer, { sign, digits }: NumberPicture): Signed {
+function binary(bytes: Buffer, { sign, digits: most, usage }: NumberPicture): Signed | undefined {
   const unsigned = BigInt(`0x${bytes.toString('hex')}`);
   const value = sign ? BigInt.asIntN(8 * bytes.length, unsigned) : unsigned;
-  return { isNegative: value < 0n, digits: String(value < 0n ? -value : value).padStart(digits, '0') };
+  const digits = String(value < 0n ? -value : value).padStart(most, '0');
+  // Blanks would pass for 16448.
+  return usage === 'comp' && digits.length > most ? undefined : { isNegative: value < 0n, digits };
 }
 
 /** A date or a code keeps its first zeros. */

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { iconv, isEbcdic } from '../../algebra/encodings';
+import { iconv, isEbcdic, isUtf8Name } from '../../algebra/encodings';
 import type { Format } from '../../algebra/storage';
 import type { DataFile } from '../files/connector';
 import { CUT_OFF, fault, SHORT_LAST_LINE } from '../files/faults';
@@ -81,7 +81,9 @@ export async function forEachRecord(
   };
   for await (const piece of createReadStream(file.path, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
     sink.onBytes?.(piece.length);
-    rest = Buffer.concat([rest, piece]);
+    const hasMark =
+      number === 1 && rest.length === 0 && isUtf8Name(format.encoding) && piece.toString('utf8', 0, 3) === '\uFEFF';
+    rest = Buffer.concat([rest, piece.subarray(hasMark ? 3 : 0)]);
     cut(false);
     if (!sink.wantsMore()) return;
   }

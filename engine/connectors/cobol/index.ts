@@ -1,10 +1,12 @@
 import { iconv } from '../../algebra/encodings';
+import { meaningsIn } from '../../algebra/record-names';
 import { widthOfAll } from '../../algebra/record-size';
 import type { Format } from '../../algebra/storage';
 import { builtWriter, Unwritable } from '../files/built-rows';
 import type { FileConnector } from '../files/connector';
 import { parsedBy, type Parser } from '../files/parsed-rows';
 import type { Texts } from '../files/texts';
+import { EarlierValues } from './earlier-values';
 import { FieldCodec } from './fields';
 import { forEachRecord, lineEndsOf, MOST_DESCRIBED_BYTES } from './framing';
 import { RecordReader } from './read';
@@ -12,8 +14,9 @@ import { RecordWriter } from './write';
 
 const parseCobol: Parser = (file, format, sink) => {
   const [codec, most] = [new FieldCodec(format.encoding), lengthOf(format)];
+  const meanings = meaningsIn(format.columns);
   return forEachRecord(file, format, most, sink, (bytes, line, isWhole) => {
-    const reader = new RecordReader(bytes, codec);
+    const reader = new RecordReader(bytes, codec, new EarlierValues(meanings));
     const { values, end: length } = reader.group(format.columns, 0, most);
     const { problems } = reader;
     // A record may end after its last value, or have the full length.
@@ -32,8 +35,9 @@ export const connector: FileConnector = {
   ...parsedBy(parseCobol),
   write(format, file, bench) {
     const [codec, most] = [new FieldCodec(format.encoding), lengthOf(format)];
+    const meanings = meaningsIn(format.columns);
     const row = (values: readonly Texts[]): Buffer => {
-      const writer = new RecordWriter(Buffer.alloc(most, codec.blank), codec);
+      const writer = new RecordWriter(Buffer.alloc(most, codec.blank), codec, new EarlierValues(meanings));
       const length = writer.group(format.columns, values, 0, most);
       return framed(format.records === 'fixed' ? writer.bytes : writer.bytes.subarray(0, length), format);
     };

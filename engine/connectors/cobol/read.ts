@@ -2,7 +2,7 @@ import type { DeclaredColumn } from '../../algebra/column';
 import { itemTypeOf, membersOf } from '../../algebra/nested';
 import type { Picture } from '../../algebra/picture';
 import type { Texts } from '../files/texts';
-import { EarlierValues, overlaysOf, type Overlay } from './earlier-values';
+import { overlaysOf, type EarlierValues, type Overlay } from './earlier-values';
 import type { FieldCodec } from './fields';
 
 interface Read<T> {
@@ -21,7 +21,7 @@ export class RecordReader {
   constructor(
     private readonly bytes: Buffer,
     private readonly codec: FieldCodec,
-    private readonly earlier = new EarlierValues(),
+    private readonly earlier: EarlierValues,
   ) {}
 
   /** `width` is the room of the group at its longest, with any filler at its end. */
@@ -36,7 +36,7 @@ export class RecordReader {
   column(column: DeclaredColumn, start: number, path: string): Read<Texts> {
     const { occurs, dependingOn } = column.layout ?? {};
     if (!occurs) return this.item(column, start, path);
-    const given = dependingOn === undefined ? occurs : this.earlier.textOf(dependingOn);
+    const given = dependingOn === undefined ? occurs : this.earlier.countOf(column);
     const count = Number(given ?? NaN);
     if (!(count >= 0 && count <= occurs)) {
       this.isLost = true;
@@ -62,9 +62,10 @@ export class RecordReader {
       const [before, reached] = [this.problems.length, this.reached];
       const read = this.column(column, start, path + column.name);
       const isGuess = columns.length > 1 && !column.layout?.when && (isSaid || chosen.length > 1);
-      if (isGuess && this.problems.length > before)
-        [passed[passed.length], this.reached] = [this.problems.splice(before), reached];
-      else values[at] = read.values;
+      if (isGuess && this.problems.length > before) {
+        passed.push(this.problems.splice(before));
+        this.reached = reached;
+      } else values[at] = read.values;
       if (columns.length === 1) end = read.end;
     }
     if (passed.length === chosen.length) this.problems.push(...passed.flat());
@@ -91,5 +92,6 @@ export class RecordReader {
 
 function kindOf(picture: Picture): string {
   if (picture.kind === 'text') return "text in the format's 'encoding'";
+  if (picture.usage === 'comp') return `number of ${picture.digits} digits. One that may have more is comp-5`;
   return `${picture.sign ? '' : 'unsigned '}${picture.usage === 'comp-3' ? 'packed' : 'zoned'} number`;
 }

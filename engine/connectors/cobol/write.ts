@@ -4,17 +4,16 @@ import { itemWidth } from '../../algebra/record-size';
 import { counted } from '../../syntax/counted';
 import { Unwritable } from '../files/built-rows';
 import { itemsIn, type Texts } from '../files/texts';
-import { EarlierValues, overlaysOf, type Overlay } from './earlier-values';
+import { overlaysOf, type EarlierValues, type Overlay } from './earlier-values';
 import type { FieldCodec } from './fields';
 import { RecordReader } from './read';
 
 /** Fills one record, which starts as blanks. Each method gives where it has ended. */
 export class RecordWriter {
-  private readonly earlier = new EarlierValues();
-
   constructor(
     readonly bytes: Buffer,
     private readonly codec: FieldCodec,
+    private readonly earlier: EarlierValues,
   ) {}
 
   group(
@@ -53,7 +52,7 @@ export class RecordWriter {
     const { occurs, dependingOn } = column.layout ?? {};
     if (!occurs) return this.item(column, texts, start, path);
     const items = itemsIn(texts);
-    const said = dependingOn === undefined ? undefined : this.earlier.textOf(dependingOn);
+    const said = this.earlier.countOf(column);
     const has = `${path} has ${counted(items.length, 'item')}`;
     if (items.length > occurs) throw new Unwritable(`${has}, and room for ${occurs}.`);
     if (said === null || (said !== undefined && Number(said) !== items.length))

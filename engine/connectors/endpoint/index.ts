@@ -1,21 +1,17 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { iconv } from '../../algebra/encodings';
-import type { Endpoint, Paging } from '../../algebra/endpoint';
+import type { Endpoint } from '../../algebra/endpoint';
 import { Failure } from '../../algebra/failure';
 import type { Password } from '../../algebra/password';
 import type { Format } from '../../algebra/storage';
+import { counted } from '../../syntax/counted';
 import type { Workbench } from '../duckdb/workbench';
 import type { DataFile } from '../files/connector';
-import { BadJson, isDigits, isObject, parseJson, type Json } from '../json/values';
-import { followed, getPage, shownUrl, type Asking, type Page } from './request';
+import { PageLinks } from './paging';
+import { getPage, shownUrl, type Asking, type Page } from './request';
 
 const MOST_PAGES = 100_000;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-/** Those of OData 4, 3 and 2. */
-const USUAL_LINKS = [['@odata.nextLink'], ['@nextLink'], ['odata.nextLink'], ['d', '__next']];
-/** What says, in many another service, that there is a next page. */
-const SIGNS_OF_MORE = /^(next_?(page_?)?(url|link|cursor|token|page)?|has_?(more|next(_?page)?)|continuation_?token)$/i;
 
 export interface Fetching {
   readonly endpoint: Endpoint;
@@ -33,22 +29,27 @@ export async function fetchPages(address: string, fetching: Fetching, bench: Wor
   const { paging } = endpoint;
   const first = urlOf(address);
   const asking = { ...bench.options, ...endpoint, ...headersOf(first, fetching), onRetry: fetching.onRetry };
+  const isCounted = paging.by === 'page' || paging.by === 'offset';
   const [files, seen] = [[] as DataFile[], new Set<string>()];
-  let rows = 0;
-  for (let url: URL | undefined = first; url && rows < (most ?? Infinity);) {
+  let total: PageLinks['total'];
+  let [rows, fullest, mayBePastEnd] = [0, 0, false];
+  for (let url: URL | undefined = first; url;) {
+    if (rows >= (most ?? Infinity)) return files;
     if (files.length === MOST_PAGES)
       throw new Failure(
         'limit',
         `${shownUrl(first)} has over ${MOST_PAGES.toLocaleString('en')} pages. Ask for larger ones.`,
       );
-    const page = await getPage(url, asking);
-    if (page.body.length === 0 && (files.length > 0 || format.type !== 'json')) break;
+    const page: Page | undefined = await getPage(url, { ...asking, mayBePastEnd });
+    if (!page || (isCounted && page.body.length === 0 && files.length > 0)) break;
     const file = { path: bench.scratchFile(), name: `${shownUrl(first)} (page ${files.length + 1})` };
-    writeFileSync(file.path, page.body.length > 0 ? page.body : '[]');
+    writeFileSync(file.path, page.body);
     files.push(file);
-    const isCounted = paging.by === 'page' || paging.by === 'offset';
-    const own = isCounted || most ? await fetching.rowsIn(file) : NaN;
-    rows += own || 0;
+    const links: PageLinks = new PageLinks(page, file, format);
+    if (files.length === 1) total = links.total;
+    const own: number = paging.by !== 'link' || most || total ? await fetching.rowsIn(file) : NaN;
+    [rows, fullest] = [rows + (own || 0), Math.max(fullest, own)];
+    mayBePastEnd = isCounted && (own < fullest || links.saysItIsLast || rows === total?.rows);
     // Pages that a link or a cursor leads to may be equal by chance, but their addresses may not.
     const mark = isCounted ? createHash('sha256').update(page.body).digest('base64') : url.href;
     if (seen.has(mark))
@@ -57,8 +58,14 @@ export async function fetchPages(address: string, fetching: Fetching, bench: Wor
         `${file.name} is a page that has been read before, so paging would not end. Check 'paging'.`,
       );
     seen.add(mark);
-    url = isCounted && own === 0 ? undefined : nextUrl(page, file, own, paging, format);
+    url = links.next(paging, files.length, own);
+    // A feed of changes gives its cursor back when it has nothing new.
+    if (paging.by === 'cursor' && own === 0 && url?.href === mark) break;
   }
+  if (total && total.rows > rows)
+    bench.warnings.push(
+      `${shownUrl(first)} gave ${counted(rows, 'row')}, but its '${total.path}' is ${total.rows}. Check 'paging'.`,
+    );
   return files;
 }
 
@@ -96,63 +103,4 @@ function headersOf(url: URL, fetching: Fetching): Pick<Asking, 'headers' | 'secr
   if (secrets.length > 0 && url.protocol === 'http:' && !LOOPBACK.test(url.hostname))
     throw new Failure('connection', `A secret would go to ${url.host} unencrypted. Use https.`);
   return { headers: [...headers], secrets };
-}
-
-function nextUrl(
-  { url, headers, body }: Page,
-  file: DataFile,
-  rows: number,
-  paging: Paging,
-  format: Format,
-): URL | undefined {
-  if (!('at' in paging) && paging.by !== 'link') {
-    const now = Number(url.searchParams.get(paging.parameter) ?? (paging.by === 'page' ? 1 : 0));
-    return withParameter(url, paging.parameter, String(now + (paging.by === 'page' ? 1 : rows)));
-  }
-  const json = format.type === 'json' ? jsonIn(iconv.decode(body, format.encoding)) : null;
-  const value = (paging.at ? [paging.at] : USUAL_LINKS).map((keys) => textAt(json, keys)).find(Boolean);
-  if (paging.by === 'cursor') return value ? withParameter(url, paging.parameter, value) : undefined;
-  const link =
-    value ??
-    (paging.at ? undefined : /<([^>]*)>[^<]*;\s*rel="?(?:[^"<]* )?next\b/i.exec(headers.get('link') ?? '')?.[1]);
-  const sign = link || paging.at ? undefined : signOfMore(json, 2);
-  if (sign)
-    throw new Failure(
-      'file_format',
-      `${file.name} has '${sign}', so there seem to be more pages. Say with 'paging' how to get them.`,
-    );
-  return link ? followed(link, url) : undefined;
-}
-
-/** The other parameters stay as they are written, since OData does not take `+` for a blank. */
-function withParameter(url: URL, name: string, value: string): URL {
-  const others = url.search
-    .slice(1)
-    .split('&')
-    .filter((pair) => pair && !new URLSearchParams(pair).has(name));
-  return new URL(`?${[...others, `${encodeURI(name)}=${encodeURIComponent(value)}`].join('&')}`, url);
-}
-
-/** What is wrong with a page is said when its rows are read. */
-function jsonIn(text: string): Json {
-  try {
-    return parseJson(text);
-  } catch (error) {
-    if (error instanceof BadJson) return null;
-    throw error;
-  }
-}
-
-function textAt(json: Json, keys: readonly string[]): string | undefined {
-  const value = keys.reduce<Json | undefined>((own, key) => (isObject(own) ? own[key] : undefined), json);
-  return isDigits(value) ? value.text : typeof value === 'string' && value !== '' ? value : undefined;
-}
-
-function signOfMore(json: Json, depth: number): string | undefined {
-  for (const [key, value] of isObject(json) && depth > 0 ? Object.entries(json) : []) {
-    if (SIGNS_OF_MORE.test(key) && value && !(isDigits(value) && value.text === '0')) return key;
-    const inner = signOfMore(value, depth - 1);
-    if (inner) return `${key}/${inner}`;
-  }
-  return undefined;
 }

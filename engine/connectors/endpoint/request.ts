@@ -7,7 +7,8 @@ const MOST_PAGE_BYTES = 200_000_000;
 const MOST_WAIT_SECONDS = 300;
 const MOST_REDIRECTS = 5;
 const FIRST_WAIT_SECONDS = 0.5;
-const PASSING = [408, 429, 500, 502, 503, 504];
+/** 202 says that the rows are not ready yet. */
+const PASSING = [202, 408, 429, 500, 502, 503, 504];
 
 export interface Asking extends Supervision {
   readonly headers: readonly [name: string, value: string][];
@@ -15,6 +16,8 @@ export interface Asking extends Supervision {
   readonly secrets: readonly string[];
   readonly retries: number;
   readonly timeoutSeconds: number;
+  /** Set where a 404 says that the page before was the last. */
+  readonly mayBePastEnd?: boolean;
   readonly onRetry: (message: string) => void;
 }
 
@@ -40,11 +43,12 @@ export function followed(link: string, from: URL): URL {
   );
 }
 
-export async function getPage(url: URL, asking: Asking): Promise<Page> {
+/** Gives undefined where the server says that there are no rows. */
+export async function getPage(url: URL, asking: Asking): Promise<Page | undefined> {
   for (let tries = 1; ; tries++) {
     const outcome = await attempt(url, asking, MOST_REDIRECTS);
     stopIfCancelled(asking);
-    if ('body' in outcome) return outcome;
+    if (!outcome || 'body' in outcome) return outcome;
     const { problem, seconds = Math.min(30, FIRST_WAIT_SECONDS * 2 ** (tries - 1)) } = outcome;
     const said = `${shownUrl(url)} ${problem}`;
     if (tries > asking.retries) throw new Failure('connection', `${said}. It was asked ${counted(tries, 'time')}.`);
@@ -63,7 +67,7 @@ async function attempt(
   url: URL,
   asking: Asking,
   redirects: number,
-): Promise<Page | { problem: string; seconds?: number }> {
+): Promise<Page | { problem: string; seconds?: number } | undefined> {
   const { headers, timeoutSeconds, secrets } = asking;
   const timeout = AbortSignal.timeout(timeoutSeconds * 1000);
   const signal = AbortSignal.any(asking.signal ? [timeout, asking.signal] : [timeout]);
@@ -82,11 +86,12 @@ async function attempt(
     };
   }
   const { status, statusText } = response;
-  if (response.ok) return { url, headers: response.headers, body };
+  if (status === 204 || (status === 404 && asking.mayBePastEnd)) return undefined;
+  if (status === 200 || status === 203) return { url, headers: response.headers, body };
   const location = status < 400 ? response.headers.get('location') : null;
   if (location && redirects > 0) return attempt(followed(location, url), asking, redirects - 1);
   const hidden = secrets.reduce(
-    (text, secret) => text.replaceAll(secret, '***'),
+    (text, secret) => text.replace(anySpelling(secret), '***'),
     `${statusText}: ${body.toString('utf8', 0, 100_000)}`,
   );
   const problem = `answered ${status} ${hidden
@@ -96,6 +101,16 @@ async function attempt(
   if (PASSING.includes(status)) return { problem, seconds: secondsAsked(response.headers) };
   const advice = status === 401 || status === 403 ? " Check 'token', or 'user' and 'password'." : '';
   throw new Failure(status === 404 ? 'file_access' : 'connection', `${shownUrl(url)} ${problem}.${advice}`);
+}
+
+/** As it is, or escaped for JSON, a URL or HTML. */
+function anySpelling(secret: string): RegExp {
+  const escaped = String.raw`\\u\w{4}|%\w\w|&#?\w{2,5};`;
+  const spellings = (character: string): string => {
+    const own = `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    return String.raw`(?:${escaped}|\\?${own})`;
+  };
+  return new RegExp(secret.replace(/\W/g, spellings), 'g');
 }
 
 async function bodyOf({ body }: Response, url: URL): Promise<Buffer> {

@@ -2,12 +2,12 @@
 export interface Cell {
   readonly kind: 'text' | 'number' | 'moment' | 'boolean' | 'error' | 'formula';
   readonly text: string;
-  /** Set for a number that is shown with zeros before it, to so many digits. */
-  readonly digits?: number;
+  /** Set for a number that is shown as a code, with a digit for each zero of one such as `000-00-0000`. */
+  readonly mask?: string;
 }
 
 /** What a cell's number format makes of a number. */
-export type NumberStyle = 'number' | 'moment' | 'time' | 'elapsed' | { readonly digits: number };
+export type NumberStyle = 'number' | 'moment' | 'time' | 'elapsed' | { readonly mask: string };
 
 export const KEPT_DIGITS = 15;
 const DAY = 86_400_000;
@@ -22,7 +22,8 @@ export function builtInStyle(id: number): NumberStyle {
 }
 
 export function styleOfCode(code: string): NumberStyle {
-  if (/^00+$/.test(code)) return { digits: code.length };
+  const [, mask] = /^(?:\[[^\]<>=]*\])*(0(?:[-0 ]|\\[^\d]|"[^"\d]*")*0)(?:;|$)/.exec(code) ?? [];
+  if (mask) return { mask: mask.replace(/["\\]/g, '') };
   if (/\[(h+|m+|s+)\]/i.test(code)) return 'elapsed';
   const bare = code.replace(/"[^"]*"|\[[^\]]*\]|[\\_*].|general/gi, '');
   return /[yd]/i.test(bare) ? 'moment' : /[hs]/i.test(bare) ? 'time' : /m/i.test(bare) ? 'moment' : 'number';
@@ -30,7 +31,7 @@ export function styleOfCode(code: string): NumberStyle {
 
 export function numberCell(text: string, style: NumberStyle, startsIn1904: boolean): Cell {
   if (style === 'number') return { kind: 'number', text };
-  if (typeof style === 'object') return { kind: 'number', text, digits: style.digits };
+  if (typeof style === 'object') return { kind: 'number', text, mask: style.mask };
   const serial = Number(text);
   // A double has no room for more of a second.
   const milliseconds = Math.round(serial * DAY);
@@ -68,6 +69,15 @@ export function shownNumber(stored: string): string | undefined {
   const rounded = Number(value.toPrecision(KEPT_DIGITS));
   const [, sign, digits = '', power] = /^(-?)([\d.]+)e-(\d+)$/.exec(String(rounded)) ?? [];
   return power ? `${sign}0.${'0'.repeat(Number(power) - 1)}${digits.replace('.', '')}` : String(rounded);
+}
+
+/** Digits that its mask has no room for stand before it. */
+export function masked(number: string, mask: string | undefined): string {
+  if (!mask || !/^\d+$/.test(number)) return number;
+  const room = mask.replace(/[^0]/g, '').length;
+  const digits = number.padStart(room, '0');
+  let at = digits.length - room;
+  return digits.slice(0, at) + mask.replace(/0/g, () => digits.charAt(at++));
 }
 
 /** A workbook writes a character that XML lacks as `_x000B_`. */

@@ -6,7 +6,7 @@ import type { DataFile } from '../files/connector';
 import { findHeader, HEADER_WITHIN_LINES, headerKey, positionsIn, type Candidate } from '../files/header';
 import type { Parser } from '../files/parsed-rows';
 import { textUnlessNull, type ParsedRow } from '../files/texts';
-import { KEPT_DIGITS, shownNumber, type Cell } from './cells';
+import { KEPT_DIGITS, masked, shownNumber, type Cell } from './cells';
 import type { RowVisitor } from './handlers';
 import { Workbook } from './workbook';
 
@@ -117,12 +117,12 @@ function rowOf(
 }
 
 /** Undefined where the cell has no value that can be trusted. */
-function textOf({ kind, text, digits = 0 }: Cell, { type }: DeclaredColumn, format: Format): string | null | undefined {
+function textOf({ kind, text, mask }: Cell, { type }: DeclaredColumn, format: Format): string | null | undefined {
   if (kind === 'formula' || kind === 'error') return text !== '' && text === format.nullText ? null : undefined;
   if (kind !== 'number') return textUnlessNull(text, type, format);
   const shown = type.kind === 'double' ? text : shownNumber(text);
   if (shown === undefined || shown === format.nullText) return shown && null;
-  if (type.kind === 'varchar') return /^\d+$/.test(shown) ? shown.padStart(digits, '0') : shown;
+  if (type.kind === 'varchar') return masked(shown, mask);
   return format.spelling.decimal === ',' ? shown.replace('.', ',') : shown;
 }
 

@@ -5,6 +5,7 @@ import { Failure } from '../../algebra/failure';
 import type { DataFile } from './connector';
 
 const WILDCARD = /[*?]|\[[^/]+\]/;
+const EXCEL_LOCK = /(^|\/)~\$[^/]*\.xls[xm]?$/i;
 
 /** A path as users write it, with either slash, as this system needs it. */
 export function pathIn(projectFolder: string, written: string): string {
@@ -52,6 +53,7 @@ export async function matchesOf(written: string, projectFolder: string): Promise
     expandDirectories: false,
   });
   return matches
+    .filter((match) => !EXCEL_LOCK.test(match))
     .sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)))
     .map((match) => ({ name: folder + match, path: pathIn(projectFolder, folder + match) }));
 }

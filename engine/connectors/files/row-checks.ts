@@ -47,7 +47,8 @@ function unfit({ column, text: value }: CheckedField, format: Format): string {
     time: spelling.time?.text ?? 'hh24:mi:ss',
     datetime: (spelling.datetime ?? withTime(spelling))?.text ?? 'yyyy-mm-dd hh24:mi:ss',
   };
-  return type.kind === 'date' || type.kind === 'time' || type.kind === 'datetime'
-    ? text(` is no ${name} of the pattern ${patterns[type.kind]}`)
-    : message;
+  if (type.kind !== 'date' && type.kind !== 'time' && type.kind !== 'datetime') return message;
+  const hasOffset = `${!spelling.offsets} AND regexp_matches(${value}, '[0-9][+-][01][0-9]:[0-5][0-9]$')`;
+  const advice = text(" has an offset from UTC, and the format has no 'offsets'");
+  return `CASE WHEN ${hasOffset} THEN ${advice} ELSE ${text(` is no ${name} of the pattern ${patterns[type.kind]}`)} END`;
 }

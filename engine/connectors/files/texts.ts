@@ -19,9 +19,14 @@ export function itemsIn(texts: Texts | undefined): readonly Texts[] {
   return typeof texts === 'object' ? (texts ?? []) : [];
 }
 
+/** How OData 2 writes a time of day. */
+const SINCE_MIDNIGHT = /^PT(?=\d)(?:(\d\d?)H)?(?:(\d\d?)M)?(?:(\d\d?)(\.\d+)?S)?$/;
+
 /** What a text stands for in a column of this type, in a file that tells an empty text from none. */
 export function givenText(text: string, { kind }: Type, { trim }: Format): string | null {
   if (kind === 'varchar') return trim ? text.trim() : text;
+  const time = kind === 'time' && SINCE_MIDNIGHT.exec(text);
+  if (time) return [1, 2, 3].map((at) => (time[at] ?? '').padStart(2, '0')).join(':') + (time[4] ?? '');
   return kind !== 'blob' && text.trim() === '' ? null : text;
 }
 

@@ -8,7 +8,7 @@ import { parsedBy, type Parser } from '../files/parsed-rows';
 import { itemsIn, textUnlessNull, type ParsedRow, type Texts } from '../files/texts';
 import { parseXml } from '../xml';
 import { parseFlat } from './read-flat';
-import { controlField, xmlNameOf } from './segments';
+import { controlField, lacksSegments, xmlNameOf } from './segments';
 import { idocBuilder } from './write';
 
 const parseIdocs: Parser = (file, format, sink) => {
@@ -38,7 +38,7 @@ function finished(row: ParsedRow, format: Format): ParsedRow {
   const problem =
     typeof found === 'string' && found.toUpperCase() !== wanted?.toUpperCase()
       ? `the IDoc is of the type ${found}, and not ${wanted}`
-      : row.problem;
+      : (row.problem ?? (lacksSegments(values) ? 'the IDoc has none of the declared segments' : undefined));
   return { ...row, values, problem };
 }
 

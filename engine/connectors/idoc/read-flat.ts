@@ -62,10 +62,7 @@ class Idoc {
 
   row(wantsText: boolean): ParsedRow {
     const [{ lines, line }, values] = [this, this.open[0]?.values ?? []];
-    const isEmpty = values.length < 2 && this.segments.length > 1;
-    const problem =
-      this.problems.join('; ') ||
-      (isEmpty ? `the IDoc has ${lines.length > 1 ? 'none of the declared segments' : 'no segments'}` : undefined);
+    const problem = this.problems.join('; ') || undefined;
     return { line, values: values as Texts[], problem, text: wantsText ? lines.join('\n') : undefined };
   }
 

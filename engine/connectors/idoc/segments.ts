@@ -1,6 +1,7 @@
 import { nameInFile, type DeclaredColumn } from '../../algebra/column';
 import { CONTROL_FIELDS } from '../../algebra/idoc-control';
 import { isNested, membersOf } from '../../algebra/nested';
+import { itemsIn, type Texts } from '../files/texts';
 import { slotsOf, type Slot } from '../fixed/slots';
 
 export interface Segment {
@@ -41,12 +42,20 @@ export function segmentsOf(columns: readonly DeclaredColumn[]): Segment[] {
 /** A flat file may name a segment's type, such as `E1BATMAS`, or one of its definitions, such as `E2BATMAS001`. */
 export function isCalled({ name, column }: Segment, written: string): boolean {
   const type = name.toUpperCase();
-  const stem = type.replace(/^([EYZ])1/, '$12');
+  const stems = [
+    type.replace(/^(\/\w+\/)?([EYZ])1/, (_, space: string | undefined, letter: string) => `${space ?? ''}${letter}2`),
+    ...(type.startsWith('/') ? [type] : []),
+  ];
   return (
     written === type ||
     written === column.layout?.definition ||
-    (written.startsWith(stem) && /^(\d{3})?$/.test(written.slice(stem.length)))
+    stems.some((stem) => written.startsWith(stem) && /^(\d{3})?$/.test(written.slice(stem.length)))
   );
+}
+
+/** The first of an IDoc's values is its control record. */
+export function lacksSegments([, ...segments]: readonly Texts[]): boolean {
+  return segments.length > 0 && segments.every((each) => itemsIn(each).length === 0);
 }
 
 export function controlField(name: string): number {

@@ -9,7 +9,7 @@ import type { PendingFile } from '../files/pending-file';
 import { itemsIn, type Texts } from '../files/texts';
 import { charactersOf, padded } from '../fixed/slots';
 import { xmlDeclaration } from '../xml';
-import { controlField, DATA_HEAD, segmentsOf, xmlNameOf, type Segment } from './segments';
+import { controlField, DATA_HEAD, lacksSegments, segmentsOf, xmlNameOf, type Segment } from './segments';
 
 /** What SAP calls a document that it receives. */
 const INBOUND = '2';
@@ -25,6 +25,7 @@ export function idocBuilder(format: Format, file: PendingFile): RowBuilder {
     return iconv.encode(text, encoding, isFirst ? {} : { addBOM: false });
   };
   const withControl = ([given, ...rest]: readonly Texts[], number: number): Texts[] => {
+    if (lacksSegments([given ?? null, ...rest])) throw new Unwritable('It has no segment, and an IDoc needs one.');
     const defaults = new Map([
       ['TABNAM', CONTROL_RECORD],
       ['DIRECT', INBOUND],

@@ -101,12 +101,14 @@ export class JsonRows {
     const keys = Object.keys(object);
     for (const key of keys) {
       const at = positions.get(key) ?? positions.get(nameKey(key.trim())) ?? -1;
-      const column = columns[at];
+      const name = columns[at] && nameInFile(columns[at]);
+      // Of `e` and `E`, the one that is spelt like the column is meant.
+      const column = name !== undefined && name !== key && Object.hasOwn(object, name) ? undefined : columns[at];
       if (!column && this.isStrict)
         this.problems.push(
           `${path}${key}: there is no such field.${suggestion(key, columns.map(nameInFile))}`.replace(/\.$/, ''),
         );
-      else if (values[at] !== undefined) this.problems.push(`${path}${key}: it is given twice`);
+      else if (column && values[at] !== undefined) this.problems.push(`${path}${key}: it is given twice`);
       else if (column) values[at] = this.texts(object[key] ?? null, column.type, path + column.name);
     }
     if (path === '' && !this.isStrict && keys.length > 0 && values.every((value) => value === undefined))
@@ -135,9 +137,8 @@ export class JsonRows {
   private positionsOf(columns: readonly DeclaredColumn[]): Map<string, number> {
     let known = this.positions.get(columns);
     if (!known) {
-      known = new Map(
-        columns.map(nameInFile).flatMap((name, at) => [name, nameKey(name)].map((key) => [key, at] as const)),
-      );
+      const exact = columns.map((column, at) => [nameInFile(column), at] as const);
+      known = new Map([...exact.map(([name, at]) => [nameKey(name), at] as const), ...exact]);
       this.positions.set(columns, known);
     }
     return known;

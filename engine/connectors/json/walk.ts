@@ -44,8 +44,8 @@ class Walker {
     const { path } = reader.format;
     const first = yield* this.peek();
     if (depth > MOST_LEVELS) throw fault(reader.file, reader.line, TOO_DEEP);
-    // What is empty on the way has no rows.
-    this.isFound ||= level === path.length || (level >= 0 && /^(null|\[\s*\])/.test(reader.text));
+    // An empty list on the way has no rows. A null there is how a service says that it has failed.
+    this.isFound ||= level === path.length || (level >= 0 && /^\[\s*\]/.test(reader.text));
     if (first === '[')
       return yield* this.members(']', () => (level === path.length ? this.row() : this.within(level, depth + 1)));
     if (level === path.length && first !== 'n') return yield* this.row();

@@ -9,7 +9,7 @@ export async function* refusedIn(
   { first, last }: Range,
   refusal: ServerFailure,
   attempt: Attempt,
-): AsyncGenerator<[row: number, reason: string]> {
+): AsyncGenerator<[row: number, reason: string], void, void> {
   if (first >= last) return yield [first, refusal.message];
   const middle = Math.floor((first + last) / 2);
   for (const half of [

@@ -23,6 +23,8 @@ interface Frame {
   isNil: boolean;
   /** Whether any column has been found in it. */
   isUsed: boolean;
+  /** Whether an element in it has been passed over. */
+  isCut?: boolean;
 }
 
 export interface XmlReading {
@@ -30,6 +32,8 @@ export interface XmlReading {
   readonly isStrict?: boolean;
   /** Says whether the last of these open elements is a row, in place of the format's path. */
   readonly isRow?: (open: readonly SaxesTag[]) => boolean;
+  /** Is told of text that stands in these elements, and in no row. */
+  readonly onStrayText?: (open: readonly SaxesTag[]) => void;
 }
 
 const NO_VALUES: Frame['values'] = [];
@@ -88,6 +92,10 @@ export class XmlRows implements XmlHandler {
 
   text(text: string): void {
     const frame = this.frames[this.frames.length - 1];
+    if (!frame && text.trim() !== '') {
+      this.around.hasText = true;
+      this.reading.onStrayText?.(this.around.open);
+    }
     if (frame && this.ignored === 0 && (!frame.isUsed || frame.plan?.text)) frame.text += text;
   }
 
@@ -102,7 +110,7 @@ export class XmlRows implements XmlHandler {
     if (!slot) this.finishRow(tag, frame, value);
     else if (slot.isList && !slot.isWrapper) ((values[slot.at] ??= []) as Texts[]).push(value);
     else if (values[slot.at] === undefined) values[slot.at] = value;
-    else if (!slot.isWrapper) this.complain('it stands there twice. Declare it with `list: true`');
+    else if (!slot.isWrapper) this.complain('it stands there twice', '. Declare it with `list: true`');
     frames.pop();
   }
 
@@ -163,21 +171,26 @@ export class XmlRows implements XmlHandler {
     }
   }
 
-  private ignore({ name }: SaxesTag, { plan, slot }: Frame): void {
+  private ignore({ name }: SaxesTag, parent: Frame): void {
     if (this.ignored++ > 0) return;
+    const { plan, slot } = parent;
+    parent.isCut = true;
     const names = plan?.elements.slots.map(([each]) => each) ?? [];
-    if (!plan) this.complain(`it holds the element ${name}, and no value. Declare it with 'columns'`);
+    if (!plan) this.complain(`it holds the element ${name}, and no value`, ". Declare it with 'columns'");
     else if (slot?.isWrapper) this.complain(`it holds the element ${name}, and not ${nameInFile(slot.column)}`);
     else if (this.reading.isStrict)
       this.complain(`there is no field ${localName(name)}.${suggestion(localName(name), names)}`.replace(/\.$/, ''));
     else if (!slot) this.row.other ||= name;
   }
 
-  private valueOf({ slot, plan, values, text, isNil: isNull, isUsed }: Frame): Texts {
+  private valueOf({ slot, plan, values, text, isNil: isNull, isUsed, isCut }: Frame): Texts {
     if (isNull && !isUsed) return null;
     if (!plan) return slot ? givenText(text, slot.type, this.format) : null;
+    if (plan.text && isCut && text.trim() !== '')
+      this.complain('its text has an element in it', ". Declare that among its 'columns'");
     if (plan.text) values[plan.text.at] = isNull ? null : givenText(text, plan.text.type, this.format);
-    else if (!isUsed && text.trim() !== '') this.complain('it holds a text, for which no column has `xml: text`');
+    else if (!isUsed && text.trim() !== '')
+      this.complain('it holds a text in place of fields', '. No column has `xml: text`');
     return plan.columns.map(
       ({ type, layout }, at) => values[at] ?? (type.kind === 'list' && !layout?.within ? [] : null),
     );
@@ -203,7 +216,9 @@ export class XmlRows implements XmlHandler {
     });
   }
 
-  private complain(problem: string): void {
+  /** The advice is for one who can change the format, which the sender of a message cannot. */
+  private complain(cause: string, advice = ''): void {
+    const problem = this.reading.isStrict ? cause : cause + advice;
     const path = this.frames
       .flatMap(({ slot }, at) => (slot && !this.frames[at - 1]?.slot?.isWrapper ? [slot.column.name] : []))
       .join('.');

@@ -1,13 +1,14 @@
 import type { SaxesTag } from 'saxes';
 import type { Format } from '../../algebra/storage';
 import { localName, xmlText } from '../../algebra/xml-text';
-import { suggestion } from '../../syntax/names';
+import { nearest, suggestion } from '../../syntax/names';
 import { attributesOf } from './parser';
 import { isMeant, type Plan } from './plan';
 
 /** The open elements around a document's rows. They say which element is a row, and why none was. */
 export class Surroundings {
   readonly open: SaxesTag[] = [];
+  hasText = false;
   private hasRows = false;
   private hasParent = false;
   /** Where something has stood that is named like a column. */
@@ -31,9 +32,17 @@ export class Surroundings {
 
   /** A sentence, if the document seems to have its rows elsewhere. */
   get problem(): string | undefined {
-    const { path } = this.format;
-    if (this.hasRows || this.isRow || (!this.hint && (this.hasParent || path.length < 2))) return undefined;
-    const advice = this.hint ? ` Its columns seem to be in ${this.hint}.` : suggestion(path.at(-1) ?? '', this.names);
+    const { path, type } = this.format;
+    const last = localName(path.at(-1) ?? '');
+    const others = [...this.names].filter((name) => !path.map(localName).includes(name));
+    // Without a parent to know it by, only a bare root passes for a document without rows.
+    const isEmpty =
+      path.length === 1
+        ? this.names.size === 1 && !this.hasText
+        : path.length === 0 || (this.hasParent && nearest(last, others) === undefined);
+    if (this.hasRows || this.isRow || (isEmpty && !this.hint)) return undefined;
+    if (type === 'idoc') return 'It has no element IDOC.';
+    const advice = this.hint ? ` Its columns seem to be in ${this.hint}.` : suggestion(last, others);
     return `It has no element ${path.join('/')}, which 'path' names.${advice}`;
   }
 

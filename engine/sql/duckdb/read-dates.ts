@@ -5,7 +5,7 @@ export const ISO_DATETIME = datePattern('YYYY-MM-DD HH24:MI:SS');
 export const ISO_TIME = datePattern('HH24:MI:SS');
 
 /** A two-digit year below this is in the 2000s, any other in the 1900s. */
-const CENTURY_PIVOT = 50;
+export const CENTURY_PIVOT = 50;
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const MONTH_NAME = MONTHS.map((month) => `${month.slice(0, 3)}(?:${month.slice(3)})?`).join('|');
 export const BLANKS = String.raw`[\s\p{Zs}]*`;
@@ -39,6 +39,19 @@ export function readByPattern(value: string, pattern: DatePattern, lenient: bool
   });
 }
 
+const WITH_OFFSET = String.raw`^(?:(.*\d:\d\d(?:[.,]\d+)?) ?(?:Z|([+-])([01]\d)(?::?([0-5]\d))?)|(\s*\d{4}-\d\d-\d\d)(?:Z|[+-][01]\d:[0-5]\d))\s*$`;
+
+/** Reads the timestamp that stands before an offset from UTC, if there is one. A day alone is never moved. */
+export function readWithOffset(value: string, toUtc: boolean, read: (local: string) => string): string {
+  const extracted = `regexp_extract(${value}, ${text(WITH_OFFSET)}, ['moment', 'sign', 'hours', 'minutes', 'day'])`;
+  return share([extracted], (found) => {
+    const part = (name: string): string => `nullif(struct_extract(${found}, '${name}'), '')`;
+    const signed = (name: string): string => `coalesce(TRY_CAST(${part('sign')} || ${part(name)} AS INTEGER), 0)`;
+    const local = share([`coalesce(${part('moment')}, ${part('day')}, ${value})`], read);
+    return toUtc ? `(${local} - to_minutes(60 * ${signed('hours')} + ${signed('minutes')}))` : local;
+  });
+}
+
 interface Segment {
   readonly before: string;
   readonly field: DateField;
@@ -65,7 +78,7 @@ function patternRegex(pattern: DatePattern, lenient: boolean): string {
   });
   const timeAt = segments.findLastIndex(({ field }) => DATE_FIELDS.includes(field)) + 1;
   const time = regexes.slice(timeAt).join('') + regexText(before);
-  return regexes.slice(0, timeAt).join('') + (lenient && hasDatePart(pattern) ? `(?:${time}(?:Z|[+]00:00)?)?` : time);
+  return regexes.slice(0, timeAt).join('') + (lenient && hasDatePart(pattern) ? `(?:${time})?(?:Z|[+]00:00)?` : time);
 }
 
 function anySeparator({ before, field }: Segment): string {

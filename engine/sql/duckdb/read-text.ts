@@ -1,8 +1,8 @@
 import { datePattern, type DateField, type DatePattern } from '../../algebra/date-pattern';
 import type { Spelling } from '../../algebra/storage';
-import { isExact, scaleOf, type Type } from '../../algebra/types';
+import { DATETIME, isExact, scaleOf, type Type } from '../../algebra/types';
 import { cast, inRange, regexText, share, sqlType, text } from './basics';
-import { BLANKS, ISO_DATETIME, ISO_TIME, readByPattern } from './read-dates';
+import { BLANKS, ISO_DATETIME, ISO_TIME, readByPattern, readWithOffset } from './read-dates';
 
 export interface Reading {
   readonly spelling?: Spelling;
@@ -89,8 +89,12 @@ export function withTime({ date, time }: Spelling): DatePattern | undefined {
 function carefulRead(value: string, type: Type, { spelling = {}, lossy = false, exponents }: Reading): string {
   const matching = (regex: string, result: string): string =>
     `CASE WHEN regexp_full_match(${value}, ${text(BLANKS + regex + BLANKS)}) THEN ${result} END`;
-  const byPatterns = (...patterns: (DatePattern | undefined)[]): string =>
-    `coalesce(${patterns.flatMap((pattern) => (pattern ? readByPattern(value, pattern, true) : [])).join(', ')})`;
+  const byPatterns = (...patterns: (DatePattern | undefined)[]): string => {
+    const read = (local: string): string =>
+      `coalesce(${patterns.flatMap((pattern) => (pattern ? readByPattern(local, pattern, true) : [])).join(', ')})`;
+    const toUtc = spelling.offsets === 'to_utc' && type.kind !== 'date';
+    return spelling.offsets ? ifInRange(readWithOffset(value, toUtc, read), DATETIME) : read(value);
+  };
   const bare = `trim(${value}, ${text(' \t\r\n')})`;
   switch (type.kind) {
     case 'int':

@@ -2,7 +2,8 @@ import { hasField, type DateField, type DatePattern } from '../../algebra/date-p
 import { isNested } from '../../algebra/nested';
 import type { Spelling } from '../../algebra/storage';
 import { isNumber, isTemporal, type Type } from '../../algebra/types';
-import { share, text } from './basics';
+import { raise, share, text } from './basics';
+import { CENTURY_PIVOT } from './read-dates';
 import { withTime } from './read-text';
 import { writeJson } from './write-json';
 
@@ -11,7 +12,11 @@ export function writeText(value: string, type: Type, spelling: Spelling = {}): s
   if (isNested(type)) return share([value], (own) => writeJson(own, type, { keyOf: ({ name }) => name }));
   if (isNumber(type)) return spelledNumber(plainText(value, type), spelling);
   const pattern = isTemporal(type) ? patternFor(type, spelling) : undefined;
-  return pattern ? writeByPattern(value, type, pattern, true) : plainText(value, type);
+  if (!pattern) return plainText(value, type);
+  const written = writeByPattern(value, type, pattern, true);
+  if (!hasField(pattern, 'YY')) return written;
+  const misread = raise`${plainText(value, type)} would be read in another century by the pattern ${text(pattern.text)}.`;
+  return `CASE WHEN year(${value}) NOT BETWEEN ${1900 + CENTURY_PIVOT} AND ${1999 + CENTURY_PIVOT} THEN ${misread} ELSE ${written} END`;
 }
 
 function patternFor(type: Type, spelling: Spelling): DatePattern | undefined {

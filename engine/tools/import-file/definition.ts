@@ -47,3 +47,4 @@ export class Tally {
 /** For a number of which a schema does not say how many digits it has. */
 export const ANY_DECIMAL = 'decimal(38,10)';
 export const ANY_DECIMAL_NOTE = `A number whose digits are not stated is a ${ANY_DECIMAL}. One with more decimals makes a bad row.`;
+export const NO_DEFAULTS_NOTE = 'A value that a file leaves out is NULL, and not the default of the schema.';

@@ -1,7 +1,7 @@
 import { columnLetters, parseRange, WHOLE_SHEET } from '../../algebra/cells';
 import { Failure } from '../../algebra/failure';
 import type { Workbench } from '../../connectors/duckdb/workbench';
-import { shownNumber, type Cell } from '../../connectors/excel/cells';
+import { masked, shownNumber, type Cell } from '../../connectors/excel/cells';
 import { isFilled, withinRange } from '../../connectors/excel/read';
 import { Workbook } from '../../connectors/excel/workbook';
 import type { DataFile } from '../../connectors/files/connector';
@@ -92,6 +92,6 @@ function aboutTables(rows: readonly Row[], left: number, top: number): Question[
 function textOf(cell: Cell | undefined): string {
   if (!isFilled(cell) || cell.kind === 'error') return '';
   return cell.kind === 'number'
-    ? (shownNumber(cell.text) ?? cell.text).padStart(cell.digits ?? 0, '0')
+    ? masked(shownNumber(cell.text) ?? cell.text, cell.mask)
     : cell.text.replace(/\s*\n\s*/g, ' ');
 }

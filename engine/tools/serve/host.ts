@@ -2,7 +2,8 @@ import { failingAt, Failure } from '../../algebra/failure';
 import { substitutionValues } from '../../project/entities';
 import type { ObjectFile } from '../../project/object-files';
 import type { Service } from '../../project/services';
-import { Launched, type Launch } from '../../runtime/launch';
+import { Frame } from '../../runtime/frame';
+import { Launched, typedValues, type Launch } from '../../runtime/launch';
 import { run } from '../../runtime/run';
 import { Session } from '../../runtime/session';
 import { isError } from '../../syntax/diagnostics';
@@ -22,6 +23,8 @@ export class Host {
   private readonly lanes: Lanes;
   /** By the job's name in lower case. */
   private readonly running = new Map<string, Promise<unknown>>();
+  /** With those that have logged their end, and are tidying up. */
+  private readonly unfinished = new Set<Promise<unknown>>();
 
   private constructor(
     private readonly session: Session,
@@ -39,7 +42,7 @@ export class Host {
       try {
         await work(host);
       } finally {
-        await Promise.allSettled(host.running.values());
+        await host.jobsEnded();
         await host.lanes.emptied();
       }
     });
@@ -57,43 +60,59 @@ export class Host {
     return this.launch.project.sources.all('runnable').filter(({ kind }) => kind === 'job');
   }
 
-  get isIdle(): boolean {
-    return this.lanes.isIdle;
+  /** Gives the text of the reply. A request whose sender has gone while it waited is not begun. */
+  answer(protocol: Protocol, body: string, isWanted: () => boolean): Promise<string> {
+    const [rows, answerer] = [protocol.rowsIn(body), this.answerers.get(nameKey(protocol.service.name)) as Answerer];
+    return this.lanes.use((lane) => (isWanted() ? answerer.answer(rows, protocol, lane) : Promise.resolve('')));
   }
 
-  /** Gives the text of the reply. */
-  answer(protocol: Protocol, body: string): Promise<string> {
-    const [rows, answerer] = [protocol.rowsIn(body), this.answerers.get(nameKey(protocol.service.name)) as Answerer];
-    return this.lanes.use((lane) => answerer.answer(rows, protocol, lane));
+  async jobsEnded(): Promise<void> {
+    while (this.unfinished.size > 0) await Promise.allSettled(this.unfinished);
   }
 
   isRunning(job: ObjectFile): boolean {
     return this.running.has(nameKey(job.name));
   }
 
-  /** Gives the number of the run as soon as it has started. */
-  start(job: ObjectFile, set: Settings): Promise<number> {
-    const { session, lanes, launch } = this;
+  /** What a job is to be started with. It fails where the job has errors, or `set` does not fit its variables. */
+  async launchOf(job: ObjectFile, set: Settings): Promise<Launch> {
+    const { session, launch } = this;
     const [error] = problemsIn(launch.project, launch.project.filesNeededBy(job)).filter(isError);
     if (error) throw new Failure('execution', `${job.name} has errors, the first at ${problemText(error)}`);
-    const own = { ...launch, set: [...this.settingsFor(job), ...set], within: session.engine };
-    const { shared } = session.engine;
+    // Substitution parameters say where data and secrets go, which is not for a caller to choose.
+    const [substitution] = set.find(([name]) => name.startsWith('$$')) ?? [];
+    if (substitution) throw new Failure('execution', `A request can set variables, but not ${substitution}.`);
+    const variables = set.map(([name, text]) => [name.replace(/^\$?/, '$$'), text] as const);
+    const own = { ...launch, set: [...this.settingsFor(job), ...variables], within: session.engine };
+    const { runnable, settings } = new Launched(own, job);
+    const frame = Frame.root(job.name, settings.environment, job, {}, 'globals');
+    await typedValues(runnable, settings.texts, 'The text set for', frame, session.evaluator);
+    return own;
+  }
+
+  /** Gives the number of the run as soon as it has started. */
+  start(job: ObjectFile, own: Launch): Promise<number> {
+    const { lanes } = this;
+    const { shared } = this.session.engine;
     return new Promise((started, refused) => {
       const onEvent = (event: RunEvent): void => {
         if (event.kind === 'run') started(event.run);
         // A prepared query knows the tables as they were.
-        if (event.kind === 'finish') void lanes.emptied();
+        if (event.kind === 'finish') void lanes.retire();
         if (event.kind === 'end') this.running.delete(nameKey(job.name));
         this.onEvent(event);
       };
       // A file that is open for reading cannot be opened for writing while a statement runs on it.
       const perform = async (): Promise<void> => {
-        await lanes.emptied(() => shared.parallelSteps++);
+        if (shared.parallelSteps > 0) shared.parallelSteps++;
+        else await lanes.emptied(() => shared.parallelSteps++);
         await run(own, job, onEvent).catch(refused);
         if (this.running.get(nameKey(job.name)) === performed) this.running.delete(nameKey(job.name));
-        await lanes.emptied(() => shared.parallelSteps--);
+        shared.parallelSteps--;
+        await lanes.retire();
       };
-      const performed = perform();
+      const performed = perform().finally(() => this.unfinished.delete(performed));
+      this.unfinished.add(performed);
       this.running.set(nameKey(job.name), performed);
     });
   }

@@ -33,14 +33,17 @@ export class Lanes {
   private readonly free: Lane[] = [];
   private readonly waiting: (() => void)[] = [];
   private busy = 0;
+  /** A lane of an earlier generation is closed when its request has been answered. */
+  private generation = 0;
   private isPaused = false;
   private pauses = Promise.resolve();
+  private closing = Promise.resolve();
   private onEmpty?: () => void;
   private readonly idle = setTimeout(() => void (this.isIdle && this.emptied()), IDLE_MILLISECONDS).unref();
 
   constructor(private readonly session: Session) {}
 
-  get isIdle(): boolean {
+  private get isIdle(): boolean {
     return this.busy + this.waiting.length === 0;
   }
 
@@ -48,12 +51,14 @@ export class Lanes {
     if (this.waiting.length >= MOST_WAITING) throw new Overloaded();
     if (this.isPaused || this.busy >= MOST_AT_ONCE) await new Promise<void>((start) => this.waiting.push(start));
     else this.busy++;
+    const { generation } = this;
     let lane: Lane | undefined;
     try {
       lane = this.free.pop() ?? new Lane(await Workbench.open(this.session.engine, this.session.launch.folder));
       return await work(lane);
     } finally {
-      if (lane) this.free.push(lane);
+      if (lane && generation === this.generation) this.free.push(lane);
+      else if (lane) await this.close([lane]);
       if (--this.busy === 0) {
         this.idle.refresh();
         this.onEmpty?.();
@@ -62,21 +67,30 @@ export class Lanes {
     }
   }
 
+  /** Later requests prepare their queries anew. None has to wait for that. */
+  retire(): Promise<void> {
+    this.generation++;
+    return this.close(this.free.splice(0));
+  }
+
   /** Waits for the requests in hand, closes all that they had open, and makes a change before any other starts. */
   emptied(change?: () => void): Promise<void> {
     const pause = async (): Promise<void> => {
       this.isPaused = true;
-      try {
-        if (this.busy > 0) await new Promise<void>((resolve) => (this.onEmpty = resolve));
-        for (const { bench } of this.free.splice(0)) await bench.close();
-      } catch (error) {
-        this.session.purpose.emit({ kind: 'warning', object: '', message: (error as Error).message });
-      }
+      if (this.busy > 0) await new Promise<void>((resolve) => (this.onEmpty = resolve));
+      await this.retire();
       change?.();
       this.isPaused = false;
       this.admit();
     };
     return (this.pauses = this.pauses.then(pause));
+  }
+
+  private close(lanes: readonly Lane[]): Promise<void> {
+    const warn = ({ message }: Error): void => this.session.purpose.emit({ kind: 'warning', object: '', message });
+    return (this.closing = this.closing.then(async () => {
+      for (const { bench } of lanes) await bench.close().catch(warn);
+    }));
   }
 
   private admit(): void {

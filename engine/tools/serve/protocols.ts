@@ -83,11 +83,17 @@ export function soapProtocol(service: Service): Protocol {
         depth = Math.max(depth, open.length);
         return open.length === expected.length;
       };
+      const onStrayText = (open: readonly SaxesTag[]): void => {
+        if (open.length > 0 && localName(open[1]?.name ?? '') !== 'Header')
+          throw new BadMessage(`A text stands where ${expected[open.length]} has to.`);
+      };
       if (/<!DOCTYPE/.test(body.slice(0, body.search(/<[^?!]/))))
         throw new BadMessage('A SOAP message has no DOCTYPE.');
       try {
         const sink = { add: (row: ParsedRow) => rows.push(row), wantsText: false };
-        new XmlRows({ name: 'The message' }, request.format, sink, { isStrict: true, isRow }).write(body).end();
+        new XmlRows({ name: 'The message' }, request.format, sink, { isStrict: true, isRow, onStrayText })
+          .write(body)
+          .end();
       } catch (error) {
         throw failureOf(error)
           ? new BadMessage((error as Error).message.replace(/^The message:(\d+)/, 'Line $1'))

@@ -1,5 +1,5 @@
 import type { VariableDeclaration } from '../../algebra/program';
-import { someOf, type Scalar } from '../../algebra/scalar';
+import { partsOf, type Scalar } from '../../algebra/scalar';
 import { nodesOf, scalarsOf } from '../../algebra/traversal';
 import { isVolatile } from '../../idioms/attempt';
 import { needsNodes } from '../../idioms/computation';
@@ -14,7 +14,7 @@ export function isSteady(
   isLocal: (datastore: string) => boolean,
 ): boolean {
   const changes = (part: Scalar): boolean => {
-    if (part.kind === 'constant') return someOf(part, (inner) => isVolatile(inner) || needsNodes(inner));
+    if (part.kind === 'constant') return partsOf(part).some((inner) => isVolatile(inner) || needsNodes(inner));
     if (part.kind !== 'variable' || part.name.startsWith('$$')) return part.kind === 'outside';
     const parameter = findNamed(parameters, part.name);
     return parameter
@@ -22,7 +22,9 @@ export function isSteady(
       : /^(sys|\$)/.test(part.name);
   };
   const isSimple =
-    flow.loads.length === 1 && flow.samples.length + flow.audit.labels.length + flow.audit.rules.length === 0;
+    flow.loads.length === 1 &&
+    flow.links.every(({ leak }) => leak === undefined) &&
+    flow.samples.length + flow.audit.labels.length + flow.audit.rules.length === 0;
   return (
     isSimple &&
     nodesOf(flow.links.map(({ relation }) => relation)).every(
@@ -30,14 +32,14 @@ export function isSteady(
         (node.kind === 'table'
           ? isLocal(node.table.datastore)
           : node === request || !['file', 'sql', 'outside', 'transfer'].includes(node.kind)) &&
-        !scalarsOf(node).some((scalar) => someOf(scalar, changes)),
+        !scalarsOf(node).some((scalar) => partsOf(scalar).some(changes)),
     )
   );
 }
 
 export function mayWrite({ flow }: Service): boolean {
   const calls = (scalar: Scalar): boolean =>
-    someOf(scalar, (part) => part.kind === 'outside' && mayChangeThings(part.name));
+    partsOf(scalar).some((part) => part.kind === 'outside' && mayChangeThings(part.name));
   const nodes = nodesOf(flow.links.map(({ relation }) => relation));
   return (
     flow.loads.length > 1 ||

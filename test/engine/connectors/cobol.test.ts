@@ -39,7 +39,12 @@ describe('a COBOL file', () => {
     const columns = { name: { picture: 'X(2)' }, n: { picture: 'S99' } };
     assert.deepEqual(await read('4a d0 f1 d0', columns, { encoding: 'cp273' }), table('Äü,-10'));
     assert.deepEqual(
-      await readFile('in.txt', 'ab1}\r\n\ncd1r\ne\n', { type: 'cobol', columns, encoding: 'utf-8', records: 'lines' }),
+      await readFile('in.txt', '\uFEFFab1}\r\n\ncd1r\ne\n', {
+        type: 'cobol',
+        columns,
+        encoding: 'utf-8',
+        records: 'lines',
+      }),
       table('ab,-10', 'cd,-12', 'e,'),
     );
   });
@@ -57,8 +62,8 @@ describe('a COBOL file', () => {
       /in.dat:1: The bytes C100123F are no record descriptor word/,
     );
     await refused(
-      read('27 10', { n: { picture: '9(4)', usage: 'comp', type: 'decimal(4,0)' } }),
-      /n: '10000' is no decimal\(4,0\)/,
+      read('40 40', { n: { picture: 'S9(4)', usage: 'comp' } }),
+      /4040 at position 1 are no number of 4 digits/,
     );
   });
 
@@ -105,6 +110,24 @@ describe('a COBOL file', () => {
       await project.write({ 'rows.json': '[{"count":1,"lines":[{"qty":1000}]}]' }).failure('Write'),
       /lines\[1\].qty holds 1000, which does not fit/,
     );
+  });
+
+  it('tells counters of one name apart', async () => {
+    const group = { columns: { n: { picture: '9' } } };
+    const counted = async (name: string, more = {}) =>
+      (
+        await read('f2 f1 f0 c1c2'.slice('n' in more ? 0 : 3), {
+          ...more,
+          a: { columns: { a: group } },
+          b: group,
+          items: { picture: 'X', occurs: 2, depending_on: name },
+        })
+      )[0].at(-1);
+    assert.deepEqual(
+      [await counted('a.n'), await counted('b.n'), await counted('n', group.columns)],
+      ['["A"]', '[]', '["A","B"]'],
+    );
+    await assert.rejects(counted('n'), /goes by 'n', which could be a.a.n or b.n/);
   });
 
   const kinds = (name: object, amount: object) => ({

@@ -62,6 +62,31 @@ describe('a source with a URL', () => {
       (url) => ({ value: rows(at(url, 'after')), last: next(at(url, 'after')) && at(url, 'after') + 2 }),
       { paging: { cursor: 'last', parameter: 'after' } },
     ],
+    'a link with an href': [
+      (url) => ({
+        value: rows(at(url, 'from')),
+        _links: at(url, 'from') < 4 ? { next: { href: next(at(url, 'from')) } } : {},
+      }),
+      { paging: { next: '_links/next' } },
+    ],
+    'a list of links': [
+      (url) => ({
+        value: rows(at(url, 'from')),
+        links: [{ rel: at(url, 'from') < 4 ? 'next' : 'self', href: next(at(url, 'from')) }],
+      }),
+      { paging: { next: 'links' } },
+    ],
+    'a cursor that comes back': [
+      (url) => ({ value: rows(at(url, 'after')), last: Math.min(5, at(url, 'after') + 2) }),
+      { paging: { cursor: 'last', parameter: 'after' } },
+    ],
+    'page numbers up to a 404': [
+      (url, response) => (
+        (response.statusCode = at(url, 'p') > 3 ? 404 : 200),
+        { value: rows(2 * at(url, 'p', 1) - 2) }
+      ),
+      { paging: { page: 'p' } },
+    ],
     'page numbers': [(url) => ({ value: rows(2 * at(url, 'page', 1) - 2) }), { paging: { page: 'page' } }],
     offsets: [(url) => ({ value: rows(at(url, '$skip')) }), { paging: { offset: '$skip' } }],
   };
@@ -78,6 +103,46 @@ describe('a source with a URL', () => {
       (await asking(() => ({ value: rows(0), meta: { has_more: true } }))).ids(),
       /has 'meta\/has_more', so there seem to be more pages/,
     );
+  });
+
+  for (const [beside, keys, message] of [
+    [{ meta: { pagination: { next: '/2' } } }, {}, /has 'meta\/pagination\/next'/],
+    [{ nextRecordsUrl: '/2' }, {}, /has 'nextRecordsUrl'/],
+    [{ total_pages: 2 }, {}, /has 'total_pages'/],
+    [{ links: [{ rel: 'next', href: '/2' }] }, {}, /has 'links'/],
+    [{ links: { next: '/2' } }, { paging: { next: 'link/next' } }, /has 'links\/next'/],
+    [{ on: { url: '/2' } }, { paging: { next: 'on' } }, /has no text at 'on'/],
+  ] as const)
+    it(`does not take a page with ${JSON.stringify(beside)} for the last`, async () =>
+      refused((await asking(() => ({ value: rows(0), ...beside }), keys)).ids(), message));
+
+  for (const [status, keys, message] of [
+    [200, {}, /page 2\):1: The file is empty/],
+    [202, { retries: 0 }, /answered 202/],
+    [404, { paging: { page: 'p' } }, /answered 404/],
+  ] as const)
+    it(`does not take an empty ${status} after a full page for the end`, async () => {
+      const handler: Handler = (url, response) =>
+        url.search ? void response.writeHead(status).end() : { value: rows(0), '@odata.nextLink': '?2' };
+      await refused((await asking(handler, keys)).ids(), message);
+    });
+
+  it('has no rows after a 204', async () =>
+    assert.equal(await (await asking((_, response) => void response.writeHead(204).end())).ids(), ''));
+
+  it('warns where a total is more than it got', async () => {
+    const warnings = async (total: number) =>
+      (await (await asking(() => ({ '@odata.count': total, value: rows(0) }))).project.run()).warnings.join();
+    assert.match(await warnings(7), /gave 2 rows, but its '@odata.count' is 7/);
+    assert.equal(await warnings(2), '');
+  });
+
+  it("follows an Atom feed's link", async () => {
+    const feed = (id: number) =>
+      `<feed><entry><id>${id}</id></entry>${id < 2 ? '<link rel="next" href="rows?a=1&amp;id=2"/>' : ''}</feed>`;
+    const { project, ids } = await asking((url, response) => void response.end(feed(at(url, 'id', 1))));
+    project.write({ 'Row.format.yaml': '{ type: xml, path: feed/entry, columns: { id: int } }' });
+    assert.equal(await ids(), '1,2');
   });
 
   it('names the page of a bad row, and loads nothing', async () => {
@@ -125,6 +190,8 @@ describe('a source with a URL', () => {
     );
     await refused(echoing.ids(secret), /answered 401 Unauthorized: "Bearer \*\*\*". Check 'token'/);
     assert.equal(echoing.asked.length, 1);
+    const escaping = await asking((_, response) => void response.writeHead(400).end('a\\/b\\u002bc a%2Fb%2Bc'), keys);
+    await refused(escaping.ids({ secrets: [['API', 'a/b+c']] }), /Bad Request: \*\*\* \*\*\*\.$/);
   });
 
   it('waits as long as Retry-After says, and tries only so often', async () => {

@@ -80,13 +80,15 @@ describe('a workbook', () => {
 
   it('gives times, booleans, and codes with the zeros that they show', async () => {
     const book = workbook((sheet) => {
-      sheet.addRow([0.75, 45351.5000115741, true, 1067, 1e-7]);
-      ['h:mm', 'dd/mm/yyyy hh:mm', 'General', '00000'].forEach((code, at) => (sheet.getCell(1, at + 1).numFmt = code));
+      sheet.addRow([0.75, 45351.5000115741, true, 1067, 1e-7, 12345678]);
+      ['h:mm', 'dd/mm/yyyy hh:mm', 'General', '[$-409]00000;@', 'General', '000\\-00\\-0000'].forEach(
+        (code, at) => (sheet.getCell(1, at + 1).numFmt = code),
+      );
     });
-    const own = { at: 'time', seen: 'datetime', ok: 'boolean', code: 'varchar', tiny: 'decimal(9,8)' };
+    const own = { at: 'time', seen: 'datetime', ok: 'boolean', code: 'varchar', tiny: 'decimal(9,8)', ssn: 'varchar' };
     assert.deepEqual(
       await read(book, { header: false, columns: own }),
-      table('18:00:00,2024-02-29 12:00:01,true,01067,0.00000010'),
+      table('18:00:00,2024-02-29 12:00:01,true,01067,0.00000010,012-34-5678'),
     );
   });
 

@@ -68,7 +68,7 @@ describe('a file of IDocs', () => {
     ['has a segment without its parent', FLAT.toSpliced(1, 1), /in.idoc:1: line 2: E1ITEM stands without its parent/],
     ['lacks a control record', FLAT.toSpliced(4, 1), /line 5: E2HEAD002 is of the IDoc 0+2/],
     ['is cut off inside a segment', [...FLAT.slice(0, 2), FLAT[2].slice(0, 65)], /line 3: the last line is short/],
-    ['is cut off after a control record', FLAT.slice(0, 5), /in.idoc:5: the IDoc has no segments/],
+    ['is cut off after a control record', FLAT.slice(0, 5), /in.idoc:5: the IDoc has none of the declared segments/],
     [
       'is of another type',
       FLAT.map((line) => line.replace('SALES01', 'ORDERS5')),

@@ -41,7 +41,7 @@ describe('a JSON file', () => {
     ['is empty', ' ', /in.json:1: The file is empty/],
     ['lacks a comma', `[\n${one}\n${two}]`, /in.json:3: This is no JSON: , or \] has to stand here/],
     ['has a key with two values', '[\n{"id": 1,\n"id": 2}]', /in.json:3: This is no JSON: Duplicate key/],
-    ['has one in two spellings', '[{"id": 1, "ID": 2}]', /in.json:1: ID: it is given twice/],
+    ['has one in two spellings', '[{"Id": 1, "ID": 2}]', /in.json:1: ID: it is given twice/],
     ['has a fraction for an int', '[\n\n{"id": 1.5}]', /in.json:3: id: '1.5' is no int/],
     ['has a list for an int', '[{"id": [1]}]', /id: a list is no int/],
     ['has half a character', '[{"name": "\\ud83d"}]', /name: it holds half a character/],
@@ -56,9 +56,48 @@ describe('a JSON file', () => {
       /It has no 'value', which 'path' names. Did you mean 'values'/,
       { path: 'value' },
     ],
+    ['has null on its path', '{"data": null, "errors": [1]}', /It has no/, { path: 'data/orders' }],
     ['is nested without end', '['.repeat(1e6), /nested 100 levels deep/],
   ] as const)
     it(`is refused if it ${how}`, () => refused(read(content, more), message));
+
+  it('has offsets from UTC only where its format says what becomes of them', async () => {
+    const content = JSON.stringify([
+      { at: '2024-01-01T00:30:00.5+01:00', day: '2024-01-02-05:00', time: '23:45-0030' },
+      { at: '2024-01-01 10:00:00-05', day: '2024-01-02T00:00:00+01:00', time: 'PT13H5M' },
+      { at: '2024-01-01T10:00:00Z', day: '2024-01-02Z', time: '10:00:01' },
+    ]);
+    const columns = { at: 'datetime', day: 'date', time: 'time' };
+    await refused(read(content, { columns }), /\+01:00' has an offset from UTC, and the format has no 'offsets'/);
+    assert.deepEqual(await read(content, { columns, offsets: 'to_utc' }), [
+      ['2023-12-31 23:30:00.5', '2024-01-02', '00:15:00'],
+      ['2024-01-01 15:00:00', '2024-01-02', '13:05:00'],
+      ['2024-01-01 10:00:00', '2024-01-02', '10:00:01'],
+    ]);
+    assert.deepEqual((await read(content, { columns, offsets: 'drop' }))[0], [
+      '2024-01-01 00:30:00.5',
+      '2024-01-02',
+      '23:45:00',
+    ]);
+  });
+
+  it('tells keys apart that differ only in letter case', async () => {
+    const content = '[{"E": 1, "e": "a"}]';
+    assert.deepEqual(await read(content, { columns: { e: 'varchar' } }), table('a'));
+    assert.deepEqual(
+      await read(content, { columns: { e: 'varchar', at: { type: 'int', header: 'E' } } }),
+      table('a,1'),
+    );
+  });
+
+  it('is not written with a year that its pattern would move', async () => {
+    const format = { type: 'json', date: 'dd.mm.yy', columns: { day: 'date' } };
+    const project = writing('out.json', format, [{ day: '1950-01-01' }, { day: '2049-12-31' }], { day: 'date' });
+    await project.run('Write');
+    assert.deepEqual(await project.rows('In'), table('1950-01-01', '2049-12-31'));
+    const failure = await project.write({ 'rows.json': '[{"day": "1949-12-31"}]' }).failure('Write');
+    assert.match(failure, /1949-12-31 would be read in another century/);
+  });
 
   it('is read across the ends of its blocks', async () => {
     const rows = Array.from({ length: 40_000 }, (_, id) => ({ id, name: `é"${id % 100}`, pad: 'x'.repeat(id % 50) }));

@@ -53,6 +53,14 @@ describe('an XML file', () => {
         ['2', null, null, '[]'],
       ]));
 
+  it('is told from another document, even without rows', async () => {
+    assert.deepEqual(await read('<orders><made>today</made></orders>'), []);
+    assert.deepEqual(await read('<orders/>', { path: 'order' }), []);
+    for (const content of ['<error>Denied</error>', '<error><text>Denied</text></error>'])
+      await refused(read(content, { path: 'order' }), /It has no element order/);
+    await refused(read('<orders><ordre/></orders>'), /Did you mean 'ordre'/);
+  });
+
   const laughs = `<!DOCTYPE orders [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;">]><orders><order><name>&b;</name></order></orders>`;
   for (const [how, content, message] of [
     [
@@ -68,6 +76,7 @@ describe('an XML file', () => {
       /in.xml:2: name: it stands there twice. Declare it with `list: true`/,
     ],
     ['has elements in a value', CLEAN.replace('Zoë', '<b>Zoë</b>'), /name: it holds the element b, and no value/],
+    ['has an element in a text', CLEAN.replace('.67<', '.<b>6</b>7<'), /price: its text has an element in it/],
     ['has other items in a list', CLEAN.replaceAll('line>', 'item>'), /lines: it holds the element item, and not line/],
     [
       'has a third decimal',

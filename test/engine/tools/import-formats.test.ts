@@ -121,6 +121,29 @@ describe('Import File', () => {
     ]);
   });
 
+  it('has a column for each element that may stand for another, and says what it leaves out', async () => {
+    const { format, notes } = await imported({
+      'a.xsd': `<schema xmlns="http://www.w3.org/2001/XMLSchema" xmlns:o="urn:o" targetNamespace="urn:o">
+        <element name="order"><complexType><sequence><element ref="o:pay"/></sequence><attribute name="kind" default="a"/></complexType></element>
+        <element name="pay" type="o:Pay" abstract="true"/><element name="cash" substitutionGroup="o:pay"/>
+        <element name="card" type="o:Card" substitutionGroup="o:pay"/>
+        <complexType name="Pay"><attribute name="sum" type="int"/></complexType>
+        <complexType name="Card"><complexContent><extension base="o:Pay"><attribute name="no" type="int"/></extension></complexContent></complexType>
+      </schema>`,
+    });
+    const content = '<all><order><card sum="5" no="41"/></order><order><cash sum="6"/></order></all>';
+    assert.deepEqual(await reading(format, { 'in.xml': content }).rows('In'), [
+      [null, '{"sum":5,"no":41}', null],
+      ['{"sum":6}', null, null],
+    ]);
+    assert.match(notes, /Other types extend Pay.*not the default of the schema/);
+  });
+
+  it('loses no digit and no key of a JSON sample', async () => {
+    const { rows } = await imported({ 'a.json': '[{"e": 9007199254740993, "E": "a"}, {"e": 1e3}]' });
+    assert.deepEqual(rows, table('9007199254740993,a', '1e3,'));
+  });
+
   it('reads a DTD, and refuses entities without bounds', async () => {
     const dtd = `<!ENTITY % text "(#PCDATA)"><!-- <!ELEMENT old EMPTY> --><!ELEMENT orders (order*)><!ELEMENT order (name, (note | tag)*, city?)>
       <!ATTLIST order id CDATA #REQUIRED kind (a|b) "a>"><!ELEMENT name %text;><!ELEMENT note %text;><!ELEMENT tag %text;><!ELEMENT city %text;>`;
@@ -176,6 +199,11 @@ describe('Import File', () => {
       /a.cpy:3: SYNC is not supported/,
     );
     await refused(imported({ 'a.cpy': '01 R.\n 05 A PIC X\n 05 B PIC X.' }), /a.cpy:2: This entry lacks its period/);
+    await refused(imported({ 'a.cpy': '01 R.\n 05 A PIC X\n 05 G.\n 10 B PIC X.' }), /lacks its period/);
+    await refused(imported({ 'a.cpy': '01 R.\n 05 A PIC 9 COMP3.' }), /'COMP3' is no clause. Did you mean 'COMP/);
+    const qualified = ['01 R.', '05 H.', '10 N PIC 9.', '05 L PIC X OCCURS 2 DEPENDING N OF H IN R INDEXED BY I.'];
+    const labelled = qualified.map((entry) => `       ${entry}`.padEnd(72) + 'CUST-1').join('\n');
+    assert.equal((await imported({ 'a.cpy': labelled })).format.columns.l.depending_on, 'h.n');
   });
 
   it("reads an IDoc's parser file, and samples of both syntaxes", async () => {

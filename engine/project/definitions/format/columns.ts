@@ -119,8 +119,9 @@ export function formatColumns(read: readonly Named<Options>[], declaring: Declar
   const taken = new Set<string>();
   for (const column of columns) {
     const { xml, within } = column.layout ?? {};
-    const key = xml === 'text' ? xml : `${xml} ${nameKey(within ?? nameInFile(column))}`;
-    const what = xml === 'text' ? "an element's text" : `'${within ?? nameInFile(column)}'`;
+    const name = within ?? nameInFile(column);
+    const key = xml === 'text' ? xml : `${xml} ${declaring.type.startsWith('json') ? name : nameKey(name)}`;
+    const what = xml === 'text' ? "an element's text" : `'${name}'`;
     if (taken.has(key)) declaring.report('duplicate-name', column.origin.span, `The file would have ${what} twice.`);
     taken.add(key);
   }

@@ -73,6 +73,10 @@ const allKeys = {
     pattern('datetime'),
     'The pattern of datetimes. By default those of `date` and `time`, with a blank between.',
   ),
+  offsets: optional(
+    choice('to_utc', 'drop'),
+    'How `10:00+01:00` is read: as 09:00, or as 10:00. By default an offset other than zero is a bad value.',
+  ),
   path: optional(names, 'JSON and XML: the keys or elements that lead to the rows, such as `orders/order`.'),
   namespace: optional(text, 'XML: the default namespace of what is written.'),
   namespaces: optional(mapOf(text), 'XML: the namespace of each prefix that `path` and the columns use.'),
@@ -96,14 +100,14 @@ type Options = Values<typeof allKeys>;
 type Key = keyof typeof allKeys;
 
 const DATES = ['date', 'time', 'datetime'] as const;
-const CELLS = ['header', 'skip_rows', 'null_text', 'trim', 'decimal', 'thousands', ...DATES] as const;
+const CELLS = ['header', 'skip_rows', 'null_text', 'trim', 'decimal', 'thousands', ...DATES, 'offsets'] as const;
 const TEXT = ['encoding', 'line_end', 'byte_order_mark'] as const;
 const OWN_KEYS: Readonly<Record<FormatType, readonly Key[]>> = {
   delimited: [...CELLS, ...TEXT, 'delimiter', 'quote', 'escape', 'comment', 'guard_formulas'],
   fixed: [...CELLS, ...TEXT, 'comment', 'record_length'],
-  json: [...DATES, ...TEXT, 'trim', 'path'],
-  jsonl: [...DATES, ...TEXT, 'trim'],
-  xml: [...DATES, ...TEXT, 'trim', 'decimal', 'path', 'namespace', 'namespaces'],
+  json: [...DATES, 'offsets', ...TEXT, 'trim', 'path'],
+  jsonl: [...DATES, 'offsets', ...TEXT, 'trim'],
+  xml: [...DATES, 'offsets', ...TEXT, 'trim', 'decimal', 'path', 'namespace', 'namespaces'],
   excel: [...CELLS, 'sheet', 'range'],
   parquet: [],
   cobol: [...DATES, 'encoding', 'line_end', 'record_length', 'records'],
@@ -145,8 +149,8 @@ export function formatOf(options: Options, { file, name }: ObjectFile, report: R
   return format;
 }
 
-function spellingIn({ type, decimal, thousands, date, time, datetime }: Options): Spelling {
-  if (type !== 'cobol' && type !== 'idoc') return { decimal, thousands, date, time, datetime };
+function spellingIn({ type, decimal, thousands, date, time, datetime, offsets }: Options): Spelling {
+  if (type !== 'cobol' && type !== 'idoc') return { decimal, thousands, date, time, datetime, offsets };
   return {
     date: date ?? datePattern('yyyymmdd'),
     time: time ?? datePattern('hh24miss'),

@@ -22,7 +22,7 @@ export async function ofCopybook(file: DataFile, answers: Answers): Promise<Prop
     );
   const tally = new Tally(file);
   tally.note("A copybook does not say how its files are stored. Check 'encoding' and 'records'.");
-  const { columns, bytes, hasFiller } = new Layout(file, tally).group(
+  const { columns, bytes, hasFiller } = new Layout(record, file, tally).group(
     record.children.length > 0 ? record.children : [record],
     record,
     1,
@@ -46,6 +46,7 @@ function columnName(name: string): string {
 
 class Layout {
   constructor(
+    private readonly record: Item,
     private readonly file: DataFile,
     private readonly tally: Tally,
   ) {}
@@ -71,12 +72,8 @@ class Layout {
       end = Math.max(end, start + bytes);
       const isRoom =
         !item.name && item.children.length === 0 && !item.redefines && !item.dependingOn && !items[at + 1]?.redefines;
-      if (isRoom) skip += bytes;
-      else
-        [columns[columns.length], skip] = [
-          { ...column, keys: { skip: skip > 0 ? String(skip) : undefined, ...column.keys } },
-          0,
-        ];
+      if (!isRoom) columns.push({ ...column, keys: { skip: skip > 0 ? String(skip) : undefined, ...column.keys } });
+      skip = isRoom ? skip + bytes : 0;
     }
     return { columns, bytes: end, hasFiller: skip > 0 };
   }
@@ -94,7 +91,10 @@ class Layout {
     const times = Number(occurs ?? 1);
     const keys = {
       occurs: occurs && String(times),
-      depending_on: dependingOn && columnName(dependingOn),
+      depending_on: dependingOn
+        ?.filter((each) => each !== this.record.name)
+        .map(columnName)
+        .join('.'),
       redefines: redefines && columnName(redefines),
     };
     if (item.children.length > 0) {

@@ -1,6 +1,7 @@
 import { SIGNS, type Sign, type Usage } from '../../../algebra/picture';
 import type { DataFile } from '../../../connectors/files/connector';
 import { fault } from '../../../connectors/files/faults';
+import { suggestion } from '../../../syntax/names';
 
 /** One entry of a copybook, with those of the levels below it. */
 export interface Item {
@@ -13,7 +14,8 @@ export interface Item {
   usage?: Usage | 'comp-1' | 'comp-2';
   sign?: Sign;
   occurs?: string;
-  dependingOn?: string;
+  /** The counter, after any groups that it is said to be in. */
+  dependingOn?: string[];
   redefines?: string;
 }
 
@@ -22,6 +24,7 @@ const USAGE_WORDS: Readonly<Record<string, Item['usage']>> = {
   ...{ 'COMP-3': 'comp-3', 'PACKED-DECIMAL': 'comp-3', 'COMP-1': 'comp-1', 'COMP-2': 'comp-2' },
 };
 const CLAUSE = /^(PIC|PICTURE|USAGE|OCCURS|REDEFINES|VALUES?|SIGN|LEADING|TRAILING|JUST|JUSTIFIED|BLANK)$/;
+const HARMLESS = /^(USAGE|TIMES|SIGN|SEPARATE|CHARACTER|JUST|JUSTIFIED|RIGHT|BLANK|WHEN|ZERO(E?S)?|EXTERNAL|GLOBAL)$/;
 /** These move or resize fields in ways that a format cannot say. */
 const REFUSED = /^(SYNC|SYNCHRONIZED|POINTER|INDEX|NATIONAL|DISPLAY-1|COMP-[6XN])$/;
 
@@ -41,6 +44,7 @@ export function recordsIn(text: string, file: DataFile): Item[] {
       );
     while (level <= (open.at(-1)?.level ?? 0)) open.pop();
     const item = itemOf(level, words.slice(1), line, file);
+    if (open.at(-1)?.picture) throw fault(file, line, 'This entry is below one with a PICTURE, which can hold none.');
     open.at(-1)?.children.push(item);
     open.push(item);
   }
@@ -52,6 +56,8 @@ function itemOf(level: number, given: readonly string[], line: number, file: Dat
   const [first = 'FILLER'] = words;
   const isNamed = !CLAUSE.test(first) && !(first in USAGE_WORDS);
   const item: Item = { level, line, children: [], name: isNamed && first !== 'FILLER' ? first : undefined };
+  /** Whether names of keys or indexes may follow. */
+  let isInList = false;
   for (let at = Number(isNamed); at < words.length; at++) {
     const word = words[at] ?? '';
     if (REFUSED.test(word))
@@ -59,14 +65,19 @@ function itemOf(level: number, given: readonly string[], line: number, file: Dat
     if (word === 'PIC' || word === 'PICTURE') item.picture = words[++at];
     else if (word === 'REDEFINES') item.redefines = words[++at];
     else if (word === 'OCCURS' || word === 'TO') item.occurs = words[++at];
-    else if (word === 'DEPENDING') item.dependingOn = words[(at += words[at + 1] === 'ON' ? 2 : 1)];
+    else if (word === 'DEPENDING') item.dependingOn = [words[(at += words[at + 1] === 'ON' ? 2 : 1)] ?? ''];
+    else if (word === 'OF' || word === 'IN') (isInList ? [] : item.dependingOn)?.unshift(words[++at] ?? '');
     else if (word === 'LEADING' || word === 'TRAILING')
       item.sign = SIGNS.find(
         (sign) => sign === `${word}${words[at + 1] === 'SEPARATE' ? ' separate' : ''}`.toLowerCase(),
       );
-    else if (/^\d\d?$/.test(word) && CLAUSE.test(words[at + 2] ?? '') && !/^VALUES?$/.test(words[at - 1] ?? ''))
-      throw fault(file, line, 'This entry lacks its period.');
-    else item.usage = USAGE_WORDS[word] ?? item.usage;
+    else if (word === 'VALUE' || word === 'VALUES') at += words[at + 1] === 'ALL' ? 2 : 1;
+    else if (word in USAGE_WORDS) item.usage = USAGE_WORDS[word];
+    else if (/^\d\d?$/.test(word)) throw fault(file, line, 'This entry lacks its period.');
+    else if (/^(ASCENDING|DESCENDING|INDEXED)$/.test(word)) isInList = true;
+    // A value that is continued on the next card has a second piece.
+    else if (!isInList && !HARMLESS.test(word) && !/^['"]/.test(word))
+      throw fault(file, line, `'${word.slice(0, 40)}' is no clause.${suggestion(word, Object.keys(USAGE_WORDS))}`);
   }
   return item;
 }
@@ -94,8 +105,10 @@ function codeOf(lines: readonly string[]): string[] {
   return lines.map((line) => {
     if (/^\s*\*/.test(line)) return '';
     if (!isOnCards) return line;
-    const isLabelled =
-      /^[\w ]{1,8}$/.test(line.slice(72).trimEnd()) && (line.trimEnd().length === 80 || /^\S{6}/.test(line));
+    // A long line that is written freely may look like a card.
+    const label = line.slice(72).trimEnd();
+    const standsApart = line.slice(70, 72) === '  ' && !(label.trim().toUpperCase() in USAGE_WORDS);
+    const isLabelled = /^[\w -]{1,8}$/.test(label) && (label.length === 8 || /^\S{6}/.test(line) || standsApart);
     return /^.{6}[*/dD]/.test(line) ? '' : line.slice(7, isLabelled ? 72 : undefined);
   });
 }

@@ -62,11 +62,14 @@ function firstList(text: string): { path: string[]; isAlone: boolean } {
 
 function columnsOf(rows: readonly JsonObject[], tally: Tally, level: number): ProposedColumn[] {
   const found = new Map<string, { name: string; values: Json[] }>();
+  // Keys that differ in letter case are one, unless a row has both.
+  const hasTwins = rows.some((row) => new Set(Object.keys(row).map(nameKey)).size < Object.keys(row).length);
   for (const [name, value] of rows.flatMap((row) => Object.entries(row))) {
-    if (!found.has(nameKey(name))) tally.addColumn(level);
-    const entry = found.get(nameKey(name)) ?? { name, values: [] };
+    const key = hasTwins ? name : nameKey(name);
+    if (!found.has(key)) tally.addColumn(level);
+    const entry = found.get(key) ?? { name, values: [] };
     if (value !== null) entry.values.push(value);
-    found.set(nameKey(name), entry);
+    found.set(key, entry);
   }
   const columns = [...found.values()].map(({ name, values }): ProposedColumn => {
     const items = values.flatMap((value) => (isList(value) ? value : [value])).filter((item) => item !== null);
@@ -83,13 +86,17 @@ function typeOfValues(values: readonly Json[]): string {
   if (values.length === 0 || values.some((value) => isList(value) || isObject(value))) return 'varchar';
   if (values.every((value) => typeof value === 'boolean')) return 'boolean';
   if (values.every(isDigits)) {
-    const exact = texts.some((text) => /e/i.test(text))
-      ? 'double'
-      : numberType(texts.map((text) => text.replace(/\d/g, '1')));
+    if (texts.some((text) => /e/i.test(text))) return texts.every(fitsDouble) ? 'double' : 'varchar';
+    const exact = numberType(texts.map((text) => text.replace(/\d/g, '1')));
     return exact ?? (texts.every((text) => /^-?\d{1,38}$/.test(text)) ? 'decimal(38,0)' : 'varchar');
   }
   if (texts.every((text) => /^\/Date\(-?\d+(\+0000)?\)\/$/.test(text))) return 'datetime';
   // Its writer has said that it is no number.
   const type = typeOfTexts(texts.filter(Boolean));
   return /^(date|time)/.test(type) ? type : 'varchar';
+}
+
+function fitsDouble(number: string): boolean {
+  const digitsOf = (text: string): string => text.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '');
+  return digitsOf(number) === digitsOf(String(Number(number)));
 }

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { MAX_PRECISION } from '../../../algebra/types';
 import type { DataFile } from '../../../connectors/files/connector';
 import { fault } from '../../../connectors/files/faults';
@@ -78,7 +79,13 @@ class Schema {
     const own = this.partsOf(schemas);
     const isArray = own.some(({ schema }) => listed(schema.type).includes('array'));
     const parts = isArray ? this.partsOf(own.flatMap(({ schema }) => schema.items ?? [])) : own;
-    const mayBeNull = own.some(({ schema }) => listed(schema.type).includes('null') || schema.nullable === true);
+    const mayBeNull = own.some(
+      ({ schema }) =>
+        listed(schema.type).includes('null') ||
+        schema.nullable === true ||
+        schema.const === null ||
+        listed(schema.enum).includes(null),
+    );
     const keys = {
       nullable: isRequired && !mayBeNull && own.some(({ schema }) => schema.type) ? 'false' : undefined,
       list: isArray ? 'true' : undefined,
@@ -86,6 +93,8 @@ class Schema {
     const holders = parts.filter(({ schema }) => isObject(schema.properties));
     if (holders.some(({ schema }) => around.includes(schema)))
       this.tally.note(`${name} holds itself, and is kept as JSON text.`);
+    else if (holders.length > 0 && level > 0 && parts.some(({ schema }) => listed(schema.type).some(isPlainType)))
+      this.tally.note(`${name} may be an object or a plain value, and is kept as text.`);
     else if (holders.length > 0) {
       const properties = holders.map(({ schema }) => schema.properties as JsonObject);
       const required = parts.flatMap(({ schema, isChoice }) => (isChoice ? [] : listed(schema.required)));
@@ -107,7 +116,7 @@ class Schema {
       ),
     );
     const [only = 'varchar', other] = types;
-    return { name, keys, type: other ? 'varchar' : only };
+    return { name, keys, type: other || holders.length > 0 ? 'varchar' : only };
   }
 
   private typeOf(type: Json, { format, maxLength, multipleOf }: JsonObject): string {
@@ -145,13 +154,17 @@ class Schema {
     const keys = reference
       .split('/')
       .slice(1)
-      .map((key) => decodeURI(key).replaceAll('~1', '/').replaceAll('~0', '~'));
+      .map((key) => unescape(key).replaceAll('~1', '/').replaceAll('~0', '~'));
     const found =
       /^#(\/|$)/.test(reference) &&
       keys.reduce<Json | undefined>((own, key) => (isObject(own) ? own[key] : undefined), this.root);
     if (!found) this.tally.note(`${reference} is not in this file, and nothing is fetched. Its value is kept as text.`);
     return found || null;
   }
+}
+
+function isPlainType(type: Json): boolean {
+  return type !== 'object' && type !== 'null';
 }
 
 function listed(value: Json | undefined): readonly Json[] {

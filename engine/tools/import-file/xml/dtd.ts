@@ -1,7 +1,7 @@
 import { localName } from '../../../algebra/xml-text';
 import type { DataFile } from '../../../connectors/files/connector';
 import { fault } from '../../../connectors/files/faults';
-import { definitionText, type Tally } from '../definition';
+import { definitionText, NO_DEFAULTS_NOTE, type Tally } from '../definition';
 import type { Answers } from '../types';
 import { merged, withText, XML_NAMESPACE, type Root, type XmlNode } from './nodes';
 
@@ -22,7 +22,7 @@ export async function dtdRoots(file: DataFile, answers: Answers, tally: Tally): 
     DECLARATION,
   )) {
     if (kind === 'ELEMENT') models.set(name, rest.trim());
-    else attributes.set(name, [...(attributes.get(name) ?? []), ...attributesIn(rest)]);
+    else attributes.set(name, [...(attributes.get(name) ?? []), ...attributesIn(rest, tally)]);
   }
   const nodeOf = (name: string, around: readonly string[]): XmlNode => {
     tally.addColumn(around.length);
@@ -73,17 +73,17 @@ function expanded(written: string, file: DataFile, tally: Tally): string {
   return text;
 }
 
-function attributesIn(list: string): XmlNode[] {
-  return [...list.matchAll(ATTRIBUTE)]
-    .filter(([, name = '']) => !/^xmlns\b/.test(name))
-    .map(([, name = '', use]) => ({
-      name: localName(name),
-      uri: name.startsWith('xml:') ? XML_NAMESPACE : '',
-      xml: 'attribute',
-      isRequired: use === '#REQUIRED',
-      type: 'varchar',
-      children: [],
-    }));
+function attributesIn(list: string, tally: Tally): XmlNode[] {
+  const declared = [...list.matchAll(ATTRIBUTE)].filter(([, name = '']) => !/^xmlns\b/.test(name));
+  if (declared.some(([, , use = '']) => /["']/.test(use))) tally.note(NO_DEFAULTS_NOTE);
+  return declared.map(([, name = '', use]) => ({
+    name: localName(name),
+    uri: name.startsWith('xml:') ? XML_NAMESPACE : '',
+    xml: 'attribute',
+    isRequired: use === '#REQUIRED',
+    type: 'varchar',
+    children: [],
+  }));
 }
 
 interface Particle {

@@ -97,7 +97,7 @@ function descendantsOf({ children }: XmlNode): XmlNode[] {
 function pathIn(root: XmlNode, written: string, file: DataFile): XmlNode[] {
   const path: XmlNode[] = [];
   for (const name of written.split('/').filter(Boolean)) {
-    const choices = path.at(-1)?.children.filter(({ xml }) => !xml) ?? [root];
+    const choices = (path.at(-1)?.children ?? [root, ...descendantsOf(root)]).filter(({ xml }) => !xml);
     const found = findNamed(choices, name.replace(/.*:/, ''));
     if (!found) throw fault(file, undefined, `It has no element '${name}' there.${suggestion(name, namesOf(choices))}`);
     path.push(found);

@@ -7,7 +7,7 @@ import type { DataFile } from '../../../connectors/files/connector';
 import { fault } from '../../../connectors/files/faults';
 import { readXml } from '../../../connectors/xml';
 import { childrenNamed, xmlTree, type XmlElement } from '../../../connectors/xml/parser';
-import { ANY_DECIMAL, ANY_DECIMAL_NOTE, type Tally } from '../definition';
+import { ANY_DECIMAL, ANY_DECIMAL_NOTE, NO_DEFAULTS_NOTE, type Tally } from '../definition';
 import type { Answers } from '../types';
 import { merged, withText, XML_NAMESPACE, type Root, type XmlNode } from './nodes';
 
@@ -69,8 +69,8 @@ export async function xsdRoots(file: DataFile, { encoding = CSV.encoding }: Answ
   };
   const top = await load(file, '');
   const referred = new Set<string>();
-  const visit = ({ name, attributes, children }: XmlElement): void => {
-    if (name === 'element') referred.add(localName(attributes.ref ?? ''));
+  const visit = ({ name, attributes: { ref, substitutionGroup, name: own }, children }: XmlElement): void => {
+    if (name === 'element') referred.add(localName(ref ?? (substitutionGroup && own) ?? ''));
     children.forEach(visit);
   };
   visit(top.schema);
@@ -89,6 +89,7 @@ function keyOf(kind: string, uri: string, name: string): string {
 /** `around` are the declarations that are being expanded. */
 class Schemas {
   private steps = 0;
+  private extended?: ReadonlySet<XmlElement>;
 
   constructor(
     private readonly globals: ReadonlyMap<string, Declared>,
@@ -100,7 +101,11 @@ class Schemas {
     const { element, schema, uri } = declared;
     const { name = '', form = schema.attributes[`${element.name}FormDefault`] } = element.attributes;
     this.tally.addColumn(around.filter((each) => each.name === 'element').length);
-    const { children, text } = this.contentOfType(declared, 'type', [...around, element]);
+    const { default: preset, type, substitutionGroup: group } = element.attributes;
+    if (preset !== undefined) this.tally.note(NO_DEFAULTS_NOTE);
+    const isTyped = type !== undefined || childrenNamed(element, 'complexType', 'simpleType').length > 0;
+    const typed = (!isTyped && group && this.find('element', group, declared)) || declared;
+    const { children, text } = this.contentOfType(typed, 'type', [...around, element]);
     const node = {
       name,
       uri: isGlobal || form === 'qualified' ? uri : '',
@@ -119,6 +124,10 @@ class Schemas {
     ];
     if (name === undefined) return inner ? this.content({ ...declared, element: inner }, around) : { children: [] };
     const named = this.find('type', name, declared);
+    if (named && attribute === 'type' && this.isExtended(named))
+      this.tally.note(
+        `Other types extend ${localName(name)}. What an element with xsi:type adds to it is not imported.`,
+      );
     if (named) return this.content(named, around);
     const local = localName(name);
     return {
@@ -194,6 +203,14 @@ class Schemas {
       children: [],
     };
     const node = target ? this.element(target, ref !== undefined, around, xml) : unknown;
+    const substitutes = target && ref !== undefined && !xml ? this.substitutesOf(target) : [];
+    if (substitutes.length > 0) {
+      const others = substitutes
+        .filter(({ element }) => element.attributes.abstract !== 'true' && !around.includes(element))
+        .map((each) => this.element(each, true, around));
+      const all = target?.element.attributes.abstract === 'true' ? others : [node, ...others];
+      return { children: all.map((each) => ({ ...each, isList: how.isList })) };
+    }
     const isNillable = (target?.element.attributes.nillable ?? nillable) === 'true';
     return {
       children: [
@@ -204,10 +221,30 @@ class Schemas {
     };
   }
 
+  /** The global elements that may stand in its place. One without a type has that of the element that it stands for. */
+  private substitutesOf(head: Declared, seen = new Set([head.element])): Declared[] {
+    return [...this.globals.values()].flatMap((each) => {
+      const { substitutionGroup: group } = each.element.attributes;
+      if (!group || seen.has(each.element) || this.find('element', group, each)?.element !== head.element) return [];
+      return [each, ...this.substitutesOf(each, seen.add(each.element))];
+    });
+  }
+
   private find(kind: string, name: string, { schema, uri: own }: Declared): Declared | undefined {
     const prefix = prefixOf(name);
     const uri = schema.attributes[prefix ? `xmlns:${prefix}` : 'xmlns'] ?? own;
     return uri === SCHEMA_NAMESPACE ? undefined : this.globals.get(keyOf(kind, uri, localName(name)));
+  }
+
+  private isExtended({ element: type }: Declared): boolean {
+    this.extended ??= new Set(
+      [...this.globals.values()].flatMap((each) =>
+        childrenNamed(each.element, 'complexContent')
+          .flatMap((content) => childrenNamed(content, 'extension'))
+          .flatMap(({ attributes }) => this.find('type', attributes.base ?? '', each)?.element ?? []),
+      ),
+    );
+    return this.extended.has(type);
   }
 
   private anyDecimal({ element }: Declared): string {
