@@ -78,6 +78,7 @@ describe('services and nested data in VS Code', function () {
     await lens('Diagram').click();
     const diagram = await webview('[aria-label="Diagram of Names"]');
     await partsOf(diagram).node('Names').click();
+    assert.ok((await diagram.getByLabel('Orders.lines').getByText('lines').boundingBox())!.width > 20);
     await diagram.getByLabel('Orders.postal_code').dblclick();
     await eventually(
       async () => (await diagram.getByLabel('Expression of postal_code').inputValue()) === 'customer.postal_code',

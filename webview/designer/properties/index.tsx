@@ -135,7 +135,7 @@ function Columns({ links }: { links: readonly LinkColumns[] }): ReactNode {
               onClick={() => light(isPicked ? undefined : { link, column: name })}
             >
               <span className="clipped spacer">{name}</span>
-              <span className="type">{type + (isRequired ? ', never NULL' : '')}</span>
+              <span className="type clipped">{type + (isRequired ? ', never NULL' : '')}</span>
             </button>
           );
         })}
