@@ -2,10 +2,16 @@ import { Command, CommanderError } from 'commander';
 import { failureOf } from '../engine/algebra/failure';
 import { threadsForBranches } from '../engine/workspace/threads';
 import { version } from '../package.json';
+import { bundle } from './commands/bundle';
 import { dap } from './commands/dap';
+import { diff } from './commands/diff';
+import { docs } from './commands/docs';
 import { explain } from './commands/explain';
+import { exportCommand } from './commands/export-command';
 import { importing } from './commands/import';
+import { history } from './commands/history';
 import { init } from './commands/init';
+import { lineage } from './commands/lineage';
 import { log } from './commands/log';
 import { lsp } from './commands/lsp';
 import { preview } from './commands/preview';
@@ -13,6 +19,7 @@ import { query } from './commands/query';
 import { reconcile } from './commands/reconcile';
 import { run } from './commands/run';
 import { serve } from './commands/serve';
+import { test } from './commands/test';
 import { trace } from './commands/trace';
 import { validate } from './commands/validate';
 import { FAILED, WRONG_USAGE } from './exit-status';
@@ -27,7 +34,28 @@ const program = new Command('rowline')
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 addSharedOptions(program);
-for (const add of [init, validate, run, preview, trace, explain, query, log, importing, reconcile, serve, lsp, dap])
+for (const add of [
+  init,
+  validate,
+  test,
+  run,
+  preview,
+  trace,
+  explain,
+  query,
+  log,
+  history,
+  lineage,
+  docs,
+  diff,
+  bundle,
+  exportCommand,
+  importing,
+  reconcile,
+  serve,
+  lsp,
+  dap,
+])
   add(program);
 
 // A reader such as `head` may leave early. That must not stop a load.

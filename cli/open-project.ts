@@ -1,11 +1,12 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Failure, failureOf } from '../engine/algebra/failure';
 import { PROJECT_FILE } from '../engine/project/object-files';
-import type { Project } from '../engine/project/project';
+import { Project } from '../engine/project/project';
 import type { Launch } from '../engine/runtime/launch';
 import { isError } from '../engine/syntax/diagnostics';
 import type { FileChanges } from '../engine/tools/tables/types';
+import { readBundle } from '../engine/workspace/bundle-file';
 import { problemsIn, problemText } from '../engine/workspace/problems';
 import { findProjectFolder, loadProject } from '../engine/workspace/project-folder';
 import { placeText } from '../engine/workspace/run-events';
@@ -13,7 +14,14 @@ import { FAILED } from './exit-status';
 import type { SharedOptions } from './options';
 import { Progress } from './output/progress';
 
-export function projectFolder({ project }: SharedOptions): string {
+function bundleIn({ project }: SharedOptions): string | undefined {
+  return project !== undefined && statSync(project, { throwIfNoEntry: false })?.isFile() ? project : undefined;
+}
+
+/** Where relative paths start, and runs are logged. For a bundle it is the current folder. */
+export function projectFolder(options: SharedOptions): string {
+  const { project } = options;
+  if (bundleIn(options)) return process.cwd();
   const folder = project === undefined ? findProjectFolder(process.cwd()) : resolve(project);
   if (folder !== undefined && existsSync(join(folder, PROJECT_FILE))) return folder;
   const where = project === undefined ? 'in this folder or above it' : `in ${project}`;
@@ -24,8 +32,15 @@ export function projectFolder({ project }: SharedOptions): string {
 }
 
 export function openProject(options: SharedOptions): { folder: string; project: Project } {
-  const folder = projectFolder(options);
-  return { folder, project: loadProject(folder) };
+  const [folder, bundle] = [projectFolder(options), bundleIn(options)];
+  return { folder, project: bundle ? new Project(readBundle(bundle).files) : loadProject(folder) };
+}
+
+/** For a command that changes the project's files. */
+export function openFolder(options: SharedOptions): { folder: string; project: Project } {
+  if (bundleIn(options))
+    throw new Failure('file_access', 'A bundle cannot be changed. Import it into a project first.');
+  return openProject(options);
 }
 
 /** Prints the problems of these files as messages, and stops if one is an error. */

@@ -12,7 +12,10 @@ export interface SharedOptions {
 
 export function addSharedOptions(program: Command): void {
   program
-    .option('--project <folder>', 'the project (default: the nearest rowline.yaml at or above the current folder)')
+    .option(
+      '--project <folder>',
+      'the project, or the file of a bundle (default: the nearest rowline.yaml at or above the current folder)',
+    )
     .option('--config <name>', 'a configuration of rowline.yaml')
     .option(
       '--set <name=text>',

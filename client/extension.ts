@@ -9,17 +9,21 @@ import { DIAGRAM, openText, uriOf, type Given, type LibraryItem } from './files'
 import { importFile } from './import-file';
 import { LanguageServer } from './language-server';
 import { Library } from './library';
+import { showLineage } from './lineage';
 import { chooseNew, NEW_KINDS, newConfiguration, newObject, newVariable } from './new-object';
 import { newProject } from './new-project';
 import { explain } from './problems';
 import { Projects } from './projects';
+import { showDashboard } from './runs/dashboard';
 import { Executor } from './runs/execute';
+import { exportCommand } from './runs/export-command';
 import { LiveRuns } from './runs/live-runs';
 import { RecentRuns } from './runs/recent-runs';
 import { RunPage } from './runs/run-page';
 import { Secrets } from './secrets';
 import { ServiceServer, withSample } from './service-server';
 import type { Services } from './services';
+import { Tests } from './tests';
 import { throttled } from './throttled';
 import { showUsages } from './usages';
 import { validateAll, validateCurrent } from './validate';
@@ -57,6 +61,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     traceRow: () => debugging.rows.traceRow(),
     removeFilters: () => debugging.filters.clear(),
     showMonitor: () => runPage.show(runs.latest, 'monitor', vscode.ViewColumn.Beside),
+    showDashboard: () => showDashboard(services),
+    showLineage: (file?: Given) => showLineage(services, designers, uriOf(file)),
+    compareWithRevision: (file?: Given) => designers.compare(uriOf(file)),
+    exportExecutionCommand: (file?: Given) => exportCommand(services, uriOf(file)),
     showRun: runPage.show.bind(runPage),
     goToStep: designers.goTo.bind(designers),
     showUsages: (file?: Given) => showUsages(uriOf(file)),
@@ -102,6 +110,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     executor,
     datastores,
     serviceServer,
+    new Tests(services),
     ...Object.entries(commands).map(([name, perform]) => vscode.commands.registerCommand(`rowline.${name}`, perform)),
     ...showRuns(services, runs, runPage),
     vscode.window.registerCustomEditorProvider(DIAGRAM, designers, kept),

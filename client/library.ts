@@ -11,7 +11,17 @@ import type { Services } from './services';
 
 type ProjectObject = ProjectInfo['objects'][number];
 
-const GROUPS = ['job', 'workflow', 'dataflow', 'container', 'service', 'datastore', 'format', 'function'] as const;
+const GROUPS = [
+  'job',
+  'workflow',
+  'dataflow',
+  'container',
+  'service',
+  'datastore',
+  'format',
+  'function',
+  'test',
+] as const;
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
 /** The objects of each project by kind. Usages are counted for the groups that are open. */
@@ -37,7 +47,7 @@ export class Library implements vscode.TreeDataProvider<LibraryItem>, vscode.Tre
   async getTreeItem(item: LibraryItem): Promise<LibraryItem> {
     const uri = item.contextValue === 'template table' ? undefined : item.resourceUri?.toString();
     const uses = uri === undefined ? null : await this.services.server.request('rowline/usages', { uri });
-    const isStartedByUsers = (item.contextValue === 'job' || item.contextValue === 'service') && uses === 0;
+    const isStartedByUsers = /^(job|service|test)$/.test(item.contextValue ?? '') && uses === 0;
     return uses === null || isStartedByUsers ? item : { ...item, description: counted(uses, 'usage') };
   }
 
@@ -97,7 +107,7 @@ function itemOf(folder: string, { name, kind, file }: ProjectObject, children: L
     command: {
       title: 'Open',
       command: 'vscode.openWith',
-      arguments: [resourceUri, kind === 'function' || kind === 'service' ? 'default' : DIAGRAM],
+      arguments: [resourceUri, /^(function|service|test)$/.test(kind) ? 'default' : DIAGRAM],
     },
   };
 }

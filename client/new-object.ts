@@ -17,6 +17,7 @@ const STARTERS = {
   table: () => ({ create: 'true', columns: keys({ id: 'int' }) }),
   format: () => ({ columns: keys({ id: 'int' }) }),
   service: () => ({ run: '' }),
+  test: () => ({ run: '', sources: '', expect: keys({ links: '' }) }),
 } satisfies Partial<Record<Kind, (name: string) => Record<string, Yaml>>>;
 
 export const NEW_KINDS = Object.keys(STARTERS) as (keyof typeof STARTERS)[];
@@ -46,7 +47,11 @@ export async function newObject(services: Services, kind: keyof typeof STARTERS,
   if (!name || !found || 'refusal' in found) return;
   const file = vscode.Uri.file(found.path);
   await createFile(file, `${mappingLines(keys(STARTERS[kind](name.trim())), 1).join('\n')}\n`);
-  await vscode.commands.executeCommand('vscode.openWith', file, kind === 'service' ? 'default' : DIAGRAM);
+  await vscode.commands.executeCommand(
+    'vscode.openWith',
+    file,
+    kind === 'service' || kind === 'test' ? 'default' : DIAGRAM,
+  );
 }
 
 /** It belongs to the object in front, or else to a job that the user picks. */

@@ -20,7 +20,17 @@ const APART = {
 
 const { pg, ...OTHERS } = APART;
 
-const PAGES = ['designer', 'view-data', 'rows', 'import-file', 'run'];
+const PAGES = [
+  'designer',
+  'view-data',
+  'rows',
+  'import-file',
+  'run',
+  'lineage',
+  'dashboard',
+  'served-dashboard',
+  'site',
+];
 
 const loadingApart: Plugin = {
   name: 'apart',

@@ -114,6 +114,18 @@ export const EXPLANATIONS: Readonly<Record<Code, readonly [meaning: string, ...m
     'A password stands in a file, and so in version control.',
     'Write `{ env: NAME }` and set that environment variable. If the file has been pushed, change the password.',
   ],
+  naming: [
+    'A name does not fit its pattern under `standards` in `rowline.yaml`.',
+    'Rename it. The quick fix does that everywhere, if the pattern only asks for a start or an end.',
+  ],
+  'hard-coded-host': [
+    'Another machine is named where no configuration can change it, so a trial would reach the same one as production.',
+    'Write `[$$Host]` and give that parameter a value in each configuration, or name the host under `configurations`.',
+  ],
+  'absolute-path': [
+    'A path starts at the root or at a drive, and so holds for one machine.',
+    'Write it from the project folder, or start it with a substitution parameter such as `[$$Inbox]`.',
+  ],
   unordered: [
     'The result depends on an order that the input does not have, and may differ from run to run.',
     "A table's rows have none, and a join, a grouping or a merge loses it. Sort the rows first.",

@@ -1,3 +1,5 @@
+import type { Alteration } from '../engine/analysis/diff/types';
+import type { Lineage } from '../engine/analysis/lineage/types';
 import type { Stretch } from '../engine/designer/column-path';
 import type { Diagram, Problem, Stored } from '../engine/designer/diagram';
 import type { Gesture, Slot } from '../engine/designer/gestures/gesture';
@@ -10,6 +12,7 @@ import type { PassedRows, Traces } from '../engine/tools/debug/types';
 import type { Answers, Proposal } from '../engine/tools/import-file/types';
 import type { Choice, Page, Profile, Setting } from '../engine/tools/view-data/types';
 import type { LinkCount, StepState } from '../engine/workspace/run-events';
+import type { Refused } from '../server/language/protocol';
 
 /** A page has a state, which the client sends in parts, and calls that it makes of the client. */
 export type ToPage<State> =
@@ -31,6 +34,13 @@ export interface DesignerState {
   readonly cursor: { readonly offset: number } | null;
   readonly run: RunOverlay | null;
   readonly marks: DebugMarks;
+  readonly comparison: Comparison | null;
+}
+
+/** How the file differs from a git revision. */
+export interface Comparison {
+  readonly revision: string;
+  readonly alterations: readonly Alteration[];
 }
 
 /** What has been set for debugging, by the ids of nodes and links. */
@@ -89,6 +99,7 @@ export interface DesignerCalls {
   editFilter(id: string): Promise<Done>;
   storeSecret(name: string): Promise<void>;
   saveSvg(text: string): Promise<void>;
+  endComparison(): void;
 }
 
 export interface DataState {
@@ -118,6 +129,7 @@ export interface DataCalls {
   page(pane: number, choice: Choice, offset: number, isCounted: boolean): void;
   profile(pane: number): void;
   exportRows(pane: number): Promise<void>;
+  createTest(pane: number): Promise<void>;
   /** `row` counts within the page. */
   trace(pane: number, row: number): Promise<void>;
   set(pane: number, texts: Readonly<Record<string, string>>): Promise<void>;
@@ -198,4 +210,18 @@ export interface DataflowCounts {
 
 export interface RunCalls {
   goTo(position: Position): Promise<void>;
+}
+
+export interface LineageState {
+  readonly name: string;
+  readonly isImpact: boolean;
+  readonly withConditions: boolean;
+  readonly lineage: Lineage | Refused | null;
+}
+
+export interface LineageCalls {
+  show(request: Partial<Omit<LineageState, 'lineage'>>): Promise<void>;
+  choose(): Promise<void>;
+  goTo(position: Position): Promise<void>;
+  save(): Promise<void>;
 }

@@ -6,7 +6,7 @@ import { Failure } from '../../engine/algebra/failure';
 import { FORMAT_TYPES } from '../../engine/algebra/storage';
 import { VARCHAR } from '../../engine/algebra/types';
 import type { Answers, Question } from '../../engine/tools/import-file/types';
-import { openProject, supervise } from '../open-project';
+import { openFolder, supervise } from '../open-project';
 import { wholeNumber, type SharedOptions } from '../options';
 import { printRows } from '../output/rows';
 
@@ -33,7 +33,7 @@ export function importFile(group: Command): void {
     .option('--date <pattern>', 'such as dd/mm/yyyy, or text to keep all but ISO dates as they are')
     .action(async (given: string, said: Answers & { name: string }, command: Command) => {
       const options = command.optsWithGlobals<SharedOptions>();
-      const opened = openProject(options);
+      const opened = openFolder(options);
       const { formatText, propose } = await import('../../engine/tools/import-file');
       const { fileOfFormat, previewOf } = await import('../../engine/tools/import-file/preview');
       const made = fileOfFormat(opened.project, said.name);

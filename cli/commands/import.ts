@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import { BOOLEAN, VARCHAR } from '../../engine/algebra/types';
 import { FAILED } from '../exit-status';
-import { openProject, requireDatastore, supervise, writeChanges } from '../open-project';
+import { openFolder, requireDatastore, supervise, writeChanges } from '../open-project';
 import { linkName, type SharedOptions } from '../options';
 import { printRows } from '../output/rows';
+import { importBundle } from './bundle';
 import { importFile } from './import-file';
 
 export function importing(program: Command): void {
   const group = program.command('import').description('make objects from what you have');
-  for (const add of [importFile, importTable, importColumns]) add(group);
+  for (const add of [importFile, importTable, importColumns, importBundle]) add(group);
 }
 
 function importTable(group: Command): void {
@@ -19,7 +20,7 @@ function importTable(group: Command): void {
     .argument('[tables...]', "names such as customer or sales.order, or masks such as 'sales.*'")
     .action(async (first: string, more: string[], _: unknown, command: Command) => {
       const options = command.optsWithGlobals<SharedOptions>();
-      const opened = openProject(options);
+      const opened = openFolder(options);
       const [, datastore = first, table] = /^([^.]+)\.(.+)$/s.exec(first) ?? [];
       const own = (name: string): string =>
         name.toLowerCase().startsWith(`${datastore.toLowerCase()}.`) && table ? name.slice(datastore.length + 1) : name;
@@ -56,7 +57,7 @@ function importColumns(group: Command): void {
     .argument('<step>', 'DATAFLOW.STEP', linkName)
     .action(async ([name, step]: [string, string], _: unknown, command: Command) => {
       const options = command.optsWithGlobals<SharedOptions>();
-      const opened = openProject(options);
+      const opened = openFolder(options);
       const object = opened.project.sources.find('container', name) ?? opened.project.runnable(name);
       await supervise(opened, options, async (launch, progress) => {
         const { withQueryColumns } = await import('../../engine/tools/tables/query-columns');

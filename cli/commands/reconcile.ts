@@ -8,7 +8,7 @@ import { counted } from '../../engine/syntax/counted';
 import { namesOf, suggestion } from '../../engine/syntax/names';
 import type { Drift } from '../../engine/tools/tables/types';
 import { FAILED } from '../exit-status';
-import { openProject, requireDatastore, supervise, writeChanges } from '../open-project';
+import { openFolder, openProject, requireDatastore, supervise, writeChanges } from '../open-project';
 import type { SharedOptions } from '../options';
 import { printRows } from '../output/rows';
 
@@ -20,7 +20,7 @@ export function reconcile(program: Command): void {
     .option('--update', 'change the files to follow the database')
     .action(async (names: string[], _: unknown, command: Command) => {
       const options = command.optsWithGlobals<SharedOptions & { update?: boolean }>();
-      const opened = openProject(options);
+      const opened = options.update ? openFolder(options) : openProject(options);
       const { sources } = opened.project;
       const chosen = new Set(
         names.length > 0 ? names.flatMap((name) => tablesNamed(name, sources)) : sources.all('table'),

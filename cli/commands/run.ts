@@ -12,12 +12,13 @@ export function run(program: Command): void {
     .argument('<name>', 'the job, workflow or dataflow')
     .option('--recover', 'go on from the latest run if it did not succeed, skipping the steps that had finished')
     .option('--trace-rows <rows>', 'log the first rows of each link', wholeNumber)
+    .option('--notify', "send the job's notices of success or failure")
     .option('--count-links', 'count the links inside what is pushed to a database server too')
     .addOption(pushdownOption())
     .addOption(memoryOption())
     .action(async (name: string, _: unknown, command: Command) => {
       const options = command.optsWithGlobals<
-        SharedOptions & { recover?: boolean; traceRows?: number; countLinks?: boolean }
+        SharedOptions & { recover?: boolean; traceRows?: number; countLinks?: boolean; notify?: boolean }
       >();
       const opened = openProject(options);
       const object = opened.project.runnable(name);
@@ -25,14 +26,20 @@ export function run(program: Command): void {
       await supervise(opened, options, async (launch, progress) => {
         const runtime = await import('../../engine/runtime/run');
         const events: RunEvent[] = [];
+        let number: number | undefined;
         const status = await runtime.run(
           { ...launch, recover: options.recover, traceRows: options.traceRows, countLinks: options.countLinks },
           object,
           (event) => {
+            if (event.kind === 'run') number = event.run;
             if (options.json) events.push(event);
             if (!options.json || event.kind !== 'print') show(event, progress);
           },
         );
+        if (options.notify && number !== undefined) {
+          const { notifyOfEnd } = await import('../../engine/runtime/reports/notices');
+          await notifyOfEnd(launch, object, number, (warning) => show({ ...warning, time: '' }, progress));
+        }
         progress.stop();
         if (options.json) console.log(JSON.stringify({ status, events }, undefined, 2));
         if (status !== 'succeeded') process.exitCode = FAILED;

@@ -7,20 +7,21 @@ import type { Progress } from '../output/progress';
 export function serve(program: Command): void {
   program
     .command('serve')
-    .description("answer for the project's services, and start its jobs, over HTTP")
+    .description("run the project's schedules, and serve its services, jobs and dashboard over HTTP")
     .option('--port <number>', 'the port to listen on, or 0 for a free one', portNumber, 8484)
     .option(
       '--host <address>',
       'the address to listen on; one that other machines reach needs ROWLINE_SERVE_TOKEN',
       '127.0.0.1',
     )
+    .option('--no-schedules', 'start no job by itself')
     .addOption(pushdownOption())
     .addOption(memoryOption())
     .action(async (_: unknown, command: Command) => {
-      const options = command.optsWithGlobals<SharedOptions & { port: number; host: string }>();
+      const options = command.optsWithGlobals<SharedOptions & { port: number; host: string; schedules: boolean }>();
       const opened = openProject(options);
       const { project } = opened;
-      requireValid(project, project.filesOfServices());
+      requireValid(project, project.filesServed(options.schedules));
       const stopping = new AbortController();
       const work = async (launch: Launch, progress: Progress): Promise<void> => {
         stopping.signal.addEventListener('abort', () =>

@@ -14,6 +14,7 @@ import { throttled } from '../throttled';
 import type { DataPanel } from '../view-data';
 import { isTrusted } from '../worker';
 import { DiagramBreakpoints } from './breakpoints';
+import type { Earlier } from './comparison';
 import { OUTSIDE, type Edits } from './edits';
 import { HeldTyping } from './held-typing';
 import { LinkFilters } from './link-filters';
@@ -24,6 +25,8 @@ export interface Arrival {
   readonly trail?: readonly Crumb[];
   /** The place to select. */
   readonly offset?: number;
+  /** What to show the differences from. */
+  readonly earlier?: Earlier;
 }
 
 /** What all diagrams share. */
@@ -48,6 +51,7 @@ export class Designer implements vscode.Disposable {
   private readonly uri: string;
   private trail: readonly Crumb[] = [];
   private overlays = 0;
+  private earlier?: Earlier;
   private revealed?: vscode.Selection;
 
   constructor(
@@ -79,7 +83,7 @@ export class Designer implements vscode.Disposable {
         void this.draw().then(() => this.page.update({ cursor: { offset: document.offsetAt(selection.active) } }));
       }),
     ];
-    this.page.update({ trail: [], files: [], cursor: null, run: null, marks: NO_MARKS });
+    this.page.update({ trail: [], files: [], cursor: null, run: null, marks: NO_MARKS, comparison: null });
     void this.draw().then(() => this.listFiles());
   }
 
@@ -101,7 +105,9 @@ export class Designer implements vscode.Disposable {
     return diagram ? new LinkFilters(this.studio, this.document, diagram, holdersIn(this.trail)) : undefined;
   }
 
-  arrive({ trail = [], offset }: Arrival): void {
+  arrive({ trail = [], offset, earlier }: Arrival): void {
+    this.earlier = earlier ?? this.earlier;
+    if (earlier) void this.draw();
     this.trail = trail;
     const names = trail.map(({ name, step }) => (step === undefined ? name : `${name}.${step}`));
     this.page.update({ trail: names, ...(offset !== undefined && { cursor: { offset } }) });
@@ -145,6 +151,10 @@ export class Designer implements vscode.Disposable {
       toggleBreakpoint: (id) => this.breakpoints?.toggle(id),
       editCondition: async (id) => this.breakpoints?.editCondition(id),
       editFilter: async (id) => (await this.filters?.edit(id)) ?? {},
+      endComparison: () => {
+        this.earlier = undefined;
+        void this.draw();
+      },
       storeSecret: (name) => secrets.store(document.uri, name),
       saveSvg: async (text) => {
         const defaultUri = vscode.Uri.joinPath(document.uri, '..', `${this.page.state.diagram?.name}.svg`);
@@ -162,7 +172,11 @@ export class Designer implements vscode.Disposable {
       uri: this.uri,
       configuration: project && configurations.of(project),
     });
-    const state = { version, diagram: drawing?.diagram ?? null, palette: drawing?.palette ?? [] };
+    const { earlier } = this;
+    const alterations =
+      earlier && (await server.request('rowline/alterations', { uri: this.uri, earlier: earlier.text }));
+    const comparison = earlier && alterations ? { revision: earlier.revision, alterations } : null;
+    const state = { version, diagram: drawing?.diagram ?? null, palette: drawing?.palette ?? [], comparison };
     if (version >= (this.page.state.version ?? 0)) this.page.update(state);
     await this.showRun();
   }

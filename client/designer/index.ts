@@ -7,6 +7,7 @@ import { activeFile, asText, DIAGRAM, isSame, rangeOf, uriIn } from '../files';
 import type { LiveRuns } from '../runs/live-runs';
 import type { Services } from '../services';
 import type { DataPanel } from '../view-data';
+import { askForRevision } from './comparison';
 import { Designer, type Arrival } from './designer';
 import { Edits } from './edits';
 
@@ -61,6 +62,14 @@ export class Designers implements vscode.CustomTextEditorProvider {
       );
     const isTextShown = vscode.window.visibleTextEditors.some(({ document }) => isSame(document.uri, file));
     await this.show(file, {}, isTextShown ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
+  }
+
+  /** The command Compare with Revision. */
+  async compare(file = activeFile()): Promise<void> {
+    if (!file || !DRAWN.test(file.path))
+      return void vscode.window.showWarningMessage('Open a job, workflow, dataflow or container first.');
+    const earlier = await askForRevision(this.services, file);
+    if (earlier) await this.show(file, { earlier });
   }
 
   /** A diagram that is open already stays in its place. */

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { failureOf } from '../../engine/algebra/failure';
-import type { RunEvent } from '../../engine/workspace/run-events';
+import { endOf, type RunEvent } from '../../engine/workspace/run-events';
 import { latestRun, readRunLog } from '../../engine/workspace/run-log';
 import type { RunTab } from '../../webview/messages';
 import type { Projects } from '../projects';
@@ -66,8 +66,8 @@ export class RecentRuns implements vscode.TreeDataProvider<Item> {
 }
 
 function itemOf(id: RunId, events: readonly RunEvent[]): Item {
-  const [first, last] = [events[0], events.at(-1)];
-  const status = last?.kind === 'end' ? last.status : 'not ended';
+  const [first] = events;
+  const status = endOf(events)?.status ?? 'not ended';
   const [icon, colour] = ICONS[status];
   const errors = errorsIn(events);
   const log = (label: string, tab: RunTab, symbol: string): Item => ({

@@ -8,6 +8,7 @@ import { Page } from '../page';
 import type { Services } from '../services';
 import { throttled } from '../throttled';
 import { isTrusted } from '../worker';
+import { createTest } from './create-test';
 import { Pane } from './pane';
 import { chooseSubject, subjectOf, titleOf } from './subjects';
 
@@ -60,6 +61,10 @@ export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable 
       trace: async (id, row) => {
         const own = pane(id);
         if (own) await this.rows.showTraces(own.project.folder, own.trace(row));
+      },
+      createTest: async (id) => {
+        const own = pane(id);
+        if (own) await createTest(this.services, own);
       },
       set: async (id, texts) => pane(id)?.set(texts),
       refresh: (id) => pane(id)?.refresh(),

@@ -81,6 +81,7 @@ export interface Flow {
   readonly links: readonly Link[];
   readonly loads: readonly Load[];
   readonly samples: readonly Sample[];
+  readonly validations: readonly Validation[];
   readonly audit: Audit;
 }
 
@@ -88,6 +89,15 @@ export interface Flow {
 export interface Sample {
   readonly link: string;
   readonly lines: Relation;
+}
+
+/** The rules of a validation step, whose failures a run's history counts. */
+export interface Validation {
+  readonly step: string;
+  /** All rows, with what the rules' conditions read. */
+  readonly rows: Relation;
+  readonly columns: readonly Column[];
+  readonly rules: readonly { readonly name: string; readonly isBroken: Scalar; readonly reads: readonly Column[] }[];
 }
 
 export interface Audit {

@@ -11,6 +11,7 @@ export const KIND_ICONS: Readonly<Record<Kind, string>> = {
   table: 'table',
   format: 'file-code',
   service: 'radio-tower',
+  test: 'beaker',
 };
 
 /** Those of a container's inputs and outputs. */

@@ -1,7 +1,10 @@
 import { concat, listed, number } from '../algebra/build';
 import type { Column } from '../algebra/column';
+import { recordOf } from '../algebra/nested';
 import { limit, mapping, project, type Relation } from '../algebra/relation';
-import { columnValue, type Scalar } from '../algebra/scalar';
+import { columnValue, converted, type Scalar, type Value } from '../algebra/scalar';
+import { VARCHAR } from '../algebra/types';
+import type { Place } from '../syntax/place';
 
 /** The first rows, each as one text for a log. */
 export function sampleOf(rows: Relation, columns: readonly Column[], count: number, operation?: Scalar): Relation {
@@ -12,4 +15,17 @@ export function sampleOf(rows: Relation, columns: readonly Column[], count: numb
     [mapping('', operation ? concat('(', operation, ') ', values) : values, site)],
     site,
   );
+}
+
+/** The values as texts in one JSON text, which `valuesIn` reads. */
+export function packed(values: readonly Scalar[], origin: Place): Scalar {
+  const members = values.map((_, at) => ({ name: `c${at}`, type: VARCHAR, origin, nullable: true }));
+  return converted(
+    { kind: 'row', args: values.map((value) => converted(value, VARCHAR)), type: recordOf(members) },
+    VARCHAR,
+  );
+}
+
+export function valuesIn(text: string): Value[] {
+  return Object.values(JSON.parse(text) as Record<string, Value>);
 }

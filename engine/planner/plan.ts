@@ -7,6 +7,7 @@ import { sampleOf } from '../idioms/samples';
 import type { Layout } from '../sql/relation-printer';
 import { checksOf, layoutOf, type Root } from './layout';
 import { fetchedIn, NOTHING_PLACED, type Placement } from './placement';
+import { talliesOf, type Tally } from './tallies';
 
 /** What a dataflow has to compute, wherever that is done. */
 export interface Needs {
@@ -14,6 +15,7 @@ export interface Needs {
   /** Relations of one column, whose values the runtime wants: audit labels, samples, checks and `counts`. */
   readonly probes: readonly Relation[];
   readonly samples: readonly Sample[];
+  readonly tallies: readonly Tally[];
   /** For each node that has to be counted even on a server: a relation with its count. */
   readonly counts: ReadonlyMap<Relation, Relation>;
 }
@@ -21,6 +23,8 @@ export interface Needs {
 export interface Wishes {
   /** The number of rows of each link to log. */
   readonly traceRows?: number;
+  /** Set where the failures of validation rules are counted: the number of rows to keep of each. */
+  readonly sampleRows?: number;
   /** Whether a source is on a server. Links behind one are counted only where that costs nothing, or `isWanted`. */
   isRemote?(node: Relation): boolean;
   isWanted?(link: Link): boolean;
@@ -43,7 +47,7 @@ export interface Plan extends Omit<Needs, 'roots'> {
   counterOf(link: Link): Counter;
 }
 
-export function needsOf({ links, loads, samples: peeked, audit }: Flow, wishes: Wishes = {}): Needs {
+export function needsOf({ links, loads, samples: peeked, validations, audit }: Flow, wishes: Wishes = {}): Needs {
   const { traceRows = 0 } = wishes;
   const traced = traceRows > 0 ? links.filter(({ name }) => !peeked.some(({ link }) => link === name)) : [];
   const samples = [
@@ -70,12 +74,15 @@ export function needsOf({ links, loads, samples: peeked, audit }: Flow, wishes: 
         counts.set(base, aggregate(base, [], [held(aggregateOf('count', BIGINT), base.site)], base.site));
     }
   }
-  const probes = [...asked, ...counts.values()];
-  const roots = [
-    ...loads.map((load): Root => ({ relation: load.rows, needs: needsOrder(load) ? 'order' : 'values', load })),
-    ...probes.map((relation): Root => ({ relation, needs: 'order' })),
-  ];
-  return { roots, probes, samples, counts };
+  const loaded = loads.map((load): Root => ({
+    relation: load.rows,
+    needs: needsOrder(load) ? 'order' : 'values',
+    load,
+  }));
+  const tallies = wishes.sampleRows === undefined ? [] : talliesOf(validations, loaded, wishes.sampleRows);
+  const probes = [...asked, ...counts.values(), ...tallies.flatMap((tally) => tally.probes)];
+  const roots = [...loaded, ...probes.map((relation): Root => ({ relation, needs: 'order' }))];
+  return { roots, probes, samples, tallies, counts };
 }
 
 /** The rows of the `stored` nodes are in tables already. */

@@ -12,9 +12,11 @@ import { FlowBinder } from './flow-binder';
 import { JobStepBinder } from './job-steps';
 import { START, type ObjectFile } from './object-files';
 import { notePart } from './part-notes';
+import { checkSchedules } from './schedules';
 import { bindService, type Service } from './services';
 import type { Sources } from './sources';
 import { Unit } from './unit';
+import { bindTest, type UnitTest } from './unit-tests';
 import { bindVariables } from './variables';
 
 /** What it holds is fit to run only if neither its file nor one that it uses has an error. */
@@ -23,6 +25,7 @@ export interface Compiled {
   readonly runnable?: Runnable;
   readonly custom?: CustomFunction;
   readonly service?: Service;
+  readonly test?: UnitTest;
 }
 
 /** An object is compiled for a job, whose globals it sees. By default that is the first that runs it. */
@@ -91,6 +94,8 @@ function bind(unit: Unit): Omit<Compiled, 'unit'> {
     }
     case 'service':
       return { service: bindService(unit) };
+    case 'test':
+      return { test: bindTest(unit) };
     case 'format':
       return {};
   }
@@ -104,6 +109,7 @@ function bindSequence(kind: 'job' | 'workflow', unit: Unit): Runnable | undefine
   const variables = bindVariables(unit);
   const scope = unit.scope(variables);
   const sequence = { kind, name, file, variables, steps: new JobStepBinder(scope, unit).bindAll(options.steps, '') };
+  if ('schedules' in options) checkSchedules(options, unit);
   if ('max_parallel' in options) return { ...sequence, runOnce: false, maxParallel: options.max_parallel };
 
   const { run_once: runOnce, continuous, keySpans } = options;

@@ -4,6 +4,7 @@ import type { TextPart } from '../syntax/ast';
 import type { Report } from '../syntax/diagnostics';
 import { findNamed, nameKey, namesOf, sameName, suggestion } from '../syntax/names';
 import { allSettingsOf, settingsUnder, type DatastoreOptions, type DatastoreSettings } from './definitions/datastore';
+import type { OpenLineageOptions } from './definitions/monitoring';
 import type { Settings } from './definitions/settings';
 import type { SmtpOptions } from './definitions/smtp';
 import { PROJECT_FILE } from './object-files';
@@ -17,6 +18,9 @@ export interface Environment {
   readonly substitutions: ReadonlyMap<string, string | undefined>;
   readonly substitutionNames: readonly string[];
   readonly smtp?: SmtpOptions;
+  readonly openLineage?: OpenLineageOptions;
+  /** Set where the clock stands still. */
+  readonly now?: string;
   /** Those that the editor has stored. */
   readonly secrets?: ReadonlyMap<string, string>;
   datastore(name: string): Datastore;
@@ -50,7 +54,7 @@ export function textPartsOf(settings: DatastoreSettings): TextPart[] {
 
 /** Call it only for files that have passed validation. */
 export function environmentOf(sources: Sources, configurationName: string | undefined): Environment {
-  const { parameters = [], configurations = [], smtp } = sources.settings.value ?? {};
+  const { parameters = [], configurations = [], smtp, openlineage } = sources.settings.value ?? {};
   const chosen = configurationName === undefined ? undefined : findNamed(configurations, configurationName);
   if (configurationName !== undefined && !chosen) {
     const advice =
@@ -76,7 +80,14 @@ export function environmentOf(sources: Sources, configurationName: string | unde
     return { name: object.name, settings: settingsUnder(base, configuration?.value) };
   };
   const substitutionNames = namesOf([...parameters, ...configurations.flatMap(({ value }) => value.parameters)]);
-  return { configuration: chosen?.name, substitutions, substitutionNames, smtp: chosen?.value.smtp ?? smtp, datastore };
+  return {
+    configuration: chosen?.name,
+    substitutions,
+    substitutionNames,
+    smtp: chosen?.value.smtp ?? smtp,
+    openLineage: chosen?.value.openlineage ?? openlineage,
+    datastore,
+  };
 }
 
 export function checkSettings(settings: Settings, sources: Sources, report: Report): void {

@@ -104,6 +104,7 @@ export class FlowBinder {
       links: bound.flatMap(({ step, result }) => (result ? this.linksOf(step, result, isWhole) : [])),
       loads: results.flatMap(({ load, inner }) => load ?? inner?.loads ?? []),
       samples: results.flatMap(({ sample, inner }) => sample ?? inner?.samples ?? []),
+      validations: results.flatMap(({ validation, inner }) => validation ?? inner?.validations ?? []),
       numbered: numberings.map(({ column }) => column),
     };
   }

@@ -18,7 +18,7 @@ export function meaningOfFiles(files: readonly string[], project: Project): stri
   const objects = project.filesUsedBy(files).flatMap((file) => sources.index.byFile.get(file) ?? []);
   const parts = objects.filter(({ kind }) => !NOT_PART_OF_A_STEP.includes(kind));
   const texts = parts.map((object) =>
-    JSON.stringify([object.kind, nameKey(object.name), canonical(sources.definition(object.kind, object).root)]),
+    JSON.stringify([object.kind, nameKey(object.name), canonical(sources.definition(object.kind, object).root, ROOT)]),
   );
   return texts.sort().join('\n');
 }
@@ -42,11 +42,16 @@ export function stepAt(project: Project, objectName: string, address: string): J
 /** Under these keys the names are the user's, and one may be `description`. */
 const NAMED = ['columns', 'select', 'add', 'substitute', 'cycle', 'cases'];
 
+const ROOT = '/';
+const AROUND_A_RUN = ['schedules', 'notify'];
+
 function canonical(node: YamlNode, parent = ''): unknown {
   if (node.kind === 'text') return node.value.trim();
   if (node.kind === 'list') return node.items.map((item) => canonical(item));
   const entries = node.entries.filter(
-    ({ key, value }) => key.value !== 'description' || value.kind !== 'text' || NAMED.includes(parent),
+    ({ key, value }) =>
+      (key.value !== 'description' || value.kind !== 'text' || NAMED.includes(parent)) &&
+      !(parent === ROOT && AROUND_A_RUN.includes(key.value)),
   );
   return entries.map(({ key, value }) => [key.value, canonical(value, key.value)]);
 }

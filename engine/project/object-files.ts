@@ -12,10 +12,11 @@ export const KINDS = [
   'table',
   'format',
   'service',
+  'test',
 ] as const;
 export type Kind = (typeof KINDS)[number];
 /** Jobs, workflows and dataflows share their names. */
-export type Namespace = 'runnable' | 'container' | 'function' | 'datastore' | 'table' | 'format' | 'service';
+export type Namespace = 'runnable' | Exclude<Kind, 'job' | 'workflow' | 'dataflow'>;
 
 export interface ObjectFile {
   readonly name: string;
@@ -59,6 +60,7 @@ export function indexObjects(files: readonly string[]): ObjectIndex {
     table: names(),
     format: names(),
     service: names(),
+    test: names(),
   };
   const byFile = names();
   const diagnostics: Diagnostic[] = [];

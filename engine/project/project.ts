@@ -10,6 +10,7 @@ import { checkSettings } from './environment';
 import { sameJson } from './memo';
 import { PROJECT_FILE, type ObjectFile } from './object-files';
 import { Sources } from './sources';
+import { reportStandards, withSeverities } from './standards';
 import { globalsOf } from './unit';
 import { reportUnusedVariables } from './unused';
 
@@ -50,7 +51,10 @@ export class Project {
     return this.sources.memo.get('diagnostics', file, () => {
       const ofName = (): Diagnostic[] => this.sources.index.diagnostics.filter((each) => each.file === file);
       const all = [...this.sources.memo.get('name', file, ofName, sameJson), ...this.problemsIn(file)];
-      const distinct = new Map(all.map((each) => [`${each.span.start} ${each.message}`, each]));
+      reportStandards(this.sources, file, reportInto(all, file));
+      const distinct = new Map(
+        withSeverities(this.sources, all).map((each) => [`${each.span.start} ${each.message}`, each]),
+      );
       return [...distinct.values()].sort((a, b) => a.span.start - b.span.start);
     });
   }
@@ -60,8 +64,15 @@ export class Project {
     return this.filesUsedBy([PROJECT_FILE, object.file]);
   }
 
-  filesOfServices(): string[] {
-    return this.filesUsedBy([PROJECT_FILE, ...this.sources.all('service').map(({ file }) => file)]);
+  /** A job that is too faulty to read counts if it speaks of schedules, so that it is not left out unnoticed. */
+  filesServed(withSchedules: boolean): string[] {
+    const { sources } = this;
+    const jobs = sources
+      .all('runnable')
+      .filter(
+        ({ kind, file }) => withSchedules && kind === 'job' && /\bschedules?\b["']?\s*:/.test(sources.text(file)),
+      );
+    return this.filesUsedBy([PROJECT_FILE, ...[...sources.all('service'), ...jobs].map(({ file }) => file)]);
   }
 
   /** These files, and those of all that they name. */

@@ -7,7 +7,10 @@ export function secretsOf(sources: Sources): string[] {
   const settings = sources.settings.value;
   const mail = [settings?.smtp, ...(settings?.configurations ?? []).map(({ value }) => value.smtp)];
   const datastores = sources.all('datastore').flatMap((object) => sources.definition('datastore', object).value ?? []);
-  const passwords = [...mail, ...datastores.flatMap(allSettingsOf)].map((each) => each?.password);
+  const lineage = [settings, ...(settings?.configurations ?? []).map(({ value }) => value)].map(
+    (each) => each?.openlineage?.token,
+  );
+  const passwords = [...[...mail, ...datastores.flatMap(allSettingsOf)].map((each) => each?.password), ...lineage];
   const steps = [...sources.all('runnable'), ...sources.all('container')].flatMap((object) => sources.steps(object));
   const ofEndpoints = steps
     .filter(({ value }) => valueOfKey(value, 'url'))
@@ -16,4 +19,9 @@ export function secretsOf(sources: Sources): string[] {
   return [
     ...new Set([...passwords.flatMap((each) => (each && 'secret' in each ? [each.secret] : [])), ...ofEndpoints]),
   ];
+}
+
+/** Whether a variable or a parameter of this name probably holds one. */
+export function looksSecret(name: string): boolean {
+  return /passw|passphrase|pwd|(?<![a-z])pass(?![a-z])|secret|token|credential|(api|access|private)_?key/i.test(name);
 }

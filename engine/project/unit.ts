@@ -23,6 +23,7 @@ const NOUNS: Record<Namespace, string> = {
   table: 'table',
   format: 'format',
   service: 'service',
+  test: 'test',
 };
 
 /** The compilation of one file: it looks names up in the project, and collects the problems and what was used. */

@@ -4,12 +4,12 @@ import { pathIn } from '../connectors/files/mask';
 import type { ServerSettings } from '../connectors/servers/driver';
 import { textPartsOf, type Datastore } from '../project/environment';
 import type { TextPart } from '../syntax/ast';
+import { isLoopback } from '../syntax/hosts';
 import { nameKey } from '../syntax/names';
 import type { Located } from '../syntax/place';
 import type { Frame } from './frame';
 import { passwordOf } from './password';
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
 const TIMEOUT_SECONDS = 15;
 
 /** A datastore's settings with its variables filled in. */
@@ -32,7 +32,7 @@ export function filledSettings(
   // SQL Server's own tools write a named instance behind its host.
   const [host = '', instance = filled(settings.instance)] = (filled(settings.host) ?? '').split('\\');
   const certificate = filled(settings.certificate);
-  const isLocal = type !== 'sqlserver' && LOOPBACK.test(host) && certificate === undefined;
+  const isLocal = type !== 'sqlserver' && isLoopback(host) && certificate === undefined;
   return {
     type,
     address: { datastore, variables },

@@ -179,7 +179,7 @@ export class Frame {
   }
 
   private fact(name: RunFact): Value {
-    const { run, caught } = this.circumstances;
+    const [{ run, caught }, { now }] = [this.circumstances, this.environment];
     switch (name) {
       case 'job_name':
         return (this.nearest('job') ?? this).object.name;
@@ -194,11 +194,11 @@ export class Frame {
       case 'host_name':
         return hostname();
       case 'sysdate':
-        return localText(this.now);
+        return now ?? localText(this.now);
       case 'systime':
-        return localText(this.now).slice('2000-01-01 '.length);
+        return (now ?? localText(this.now)).slice('2000-01-01 '.length);
       case 'sysutcdate':
-        return utcText(this.now);
+        return now ?? utcText(this.now);
       case 'error_message':
         return caught ? caught.failure[caught.failure.failureClass === 'raised' ? 'reason' : 'message'] : null;
       case 'error_number':
@@ -206,7 +206,7 @@ export class Frame {
       case 'error_context':
         return caught?.place ?? null;
       case 'error_timestamp':
-        return caught ? localText(caught.time) : null;
+        return caught ? (now ?? localText(caught.time)) : null;
     }
   }
 }

@@ -12,6 +12,7 @@ import type { Evaluator } from './evaluator';
 import { Frame, type Circumstances } from './frame';
 import type { Progress } from './jobs/progress';
 import type { Session } from './session';
+import { withStandIns, type StandIns } from './stand-ins';
 import type { Watcher } from './watcher';
 
 /** What a run, a preview or a query is started with. */
@@ -32,6 +33,10 @@ export interface Launch extends EngineOptions {
   readonly secrets?: readonly (readonly [name: string, value: string])[];
   /** Does the run's work with a debugger looking on. */
   readonly watch?: (session: Session, work: (watcher: Watcher) => Promise<void>) => Promise<void>;
+  /** Set for a test. */
+  readonly standIns?: StandIns;
+  /** The name of the job's schedule that has started it. */
+  readonly schedule?: string;
   /** For the log: what makes this run differ from a plain one. */
   readonly cautions?: readonly string[];
   readonly onActivity?: (activity: Activity) => void;
@@ -51,7 +56,7 @@ export interface Settings {
 
 /** Sorts what was set into substitution parameters and these variables. */
 export function settingsOf(
-  { project, configuration, set = [], secrets }: Launch,
+  { project, configuration, set = [], secrets, standIns }: Launch,
   variables: readonly string[],
 ): Settings {
   const environment = environmentOf(project.sources, configuration);
@@ -71,7 +76,8 @@ export function settingsOf(
     if (other) throw new Failure('execution', `'${name}' could be ${meant} or ${other}. Write it with its $ or $$.`);
     (meant.startsWith('$$') ? substitutions : texts).set(nameKey(meant), text);
   }
-  return { environment: { ...environment, substitutions, secrets: new Map(secrets) }, texts };
+  const own = { ...environment, substitutions, secrets: new Map(secrets) };
+  return { environment: standIns ? withStandIns(own, standIns) : own, texts };
 }
 
 /** Gives each variable its first value: the one that was given, else its default, else NULL. A parameter gets no NULL. */

@@ -1,8 +1,11 @@
+import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { failingAt, failureOf } from '../algebra/failure';
+import { failingAt, Failure, failureOf } from '../algebra/failure';
+import { SAMPLE_ROWS } from '../project/definitions/monitoring';
 import { DEFAULT_PARALLEL } from '../project/definitions/runnables';
 import type { ObjectFile } from '../project/object-files';
 import { nameKey } from '../syntax/names';
+import { abortPath, prune, runningOf } from '../workspace/history';
 import { removeJournals, takeOverJournal } from '../workspace/journal-file';
 import { LOG_VERSION, type Happening, type RunEvent, type RunStatus } from '../workspace/run-events';
 import { latestRun, RunLog } from '../workspace/run-log';
@@ -17,10 +20,12 @@ import { Launched, type Launch } from './launch';
 import { failureEvent, Session } from './session';
 import type { Watcher } from './watcher';
 
+const LOOK_EVERY_MILLISECONDS = 500;
+
 /** Runs a job, workflow or dataflow that has passed validation, and logs the run. Its failure is one of its events. */
 export async function run(request: Launch, object: ObjectFile, onEvent: (event: RunEvent) => void): Promise<RunStatus> {
   const stamped = (happening: Happening): RunEvent => ({ time: new Date().toISOString(), ...happening });
-  const latest = latestRun(request.folder);
+  const latest = request.standIns ? 0 : latestRun(request.folder);
   const recovery = request.recover ? await recoveryOf(request, object) : undefined;
   if (recovery && 'succeeded' in recovery) {
     onEvent(
@@ -32,7 +37,10 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
     );
     return 'succeeded';
   }
-  const launch = recovery?.launch ?? request;
+  const aborted = new AbortController();
+  const signal = request.signal ? AbortSignal.any([request.signal, aborted.signal]) : aborted.signal;
+  const launch = { ...(recovery?.launch ?? request), signal };
+  if (!launch.discardsChanges) refuseOverlap(launch, object);
   const launched = new Launched(launch, object);
   // A run that keeps nothing must not pass for the latest one, which a recovery goes by.
   const log = launch.discardsChanges ? undefined : RunLog.after(latest, launch.folder);
@@ -54,14 +62,30 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
     object: object.name,
     configuration,
     recovers: recovery?.run,
+    schedule: launch.schedule,
   });
   for (const message of launch.cautions ?? []) emit({ kind: 'warning', object: object.name, message });
   const journal = new Journal(launch, object, number, recovery?.progress ?? new Progress());
+  const { history } = launch.project.sources.settings.value ?? {};
+  const lookout =
+    log &&
+    setInterval(() => existsSync(abortPath(launch.folder, number)) && aborted.abort(), LOOK_EVERY_MILLISECONDS).unref();
+  const lineage =
+    log &&
+    launched.settings.environment.openLineage &&
+    new (await import('./reports/open-lineage')).OpenLineage(launch, launched, emit);
   try {
+    await lineage?.start();
     if (recovery) takeOver(recovery, journal, object, emit);
     await Session.use(
       launch,
-      { emit, run: number, countedLinks: () => launch.project.linksCountedBy(object) },
+      {
+        emit,
+        run: number,
+        countedLinks: () => launch.project.linksCountedBy(object),
+        sampleRows: log && (history?.sample_rows ?? SAMPLE_ROWS),
+        onDataflow: lineage?.onDataflow,
+      },
       (session) => perform(launched, session, journal),
     );
     status = 'succeeded';
@@ -73,12 +97,25 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
       else emit(failureEvent('error', failure, object.name, launch.project));
     }
   } finally {
+    clearInterval(lookout);
+    await lineage?.end(status);
     emit({ kind: 'end', object: object.name, status, seconds: secondsSince(started) });
     log?.close();
     journal.close();
-    if (log) removeJournals(launch.folder, object.name, status === 'succeeded' ? number : number - 1);
+    if (log) {
+      removeJournals(launch.folder, object.name, status === 'succeeded' ? number : number - 1);
+      rmSync(abortPath(launch.folder, number), { force: true });
+      prune(launch.folder, history ?? {});
+    }
   }
   return status;
+}
+
+/** Runs that people start may go side by side, each with its own values. None may beside a scheduled one. */
+function refuseOverlap({ folder, schedule }: Launch, { name }: ObjectFile): void {
+  const other = runningOf(folder, name).find((each) => schedule ?? each.schedule);
+  if (other)
+    throw new Failure('execution', `${name} is running already, as run ${other.run}. Wait for it, or abort it.`);
 }
 
 function takeOver(
@@ -112,5 +149,7 @@ async function perform(launched: Launched, session: Session, journal: Journal): 
       { frame: frame.with({ watcher }), path: '', slots: new Slots(DEFAULT_PARALLEL) },
       journal.finished('', runnable.name, undefined),
     );
-  await (session.launch.watch?.(session, work) ?? work());
+  const { watch, standIns } = session.launch;
+  const watched = (): Promise<void> => watch?.(session, work) ?? work();
+  await (standIns?.around(session, frame, watched) ?? watched());
 }

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { failureOf, type Failure } from '../algebra/failure';
-import type { Catch } from '../algebra/program';
+import type { Catch, Runnable } from '../algebra/program';
 import { stopIfCancelled } from '../connectors/duckdb/connection';
 import { Engine } from '../connectors/duckdb/engine';
 import { withoutOtherFiles } from '../connectors/duckdb/other-files';
@@ -22,7 +22,17 @@ export interface Purpose {
   readonly run?: number;
   /** The links whose numbers of rows its expressions may ask for. */
   readonly countedLinks?: () => readonly CountedLink[];
+  /** Set where the failures of validation rules are logged: how many rows of each. */
+  readonly sampleRows?: number;
+  /** Is told of each dataflow before it starts. What it gives is told of the end, with the figures if that was a success. */
+  readonly onDataflow?: (
+    dataflow: Runnable & { kind: 'dataflow' },
+    frame: Frame,
+    session: Session,
+  ) => Promise<DataflowEnd>;
 }
+
+export type DataflowEnd = (outcome: FlowFigures | { readonly error: unknown }) => Promise<void>;
 
 /** Timers cannot wait longer than about 24 days. */
 const LONGEST_TIMER = 2 ** 31 - 1;
@@ -74,7 +84,8 @@ export class Session {
 
   /** Whether to leave undone what could not be taken back at the end. If so, it says that. */
   withholds(deed: string, frame: Frame): boolean {
-    if (this.launch.discardsChanges) this.say('note', frame, `Not done in a filtered run: ${deed}.`);
+    if (this.launch.discardsChanges)
+      this.say('note', frame, `Not done in ${this.launch.standIns ? 'a test' : 'a filtered run'}: ${deed}.`);
     return this.launch.discardsChanges === true;
   }
 

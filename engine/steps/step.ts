@@ -1,5 +1,5 @@
 import { unknownColumns, type DeclaredColumn } from '../algebra/column';
-import type { Flow, Load, Sample } from '../algebra/dataflow';
+import type { Flow, Load, Sample, Validation } from '../algebra/dataflow';
 import { mapping, series, type Mapping, type Site } from '../algebra/relation';
 import { INVALID, type Scalar } from '../algebra/scalar';
 import type { Format, Table } from '../algebra/storage';
@@ -43,6 +43,7 @@ export interface Result {
   readonly named?: readonly NamedOutput[];
   readonly load?: Load;
   readonly sample?: Sample;
+  readonly validation?: Validation;
   /** What a container holds. */
   readonly inner?: Parts;
   /** A name under which `output` can be read too. */

@@ -60,6 +60,7 @@ export const validation = stepType({
     });
     const judged = { ...withRows(input, computation.rows), name: input.name, entity: input.entity };
     return {
+      validation: { step: step.link, rows: judged.relation, columns: input.columns, rules },
       named: [
         { name: 'pass', stream: passed(judged, rules, step) },
         {

@@ -43,6 +43,9 @@ export const DIAGNOSTICS = {
   'ignores-case': 'warning',
   'literal-password': 'warning',
   unordered: 'warning',
+  naming: 'warning',
+  'hard-coded-host': 'warning',
+  'absolute-path': 'warning',
 } as const satisfies Record<string, Severity>;
 
 export type Code = keyof typeof DIAGNOSTICS;

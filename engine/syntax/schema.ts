@@ -135,6 +135,15 @@ export function mapOf<T>(item: Schema<T>, prefix?: string): Schema<Named<T>[]> {
   };
 }
 
+/** The same where the keys are some of many. */
+export function keyedBy<T>(keys: readonly string[], item: Schema<T>): Schema<Named<T>[]> {
+  return mapped(mapOf(item), (entries, _, report) => {
+    for (const { name, span } of entries.filter((each) => !keys.includes(each.name)))
+      report('unknown-key', span, `There is no key '${name}' here.${suggestion(name, keys)}`);
+    return entries;
+  });
+}
+
 /** A list. A single value stands for the list of just that value. */
 export function listOf<T>(item: Schema<T>): Schema<T[]> {
   return {

@@ -112,3 +112,13 @@ export const wholeNumber: Schema<number> = value('whole number', (node, report) 
   report('bad-value', node.span, `Expected a whole number, 0 or more, but found '${node.value}'.`);
   return undefined;
 });
+
+const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
+
+/** In seconds. */
+export const duration: Schema<number> = value('duration', (node, report) => {
+  const [, count, unit = ''] = /^(\d{1,6}) ?([smhd])$/.exec(node.value) ?? [];
+  if (count) return Number(count) * (SECONDS_IN[unit] ?? 1);
+  report('bad-value', node.span, `Expected a time such as 30s, 5m, 2h or 90d, but found '${node.value}'.`);
+  return undefined;
+});

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Failure } from '../algebra/failure';
 import type { Value } from '../algebra/scalar';
 import { nameKey } from '../syntax/names';
+import { HEARTBEAT_MILLISECONDS, isAlive } from './liveness';
 import type { FlowFigures } from './run-events';
 import { readLines, STATE_FOLDER } from './run-log';
 
@@ -77,8 +78,6 @@ export interface Committing {
   ))[];
 }
 
-const HEARTBEAT_MILLISECONDS = 2000;
-
 /** What a run has done so far, from which another can go on. It is kept until a run of its object succeeds. */
 export class JournalFile {
   private readonly heartbeat: NodeJS.Timeout;
@@ -126,8 +125,8 @@ export class JournalFile {
 export interface StoredJournal {
   readonly head: JournalHead;
   readonly entries: readonly JournalEntry[];
-  /** Whether its run has given a sign of life lately. */
-  readonly isFresh: boolean;
+  /** Whether its process is there, and has given a sign of life lately. */
+  readonly isAlive: boolean;
 }
 
 export function readJournal(projectFolder: string, object: string, run: number): StoredJournal | undefined {
@@ -146,7 +145,7 @@ export function readJournal(projectFolder: string, object: string, run: number):
   return {
     head,
     entries: entries as JournalEntry[],
-    isFresh: Date.now() - stats.mtimeMs < 15 * HEARTBEAT_MILLISECONDS,
+    isAlive: isAlive(head, stats.mtimeMs),
   };
 }
 
@@ -157,11 +156,17 @@ export function takeOverJournal(projectFolder: string, object: string, run: numb
 
 /** Removes the journals of the object's runs up to this one. Only the latest run can be recovered. */
 export function removeJournals(projectFolder: string, object: string, lastRun: number): void {
-  for (const name of fs.readdirSync(folderOf(projectFolder))) {
-    const run = Number(/\.(\d+)\.jsonl$/.exec(name)?.[1]);
-    if (run <= lastRun && name === fileName(object, run))
-      fs.rmSync(join(folderOf(projectFolder), name), { force: true });
-  }
+  for (const { object: own, run } of journalledRuns(projectFolder))
+    if (run <= lastRun && own === nameKey(object))
+      fs.rmSync(join(folderOf(projectFolder), fileName(object, run)), { force: true });
+}
+
+/** The runs that have not succeeded, and can be recovered or are running. Their objects' names are in lower case. */
+export function journalledRuns(projectFolder: string): { object: string; run: number }[] {
+  return (fs.existsSync(folderOf(projectFolder)) ? fs.readdirSync(folderOf(projectFolder)) : []).flatMap((name) => {
+    const [, object, run] = /^(.+)\.(\d+)\.jsonl$/.exec(name) ?? [];
+    return object === undefined ? [] : [{ object, run: Number(run) }];
+  });
 }
 
 function folderOf(projectFolder: string): string {

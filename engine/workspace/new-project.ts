@@ -7,6 +7,26 @@ import { PROJECT_FILE } from '../project/object-files';
 export const EXAMPLE_JOB = 'Load_Shop';
 const IGNORED = ['.rowline/', 'out/', '*.duckdb', '*.duckdb.wal'];
 
+const WORKFLOW = `# Set the repository variable ROWLINE_PACKAGE to where your Rowline is: a git+ URL, or the URL or path of its .tgz file.
+name: Rowline
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm install --global --install-links "\${ROWLINE_PACKAGE:?Set this repository variable.}"
+        env:
+          ROWLINE_PACKAGE: \${{ vars.ROWLINE_PACKAGE }}
+      - run: rowline validate
+      - run: rowline test --junit out/tests.xml
+`;
+
 /** Makes a project, as a copy of the example if the folder that Rowline is installed in is given. It replaces no file. */
 export function createProject(folder: string, installation?: string): void {
   const example = installation === undefined ? undefined : join(installation, 'examples', 'shop');
@@ -18,6 +38,9 @@ export function createProject(folder: string, installation?: string): void {
   if (!example) writeFileSync(join(folder, PROJECT_FILE), `version: ${PROJECT_VERSION}\n`);
   else for (const file of files) cpSync(join(example, file), join(folder, file));
   if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), `${IGNORED.join('\n')}\n`);
+  const workflow = join(folder, '.github', 'workflows', 'rowline.yml');
+  mkdirSync(dirname(workflow), { recursive: true });
+  if (!existsSync(workflow)) writeFileSync(workflow, WORKFLOW);
 }
 
 /** Leaves out what a run of the example has made. */

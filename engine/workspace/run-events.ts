@@ -15,8 +15,10 @@ export type Happening =
       readonly configuration?: string;
       /** The run that it goes on from. */
       readonly recovers?: number;
+      readonly schedule?: string;
     }
-  | { readonly kind: 'start'; readonly object: string }
+  /** The object that the run is of has its `variables`. */
+  | { readonly kind: 'start'; readonly object: string; readonly variables?: readonly KeptVariable[] }
   | ({ readonly kind: 'finish' } & Ending & Partial<FlowFigures>)
   /** The object has failed or was cancelled. A dataflow's links have their rows if it got as far as counting them. */
   | ({
@@ -64,10 +66,27 @@ export interface FlowFigures {
   readonly labels: readonly { readonly name: string; readonly value: Value }[];
 }
 
-interface Ending {
+export interface Ending {
   readonly object: string;
   readonly seconds: number;
   readonly statements?: readonly StatementTime[];
+  readonly audits?: readonly { readonly check: string; readonly holds: boolean }[];
+  readonly failures?: readonly RuleFailures[];
+}
+
+export interface KeptVariable {
+  readonly name: string;
+  /** Left out where it may be a secret. */
+  readonly value?: Value;
+}
+
+/** The rows that have failed one rule of a validation step. */
+export interface RuleFailures {
+  readonly step: string;
+  readonly rule: string;
+  readonly rows: number;
+  readonly columns: readonly string[];
+  readonly samples: readonly (readonly Value[])[];
 }
 
 export interface StatementTime {
@@ -77,8 +96,13 @@ export interface StatementTime {
   readonly seconds: number;
 }
 
-/** Version 2 only adds kinds and keys, and version 3 lets a link lack its rows. So an older log reads as it is. */
-export const LOG_VERSION = 3;
+/** Versions 2 and 4 only add kinds and keys, and version 3 lets a link lack its rows. So an older log reads as it is. */
+export const LOG_VERSION = 4;
+
+/** A notice that could not be sent is logged after the end. */
+export function endOf(events: readonly RunEvent[]): (RunEvent & { readonly kind: 'end' }) | undefined {
+  return events.findLast((event) => event.kind === 'end');
+}
 
 export function placeText({ file, line, column }: Position): string {
   return `${file}:${line}:${column}`;
@@ -89,7 +113,7 @@ export function describeEvent(event: RunEvent): string {
   switch (event.kind) {
     case 'run': {
       const configuration = event.configuration ? `, with the configuration ${event.configuration}` : '';
-      return `Run ${event.run} of ${event.object}${configuration}${event.recovers ? `, recovering run ${event.recovers}` : ''}.`;
+      return `Run ${event.run} of ${event.object}${configuration}${event.schedule ? `, on the schedule ${event.schedule}` : ''}${event.recovers ? `, recovering run ${event.recovers}` : ''}.`;
     }
     case 'start':
       return `${event.object} started.`;

@@ -2,12 +2,31 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../algebra/failure';
 import { sameName } from '../syntax/names';
-import { LOG_VERSION, type RunEvent, type RunStatus } from './run-events';
+import { endOf, LOG_VERSION, type Happening, type RunEvent, type RunStatus } from './run-events';
 
 export const STATE_FOLDER = '.rowline';
 
+/** So many numbers without a log are a gap that retention has left. */
+const LONGEST_GAP = 100;
+
+/** It has to be there before anything is written into it. */
+export function stateFolder(projectFolder: string): string {
+  const folder = join(projectFolder, STATE_FOLDER);
+  if (fs.mkdirSync(folder, { recursive: true })) fs.writeFileSync(join(folder, '.gitignore'), '*\n');
+  return folder;
+}
+
 function runsFolder(projectFolder: string): string {
   return join(projectFolder, STATE_FOLDER, 'runs');
+}
+
+export function logPath(projectFolder: string, run: number): string {
+  return join(runsFolder(projectFolder), `${run}.jsonl`);
+}
+
+/** It has the number of a run that is the latest or nearly so, which saves listing all logs. */
+function hintPath(projectFolder: string): string {
+  return join(projectFolder, STATE_FOLDER, 'latest-run');
 }
 
 /** The log of one run. Each event is written at once, so that a run that is killed leaves what it had. */
@@ -19,10 +38,11 @@ export class RunLog {
 
   /** The log of the run after this one, unless another has just taken that number. */
   static after(latest: number, projectFolder: string): RunLog | undefined {
-    if (fs.mkdirSync(runsFolder(projectFolder), { recursive: true }))
-      fs.writeFileSync(join(projectFolder, STATE_FOLDER, '.gitignore'), '*\n');
+    fs.mkdirSync(join(stateFolder(projectFolder), 'runs'), { recursive: true });
     try {
-      return new RunLog(latest + 1, fs.openSync(join(runsFolder(projectFolder), `${latest + 1}.jsonl`), 'wx'));
+      const descriptor = fs.openSync(logPath(projectFolder, latest + 1), 'wx');
+      fs.writeFileSync(hintPath(projectFolder), `${latest + 1}\n`);
+      return new RunLog(latest + 1, descriptor);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
       return undefined;
@@ -40,16 +60,49 @@ export class RunLog {
 
 /** 0 where there has been none. */
 export function latestRun(projectFolder: string): number {
+  const hint = hintPath(projectFolder);
+  let latest = fs.existsSync(hint) ? Number(/^(\d+)\n$/.exec(fs.readFileSync(hint, 'utf8'))?.[1]) : NaN;
+  if (!fs.existsSync(logPath(projectFolder, latest))) return allRuns(projectFolder).at(-1) ?? 0;
+  while (fs.existsSync(logPath(projectFolder, latest + 1))) latest++;
+  return latest;
+}
+
+/** From the oldest on. */
+export function allRuns(projectFolder: string): number[] {
   const names = fs.existsSync(runsFolder(projectFolder)) ? fs.readdirSync(runsFolder(projectFolder)) : [];
-  return names.reduce((latest, name) => Math.max(latest, Number(/^(\d+)\.jsonl$/.exec(name)?.[1] ?? 0)), 0);
+  return names.flatMap((name) => (/^\d+\.jsonl$/.test(name) ? [parseInt(name)] : [])).sort((a, b) => a - b);
+}
+
+/** From the latest back. The first few take no longer among many than among few. */
+export function* runsBackwards(projectFolder: string): Generator<number> {
+  let run = latestRun(projectFolder);
+  for (let gap = 0; run > 0 && gap < LONGEST_GAP; run--) {
+    gap = fs.existsSync(logPath(projectFolder, run)) ? 0 : gap + 1;
+    if (gap === 0) yield run;
+  }
+  if (run > 0)
+    yield* allRuns(projectFolder)
+      .filter((each) => each <= run)
+      .reverse();
+}
+
+export function addToLog(projectFolder: string, run: number, happening: Happening): void {
+  fs.appendFileSync(
+    logPath(projectFolder, run),
+    `${JSON.stringify({ time: new Date().toISOString(), ...happening })}\n`,
+  );
 }
 
 export function readRunLog(projectFolder: string, wanted?: number): RunEvent[] {
-  const latest = latestRun(projectFolder);
-  if (latest === 0) throw new Failure('execution', 'Nothing has been run in this project yet.');
-  const name = `${wanted ?? latest}.jsonl`;
-  const path = join(runsFolder(projectFolder), name);
-  if (!fs.existsSync(path)) throw new Failure('execution', `There is no run ${wanted}. The latest is ${latest}.`);
+  const run = wanted ?? latestRun(projectFolder);
+  const [name, path] = [`${run}.jsonl`, logPath(projectFolder, run)];
+  if (!fs.existsSync(path)) {
+    const latest = latestRun(projectFolder);
+    throw new Failure(
+      'execution',
+      latest === 0 ? 'Nothing has been run in this project yet.' : `There is no run ${run}. The latest is ${latest}.`,
+    );
+  }
   const events = readLines<RunEvent>(path, `${STATE_FOLDER}/runs/${name}`, 'Remove it to read the rest.');
   if (events[0]?.kind === 'run' && events[0].version > LOG_VERSION) {
     throw new Failure('file_format', `Run ${events[0].run} was logged by a newer Rowline. Update Rowline to read it.`);
@@ -59,10 +112,9 @@ export function readRunLog(projectFolder: string, wanted?: number): RunEvent[] {
 
 /** The status is left out where the run has not ended, or was killed. */
 export function latestRunOf(projectFolder: string, object: string): { run: number; status?: RunStatus } | undefined {
-  for (let run = latestRun(projectFolder); run > 0; run--) {
-    const events = fs.existsSync(join(runsFolder(projectFolder), `${run}.jsonl`)) ? readRunLog(projectFolder, run) : [];
-    const [first, last] = [events[0], events.at(-1)];
-    if (first && sameName(first.object, object)) return { run, status: last?.kind === 'end' ? last.status : undefined };
+  for (const run of runsBackwards(projectFolder)) {
+    const events = readRunLog(projectFolder, run);
+    if (sameName(events[0]?.object ?? '', object)) return { run, status: endOf(events)?.status };
   }
   return undefined;
 }

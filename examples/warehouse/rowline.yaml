@@ -3,6 +3,9 @@ description: A star schema for a chain of garden centres, loaded once in full an
 parameters:
   $$Inbox: data
   $$Host: localhost
+  $$Operators: operators@example.com
+smtp: { host: "[$$Host]", port: 1025, security: none, from: rowline@example.com }
+history: { keep_for: 90d }
 configurations:
   postgres: { datastores: { DWH: postgres } }
   mariadb: { datastores: { DWH: mariadb } }

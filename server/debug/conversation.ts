@@ -4,6 +4,7 @@ import type { Launch } from '../../engine/runtime/launch';
 import type { Branch } from '../../engine/tools/debug/branch';
 import { Breakpoints } from '../../engine/tools/debug/breakpoints';
 import { DebuggedRun, type DebugListener } from '../../engine/tools/debug/debugged-run';
+import { debuggedTest } from '../../engine/tools/unit-tests/debugged';
 import type { RowCall } from '../../engine/tools/debug/row-call';
 import type { Move } from '../../engine/tools/debug/stop';
 import { CAPABILITIES } from './capabilities';
@@ -105,9 +106,12 @@ export class Conversation {
     const onActivity: Launch['onActivity'] = (activity) => this.tell({ activity });
     const launch = { project, folder, configuration, set, memory, secrets, signal: cancellation.signal, onActivity };
     const options = { ...args, stopOnEntry: args.stopOnEntry && !noDebug };
+    const object = project.sources.objectIn(file);
+    const debugged =
+      object?.kind === 'test' ? debuggedTest(launch, object) : { launch, program: programIn(project, file) };
     const run = new DebuggedRun(
-      launch,
-      programIn(project, file),
+      debugged.launch,
+      debugged.program,
       noDebug ? new Breakpoints(project) : breakpoints,
       options,
       this.listener(folder),

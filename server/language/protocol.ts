@@ -1,5 +1,8 @@
 import type { WorkspaceEdit } from 'vscode-languageserver';
 import type { RunnableKind } from '../../engine/algebra/program';
+import type { Alteration } from '../../engine/analysis/diff/types';
+import type { LineageRequest } from '../../engine/analysis/lineage';
+import type { Lineage } from '../../engine/analysis/lineage/types';
 import type { Stretch } from '../../engine/designer/column-path';
 import type { Diagram, Problem } from '../../engine/designer/diagram';
 import type { Gesture } from '../../engine/designer/gestures/gesture';
@@ -32,6 +35,11 @@ export interface Requests {
   /** Where a new object of the project would go. */
   'rowline/newFile': About<{ readonly kind: Kind; readonly name: string }, { readonly path: string } | Refused>;
   'rowline/diagram': About<{ readonly configuration?: string }, Drawing>;
+  /** How the file differs from an earlier text of it. */
+  'rowline/alterations': About<{ readonly earlier: string }, Alteration[]>;
+  /** The columns that have a lineage: of tables and files, and of the file's own steps. */
+  'rowline/columns': About<object, string[]>;
+  'rowline/lineage': About<LineageRequest, Lineage | Refused>;
   'rowline/properties': About<{ readonly path: Path; readonly problems: readonly Problem[] }, Properties>;
   'rowline/trial': About<{ readonly typing: Typing }, Trial>;
   'rowline/columnPath': About<{ readonly link: string; readonly column: string }, Stretch[]>;

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
 import { iconv } from '../../engine/algebra/encodings';
+import { failureOf } from '../../engine/algebra/failure';
 
 export const MOST_BODY_BYTES = 4_000_000;
 export const JSON_TYPE = 'application/json; charset=utf-8';
@@ -34,6 +35,23 @@ export function mediaTypeOf({ headers }: IncomingMessage): string {
 export function requireMethod({ method }: IncomingMessage, ...allowed: string[]): void {
   if (!allowed.includes(method ?? ''))
     throw new Refusal(405, `This address takes ${allowed.join(' or ')}.`, { allow: allowed.join(', ') });
+}
+
+/** A web page cannot send this type to another origin without asking first. */
+export function requireJson(request: IncomingMessage): void {
+  requireMethod(request, 'POST');
+  if (mediaTypeOf(request) !== 'application/json')
+    throw new Refusal(415, 'Send the header `Content-Type: application/json`.');
+}
+
+/** A failure of the work is the caller's to mend. */
+export async function refusing<T>(status: number, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    const failure = failureOf(error);
+    throw failure ? new Refusal(status, failure.message) : error;
+  }
 }
 
 export function bodyOf(request: IncomingMessage): Promise<string> {

@@ -7,7 +7,9 @@ import type { Launch } from '../../engine/runtime/launch';
 import { Host } from '../../engine/tools/serve/host';
 import { MOST_WAITING, Overloaded } from '../../engine/tools/serve/lanes';
 import { BadMessage } from '../../engine/tools/serve/protocols';
+import { Scheduler } from '../../engine/tools/serve/scheduler';
 import { describeEvent, placeText, type Happening } from '../../engine/workspace/run-events';
+import { dashboard, isPublic } from './dashboard';
 import { guardFor, TOKEN_VARIABLE } from './guards';
 import { json, mediaTypeOf, Refusal, requireMethod, type Answer } from './http';
 import { pollRun, startJob } from './jobs';
@@ -22,6 +24,7 @@ const SENDING_MILLISECONDS = 30_000;
 export interface Serving {
   readonly host: string;
   readonly port: number;
+  readonly schedules?: boolean;
   /** Then it takes no more requests, and finishes those in hand. The launch's signal cancels them. */
   readonly stop: AbortSignal;
   say(line: string): void;
@@ -36,12 +39,14 @@ export function serve(launch: Launch, serving: Serving): Promise<void> {
     if (event.kind !== 'start' && event.kind !== 'abort') serving.say(describeEvent({ ...event, time: '' }));
   };
   return Host.use(launch, onEvent, async (host) => {
+    const scheduler = serving.schedules ? await Scheduler.of(host) : undefined;
     const route = router(host, token !== undefined);
     const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
       let own: Answer;
       try {
-        guard(request);
-        if (serving.stop.aborted && request.method !== 'GET') throw new Refusal(503, 'The server is stopping.');
+        guard(request, isPublic(request));
+        if (serving.stop.aborted && /^\/(jobs|services)\//.test(request.url ?? ''))
+          throw new Refusal(503, 'The server is stopping.');
         own = await route(request);
       } catch (error) {
         const refusal = refusalOf(error, launch, serving);
@@ -79,6 +84,7 @@ export function serve(launch: Launch, serving: Serving): Promise<void> {
     });
     const { address, port } = server.address() as AddressInfo;
     serving.onListening(`http://${address.includes(':') ? `[${address}]` : address}:${port}`);
+    await scheduler?.run(serving.stop);
     if (!serving.stop.aborted) await once(serving.stop, 'abort');
     // It goes on listening meanwhile, so that a job can be polled.
     await Promise.all(inHand);
@@ -96,6 +102,7 @@ function router(host: Host, hasToken: boolean): (request: IncomingMessage) => Pr
     const address = `${request.headers['x-forwarded-proto'] === 'https' ? 'https' : 'http'}://${request.headers.host}`;
     if (kind === 'services') return services.answer(unescape(name), request, address);
     if (kind === 'jobs') return startJob(unescape(name), request, host);
+    if (kind === '' || kind === 'dashboard') return dashboard(name, request, host.launch.folder);
     if (kind === 'runs') return pollRun(name, request, host);
     if (kind !== 'openapi.json') throw new Refusal(404, 'There is nothing here. /openapi.json lists what there is.');
     requireMethod(request, 'GET');

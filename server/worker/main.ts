@@ -4,11 +4,12 @@ import { run } from '../../engine/runtime/run';
 import { isError } from '../../engine/syntax/diagnostics';
 import { formatText, propose } from '../../engine/tools/import-file';
 import { previewOf } from '../../engine/tools/import-file/preview';
+import { runTests } from '../../engine/tools/unit-tests';
 import { problemsIn, problemTally } from '../../engine/workspace/problems';
 import { loadProject } from '../../engine/workspace/project-folder';
-import { answerInquiry } from './datastores';
+import { answerInquiry } from './inquiries';
 import { allSent, refusalOf, send } from './messages';
-import type { ImportRequest, Request, RunRequest, ServerRequest, ToWorker } from './protocol';
+import type { ImportRequest, Request, RunRequest, ServerRequest, TestsRequest, ToWorker } from './protocol';
 import { Questions, serveView } from './view';
 
 const cancellation = new AbortController();
@@ -36,6 +37,7 @@ async function serve(request: Request): Promise<void> {
     else if (request.kind === 'view') await serveView(launch, request.subject, questions);
     else if (request.kind === 'inquiry') send({ kind: 'reply', answer: await answerInquiry(launch, request.inquiry) });
     else if (request.kind === 'server') await serveServices(launch, request);
+    else if (request.kind === 'tests') await serveTests(launch, request);
     else await serveImport(launch, request);
   } catch (error) {
     send(refusalOf(error, launch?.project));
@@ -53,9 +55,14 @@ async function serveRun(launch: Launch, { name, recover }: RunRequest): Promise<
   );
 }
 
+async function serveTests(launch: Launch, { files }: TestsRequest): Promise<void> {
+  const tests = files.flatMap((file) => launch.project.sources.objectIn(file) ?? []);
+  for await (const result of runTests(launch, tests)) send({ kind: 'tested', result });
+}
+
 async function serveServices(launch: Launch, { port }: ServerRequest): Promise<void> {
   stopping = new AbortController();
-  requireValid(launch.project, launch.project.filesOfServices(), 'The server');
+  requireValid(launch.project, launch.project.filesServed(false), 'The server');
   await (
     await import('../serve/main')
   ).serve(

@@ -1,3 +1,4 @@
+import type { LineageRequest } from '../../engine/analysis/lineage';
 import type { FailureClass } from '../../engine/algebra/failure';
 import type { Value } from '../../engine/algebra/scalar';
 import type { Position } from '../../engine/syntax/place';
@@ -7,6 +8,7 @@ import type { DatabaseTable, FileChanges, Reconciliation } from '../../engine/to
 import type { Choice, ExportStyle, Page, Profile, Setting, Subject } from '../../engine/tools/view-data/types';
 import type { Problem } from '../../engine/workspace/problems';
 import type { Activity, RunEvent } from '../../engine/workspace/run-events';
+import type { TestResult } from '../../engine/tools/unit-tests/types';
 
 type Pairs = readonly (readonly [name: string, text: string])[];
 
@@ -43,6 +45,11 @@ export interface ServerRequest extends AnyRequest {
   readonly port: number;
 }
 
+export interface TestsRequest extends AnyRequest {
+  readonly kind: 'tests';
+  readonly files: readonly string[];
+}
+
 /** What can be asked about the object in a file, by looking into its datastores. */
 export interface Inquiries {
   readonly tables: { readonly answer: readonly DatabaseTable[] };
@@ -50,6 +57,10 @@ export interface Inquiries {
   readonly drift: { readonly answer: Reconciliation };
   readonly columns: { readonly step: string; readonly answer: FileChanges };
   readonly sql: { readonly answer: string };
+  /** The text of a new test. */
+  readonly test: { readonly link: string; readonly rows?: Page['rows']; readonly set: Pairs; readonly answer: string };
+  /** It is written to the path. */
+  readonly lineage: { readonly request: LineageRequest; readonly path: string; readonly answer: true };
 }
 
 export type Inquiry = {
@@ -62,7 +73,7 @@ export interface InquiryRequest extends AnyRequest {
 }
 
 /** A worker serves one. */
-export type Request = RunRequest | ViewRequest | ImportRequest | InquiryRequest | ServerRequest;
+export type Request = RunRequest | ViewRequest | ImportRequest | InquiryRequest | ServerRequest | TestsRequest;
 
 export type Question = { readonly choice: Choice } & (
   | { readonly kind: 'page'; readonly offset: number; readonly isCounted?: boolean }
@@ -95,6 +106,7 @@ export type FromWorker =
   | { readonly kind: 'progress'; readonly fraction: number }
   | { readonly kind: 'problems'; readonly problems: readonly Problem[] }
   | { readonly kind: 'warning'; readonly message: string }
+  | { readonly kind: 'tested'; readonly result: TestResult }
   | { readonly kind: 'listening'; readonly address: string }
   | { readonly kind: 'line'; readonly text: string }
   | { readonly kind: 'settings'; readonly settings: readonly Setting[]; readonly areMissing: boolean }

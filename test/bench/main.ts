@@ -8,6 +8,7 @@ import { benchDiagram, benchViewData } from './designer';
 import { benchEditing } from './editing';
 import { benchFormats } from './formats';
 import { measureIn, race } from './measure';
+import { benchOperations } from './operations';
 import { benchPostgres } from './postgres';
 import { report } from './report';
 import { benchService } from './service';
@@ -98,10 +99,16 @@ async function benchRuns() {
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}.`);
 void (async () => {
-  if (wanted.length === 0 || wanted.some((name) => !['Editing', 'Diagram', 'PostgreSQL', 'Service'].includes(name)))
+  if (
+    wanted.length === 0 ||
+    wanted.some(
+      (name) => !['Editing', 'Diagram', 'PostgreSQL', 'Service', 'Tests', 'History', 'Analysis'].includes(name),
+    )
+  )
     await benchRuns();
   if (isWanted('PostgreSQL')) await benchPostgres();
   if (isWanted('Service')) await benchService();
+  benchOperations(isWanted);
   if (isWanted('Diagram')) await benchDiagram();
   if (isWanted('Editing')) await benchEditing();
 })();

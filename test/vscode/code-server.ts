@@ -1,21 +1,14 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chromium, type Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
+import { browserFor } from '../support/browser';
 import { eventually, start } from '../support/command-line';
 import { cannotRun } from '../support/needs';
 import { Profile } from './profile';
-import { findChromium, obtainCodeServer } from '../support/programs';
+import { obtainCodeServer } from '../support/programs';
 
 const SERVER_FLAGS = ['--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-proxy'];
-const BROWSER_FLAGS = [
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--disable-quic',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-];
 
 export interface CodeServer {
   readonly page: Page;
@@ -31,7 +24,7 @@ export async function startCodeServer(
   env: NodeJS.ProcessEnv = {},
   isTrusting = true,
 ): Promise<CodeServer> {
-  const browserPath = findChromium() ?? cannotRun(context, 'Chromium is not on the PATH, and CHROMIUM is not set.');
+  const { inNetwork, launchBeside } = browserFor(context);
   const [node, entry] = obtainCodeServer() ?? cannotRun(context, 'code-server could not be installed with micromamba.');
   const profile = new Profile();
   const config = ['--config', join(profile.folder, 'config.yaml')];
@@ -41,9 +34,6 @@ export async function startCodeServer(
     .finished;
   assert.equal(installed.status, 0, installed.stderr);
 
-  // No flag keeps Chromium from probing the network. Where that is allowed, the two get one that is only a loopback.
-  const isolated = spawnSync('unshare', ['--net', 'ip', 'link', 'set', 'lo', 'up']).status === 0;
-  const inNetwork = isolated ? ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'] : [];
   const flags = [...config, ...profile.flags, ...SERVER_FLAGS, ...(isTrusting ? ['--disable-workspace-trust'] : [])];
   const [program, ...args] = [...inNetwork, node, entry, ...flags];
   const server = start(program, args, profile.folder, env);
@@ -53,11 +43,7 @@ export async function startCodeServer(
   };
   try {
     const address = await eventually(() => /listening on http:\/\/([\d.:]+)/.exec(server.output.stdout)?.[1]);
-    const launcher = join(profile.folder, 'browser');
-    writeFileSync(launcher, `#!/bin/sh\nexec nsenter --net --target ${server.child.pid} '${browserPath}' "$@"\n`, {
-      mode: 0o755,
-    });
-    const browser = await chromium.launch({ executablePath: isolated ? launcher : browserPath, args: BROWSER_FLAGS });
+    const browser = await launchBeside(server.child);
     const page = await browser.newPage({
       viewport: { width: 1400, height: 850 },
       permissions: ['clipboard-read', 'clipboard-write'],

@@ -3,7 +3,7 @@ import type { Stretch } from '../../engine/designer/column-path';
 import type { Diagram, DiagramNode, JobNode } from '../../engine/designer/diagram';
 import type { Gesture, Slot } from '../../engine/designer/gestures/gesture';
 import type { Addition } from '../../engine/designer/palette';
-import type { DebugMarks, DesignerCalls, Done, RunOverlay } from '../messages';
+import type { Comparison, DebugMarks, DesignerCalls, Done, RunOverlay } from '../messages';
 import { clientOf } from '../shared/page';
 import type { MenuItem } from './menu';
 import type { Point } from './picture/picture';
@@ -23,6 +23,7 @@ export interface Desk {
   readonly version: number;
   readonly run: RunOverlay | null;
   readonly marks: DebugMarks;
+  readonly comparison: Comparison | null;
   /** The ids of nodes and links. */
   readonly selection: readonly string[];
   readonly lit?: Lit;

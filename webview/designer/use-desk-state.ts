@@ -19,7 +19,7 @@ interface DeskState {
 
 /** All that the designer knows beside the text: what is selected, lit and being asked. */
 export function useDeskState(
-  { version, cursor, run, marks }: DesignerState,
+  { version, cursor, run, marks, comparison }: DesignerState,
   diagram: Diagram,
   search: string,
 ): DeskState {
@@ -85,6 +85,7 @@ export function useDeskState(
       version,
       run,
       marks,
+      comparison,
       selection,
       lit,
       renaming,

@@ -42,6 +42,9 @@ export function Pane({ pane, isAlone }: { pane: PaneState; isAlone: boolean }): 
             onClick={() => client.trace(id, row)}
           />
         )}
+        {pane.isLink && (
+          <Tool icon="beaker" label="Create Test" isDisabled={!page} onClick={() => client.createTest(id)} />
+        )}
         <Tool icon="refresh" label="Read Again" onClick={() => client.refresh(id)} />
         <Tool icon="copy" label="Copy This Page" isDisabled={!page} onClick={() => page && copyPage(page)} />
         <Tool icon="export" label="Export" isDisabled={!page} onClick={() => client.exportRows(id)} />

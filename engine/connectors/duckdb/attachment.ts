@@ -34,7 +34,7 @@ export class Attachment {
   path: string;
   private readonly users = new Set<object>();
   private readonly resting = new Set<object>();
-  private access?: Access;
+  protected access?: Access;
   private isNew = false;
 
   /** With `copy`, all writing goes to a file at that path. */
@@ -142,5 +142,29 @@ export class Attachment {
         await sleep(200);
       }
     }
+  }
+}
+
+let inMemory = 0;
+
+/** Stands for the file with an empty database, which stays until it is detached. */
+export class MemoryAttachment extends Attachment {
+  constructor(file: DatabaseFile) {
+    super({ ...file, path: `memory_${++inMemory}` }, []);
+  }
+
+  override open(_user: object, _access: Access, connection: Connection): Promise<void> {
+    return this.turns.take(async () => {
+      if (!this.isOpen) await connection.run(`ATTACH ':memory:' AS ${this.alias}`);
+      this.access = 'write';
+    });
+  }
+
+  override rest(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  override close(): Promise<void> {
+    return Promise.resolve();
   }
 }

@@ -5,7 +5,7 @@ import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ConnectionPool } from '../servers/pool';
-import { Attachment, type DatabaseFile } from './attachment';
+import { Attachment, MemoryAttachment, type DatabaseFile } from './attachment';
 import { Connection, type Supervision } from './connection';
 
 export interface EngineOptions extends Supervision {
@@ -15,6 +15,8 @@ export interface EngineOptions extends Supervision {
   readonly quickFrom?: number;
   /** Set where a database that is to be written is copied first, and the copy removed at the end. */
   readonly discardsChanges?: boolean;
+  /** Set where each database is an empty one in memory, which lasts as long as the engine. */
+  readonly isInMemory?: boolean;
   /** An engine whose DuckDB and open files to use, since a process can have a file open only once. */
   readonly within?: Engine;
 }
@@ -58,7 +60,9 @@ export class Engine {
   }
 
   static async start(options: EngineOptions = {}): Promise<Engine> {
-    if (options.within) return new Engine(options.within.shared, options);
+    const { shared } = options.within ?? {};
+    if (shared)
+      return new Engine(options.isInMemory ? { ...shared, attachments: new Map(), parallelSteps: 0 } : shared, options);
     const instance = await DuckDBInstance.create(':memory:', {
       ...SETTINGS,
       temp_directory: join(tmpdir(), `rowline-${randomUUID()}`),
@@ -82,6 +86,7 @@ export class Engine {
     const { attachments } = this.shared;
     const known =
       attachments.get(file.path) ??
+      (this.options.isInMemory ? new MemoryAttachment(file) : undefined) ??
       new Attachment(
         file,
         [...attachments.values()].map(({ alias }) => alias),
@@ -92,7 +97,14 @@ export class Engine {
   }
 
   async close(): Promise<void> {
-    if (!this.options.within) this.shared.instance.closeSync();
+    const { within, isInMemory } = this.options;
+    if (!within) this.shared.instance.closeSync();
+    else if (isInMemory) {
+      const connection = await this.connect();
+      for (const { alias, isOpen } of this.shared.attachments.values())
+        if (isOpen) await connection.runToEnd(`DETACH ${alias}`);
+      connection.close();
+    }
     rmSync(this.copies, { recursive: true, force: true });
     await this.pool.close();
   }

@@ -66,16 +66,12 @@ export class DuckDbLoader implements Loader {
   async create(table: Table): Promise<void> {
     const { database } = this;
     if (!this.clearsFirst(table)) return;
-    const parts = table.columns.map(
-      (column) => `${identifier(column.name)} ${sqlType(column.type)}${column.nullable ? '' : ' NOT NULL'}`,
-    );
-    if (table.keys.length > 0) parts.push(`PRIMARY KEY (${table.keys.map(identifier).join(', ')})`);
     const connection = await this.connection();
     if (!(await database.hasSchema(table)))
       await connection.run(
         `CREATE SCHEMA IF NOT EXISTS ${identifier(database.alias)}.${identifier(database.schemaOf(table))}`,
       );
-    await connection.run(`CREATE OR REPLACE TABLE ${database.nameOf(table)} (${parts.join(', ')})`);
+    await connection.run(`CREATE OR REPLACE TABLE ${database.nameOf(table)} ${definitionOf(table)}`);
   }
 
   async clear(load: TableLoad): Promise<number> {
@@ -155,4 +151,12 @@ export function constraintFailure(error: unknown, table: Table): Failure | undef
   if (key === undefined) return new Failure('database', `${tableName(table)} refuses a row. ${error.message}`);
   // DuckDB names the columns only where the other row was already stored.
   return duplicateKey(table, key.includes(': ') || table.keys.length === 0 ? key : `${table.keys.join(', ')}: ${key}`);
+}
+
+/** What follows its name in CREATE TABLE. */
+export function definitionOf({ columns, keys }: Table): string {
+  const parts = columns.map(
+    (column) => `${identifier(column.name)} ${sqlType(column.type)}${column.nullable ? '' : ' NOT NULL'}`,
+  );
+  return `(${[...parts, ...(keys.length > 0 ? [`PRIMARY KEY (${keys.map(identifier).join(', ')})`] : [])].join(', ')})`;
 }

@@ -5,13 +5,13 @@ import { Failure } from '../../algebra/failure';
 import type { Password } from '../../algebra/password';
 import type { Format } from '../../algebra/storage';
 import { counted } from '../../syntax/counted';
+import { isLoopback } from '../../syntax/hosts';
 import type { Workbench } from '../duckdb/workbench';
 import type { DataFile } from '../files/connector';
 import { PageLinks } from './paging';
 import { getPage, shownUrl, type Asking, type Page } from './request';
 
 const MOST_PAGES = 100_000;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export interface Fetching {
   readonly endpoint: Endpoint;
@@ -100,7 +100,7 @@ function headersOf(url: URL, fetching: Fetching): Pick<Asking, 'headers' | 'secr
   const [odd] = [...headers].find(([, value]) => /[^ -~]/.test(value)) ?? [];
   if (odd)
     throw new Failure('connection', `The header ${odd} would have a line end, or a character that is not ASCII.`);
-  if (secrets.length > 0 && url.protocol === 'http:' && !LOOPBACK.test(url.hostname))
+  if (secrets.length > 0 && url.protocol === 'http:' && !isLoopback(url.hostname))
     throw new Failure('connection', `A secret would go to ${url.host} unencrypted. Use https.`);
   return { headers: [...headers], secrets };
 }

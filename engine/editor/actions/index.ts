@@ -9,6 +9,7 @@ import { mapByName } from './map-by-name';
 import { nearestFileName, nearestName } from './nearest-name';
 import { proposeJoin } from './propose-join';
 import { mendQuoting, quoteAsText } from './quoting';
+import { standardName } from './standard-name';
 
 const FIXES: Partial<Record<Code, readonly Fix[]>> = {
   'yaml-syntax': [mendQuoting],
@@ -24,6 +25,7 @@ const FIXES: Partial<Record<Code, readonly Fix[]>> = {
   'unknown-function': [nearestName, createObject],
   'ambiguous-column': [nearestName],
   'file-name': [nearestFileName],
+  naming: [standardName],
   arguments: [giveArguments],
   'missing-key': [proposeJoin],
   'no-condition': [proposeJoin],

@@ -1,4 +1,6 @@
 import type { Entity } from '../../expressions/notes';
+import { objectEntity } from '../../project/entities';
+import type { ObjectFile } from '../../project/object-files';
 import { counted } from '../../syntax/counted';
 import { isError } from '../../syntax/diagnostics';
 import { writtenName } from '../../syntax/expression-parser';
@@ -42,6 +44,12 @@ export function rename(drafts: Drafts, file: string, offset: number, typed: stri
   const name = newName(entity, typed.trim());
   const change = entity.kind === 'column' ? renameColumn(drafts, mention, name) : renameOther(drafts, entity, name);
   return { ...change, notices: [...new Set(change.notices), ...doubts(drafts, entity)] };
+}
+
+/** The same for an object, which has no name in its own file. */
+export function renameWhole(drafts: Drafts, object: ObjectFile, typed: string): Change {
+  const entity = objectEntity(object);
+  return renameOther(drafts, entity, newName(entity, typed));
 }
 
 function renameOther(drafts: Drafts, entity: Entity, name: string): Change {

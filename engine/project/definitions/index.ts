@@ -16,6 +16,7 @@ import {
 } from './runnables';
 import { serviceKeys, type ServiceOptions } from './service';
 import { tableKeys, tableOf } from './table';
+import { testKeys, type TestOptions } from './test';
 
 /** What a file of each kind says by itself, before any name in it is looked up. */
 export interface Definitions {
@@ -28,6 +29,7 @@ export interface Definitions {
   readonly table: Table;
   readonly format: Format;
   readonly service: ServiceOptions;
+  readonly test: TestOptions;
 }
 
 export interface Reader<T> {
@@ -63,4 +65,5 @@ export const READERS: { readonly [K in Kind]: Reader<Definitions[K]> } = {
   table: reader(tableKeys, tableOf),
   format: reader(formatKeys, formatOf),
   service: reader(serviceKeys, asRead),
+  test: reader(testKeys, asRead),
 };

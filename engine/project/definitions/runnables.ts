@@ -1,9 +1,10 @@
 import { variables, workflowParameters } from '../../expressions/declarations';
 import { STEP_TYPES } from '../../steps';
 import { auditKeys } from '../../steps/audit';
-import { defaulted, mapOf, mapped, optional, record, required, typed, type Values } from '../../syntax/schema';
+import { defaulted, listOf, mapOf, mapped, optional, record, required, typed, type Values } from '../../syntax/schema';
 import { description, expression, flag, wholeNumber } from '../../syntax/values';
 import { jobSteps } from './job-steps';
+import { notice, schedule } from './schedules';
 
 export const DEFAULT_PARALLEL = 8;
 
@@ -30,6 +31,8 @@ export const jobKeys = {
     DEFAULT_PARALLEL,
     'The most parallel branches that run at a time, those of its workflows included.',
   ),
+  schedules: defaulted(mapOf(schedule), [], 'When `rowline serve` runs it, by names of your choice.'),
+  notify: defaulted(listOf(notice), [], 'Whom to tell of a run under `rowline serve`, or with `--notify`.'),
   description,
 };
 

@@ -11,7 +11,9 @@ import {
   type Values,
 } from '../../syntax/schema';
 import { description, name, text, wholeNumber } from '../../syntax/values';
+import { historyKeys, openLineage } from './monitoring';
 import { smtpKeys } from './smtp';
+import { standardsKeys } from './standards';
 
 /** The version of the project files' format that this release reads and writes. */
 export const PROJECT_VERSION = 1;
@@ -36,6 +38,10 @@ const configuration = record({
     again('as `smtp`', () => smtp),
     'Another mail server.',
   ),
+  openlineage: optional(
+    again('as `openlineage`', () => openLineage),
+    'Another place for lineage events.',
+  ),
   description,
 });
 
@@ -47,6 +53,9 @@ export const settingsKeys = {
     'Substitution parameters, such as `$$Inbox`, with their values as plain text.',
   ),
   smtp: optional(smtp, 'The server for `smtp_to` and for the mails of audit rules.'),
+  history: optional(record(historyKeys), 'What is kept of runs.'),
+  openlineage: optional(openLineage, 'Where runs send OpenLineage events.'),
+  standards: optional(record(standardsKeys), 'The rules for names, and the severity of warnings.'),
   configurations: defaulted(mapOf(configuration), [], 'Environments, one of which `--config` chooses.'),
   description,
 };

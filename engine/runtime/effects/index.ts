@@ -42,7 +42,8 @@ export async function performCall(
     session.say('warning', frame, `${looker} changes nothing, so ${called} gives NULL.`);
     return null;
   }
-  if (effect.inspect && frame.circumstances.isInspecting) return effect.inspect(args, session);
+  const mustNotWait = effect.leavesRowline && session.launch.standIns;
+  if (effect.inspect && (frame.circumstances.isInspecting || mustNotWait)) return effect.inspect(args, session);
   // Later arguments may hold a secret.
   if (effect.pretend && session.withholds(`${called} of ${args[0] ?? 'NULL'}`, frame))
     return effect.pretend(args, session);

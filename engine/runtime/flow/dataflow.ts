@@ -5,7 +5,7 @@ import { partsOf } from '../../algebra/scalar';
 import { START } from '../../project/object-files';
 import { counted } from '../../syntax/counted';
 import { nameKey } from '../../syntax/names';
-import type { FlowFigures } from '../../workspace/run-events';
+import type { Ending, FlowFigures, RuleFailures } from '../../workspace/run-events';
 import { sendMail } from '../effects/mail';
 import type { Frame } from '../frame';
 import type { Commitment } from '../jobs/commitment';
@@ -30,23 +30,32 @@ export async function runDataflow(
   const { name: object, file } = dataflow;
   const { flow } = watcher ?? dataflow;
   const [started, stopwatch] = [performance.now(), new Stopwatch()];
-  const timing = (): { seconds: number; statements: Stopwatch['statements'] } => ({
+  let checks: Pick<Ending, 'audits' | 'failures'> = {};
+  const ending = (): Ending => ({
+    object,
     seconds: secondsSince(started),
     statements: stopwatch.statements,
+    ...checks,
   });
   // The labels are seen by the rules alone, and may have the names of globals.
   const audited = frame.copy();
   const broken: Broken[] = [];
   let seen: FlowFigures | undefined;
-  const inspect = async (figures: FlowFigures): Promise<void> => {
+  const inspect = async (figures: FlowFigures, failures: readonly RuleFailures[]): Promise<void> => {
     seen = figures;
     // A dataflow that a server has refused is tried again.
     broken.length = 0;
     for (const { name, value } of figures.labels) audited.declare(name, value);
     for (const rule of flow.audit.rules) broken.push(...(await judged(rule, audited, session)));
+    const audits = flow.audit.rules.map((rule) => ({
+      check: rule.text,
+      holds: !broken.some((each) => each.rule === rule),
+    }));
+    checks = { ...(audits.length > 0 && { audits }), ...(failures.length > 0 && { failures }) };
     const fatal = broken.find(({ rule }) => rule.onFail === 'fail');
     if (fatal) throw fatal.failure;
   };
+  const onEnd = await session.purpose.onDataflow?.(dataflow, frame, session);
   try {
     const figures = await failingAt({ file, span: START }, () =>
       session.withBench((bench) =>
@@ -59,15 +68,16 @@ export async function runDataflow(
     );
     session.figures.set(nameKey(object), figures);
     for (const message of leaksOf(flow, figures)) session.say('warning', frame, message);
-    session.purpose.emit({ kind: 'finish', object, ...figures, ...timing() });
+    session.purpose.emit({ kind: 'finish', ...figures, ...ending() });
+    await onEnd?.(figures);
   } catch (error) {
     session.purpose.emit({
       kind: 'abort',
-      object,
       links: seen?.links ?? flow.links.map(({ name }) => ({ link: name })),
       labels: seen?.labels,
-      ...timing(),
+      ...ending(),
     });
+    await onEnd?.({ error });
     if (failureOf(error)?.failureClass === 'cancelled') throw error;
     const others = broken.filter(({ failure }) => failure !== error);
     for (const { failure } of others) session.say('warning', frame, failure.message);

@@ -9,14 +9,18 @@ import type { Workplace } from './inputs';
 /** The rows of a source that has a format: from the files at its path, the pages at its URL, or a service's request. */
 export async function openScan(scan: FileScan, path: string, place: Workplace): Promise<Extraction> {
   const { bench, frame, heads } = place;
-  const request = scan.isMessage ? frame.circumstances.exchange?.request : undefined;
+  const { standIns } = place.session.launch;
+  const request =
+    (scan.isMessage && frame.circumstances.exchange?.request) || standIns?.rowsOf(scan, frame.object.name);
   if (request)
     return {
       ...request,
       rejected: 0,
       confirm: () => undefined,
-      placeOf: (row) => Promise.resolve(`SELECT 'message', ${row + 1}`),
+      placeOf: (row) => Promise.resolve(`SELECT '${standIns ? 'test' : 'message'}', ${row + 1}`),
     };
+  if (standIns && scan.endpoint)
+    throw new Failure('execution', "A test asks no server. Give these rows under 'sources'.");
   if (scan.isMessage && path === '')
     throw new Failure(
       'execution',

@@ -159,10 +159,12 @@ export class FlowInputs {
     const timed = (node: Relation, name: string, work: () => Promise<void>): Promise<void> =>
       failingAt(node.site, () => this.stopwatch.timer(node.site.step)(name, work));
     for (const node of nodes) {
+      const given = this.place.session.launch.standIns?.rowsOf(node, this.place.frame.object.name);
       if (node.kind === 'file') await timed(node, 'check', () => this.openFiles(node));
-      if (node.kind === 'sql') await timed(node, 'sql', () => this.openQuery(node));
-      if (node.kind === 'table') await failingAt(node.site, () => this.openTable(node));
-      if (node.kind === 'refusals') this.held.set(node, NO_REFUSALS);
+      else if (given) this.held.set(node, given.query);
+      else if (node.kind === 'sql') await timed(node, 'sql', () => this.openQuery(node));
+      else if (node.kind === 'table') await failingAt(node.site, () => this.openTable(node));
+      else if (node.kind === 'refusals') this.held.set(node, NO_REFUSALS);
     }
     for (const node of nodes) if (node.kind === 'outside') await timed(node, 'calls', () => this.call(node, layout));
   }

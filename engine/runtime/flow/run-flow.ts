@@ -12,7 +12,7 @@ import { needsOf, planFlow, type Needs, type Plan } from '../../planner/plan';
 import { statement } from '../../sql/duckdb/statement';
 import { writeText } from '../../sql/duckdb/write-text';
 import { counted } from '../../syntax/counted';
-import type { FlowFigures, LinkCount } from '../../workspace/run-events';
+import type { FlowFigures, LinkCount, RuleFailures } from '../../workspace/run-events';
 import type { Commitment } from '../jobs/commitment';
 import { prepared } from '../prepared';
 import type { FlowWatcher } from '../watcher';
@@ -28,7 +28,7 @@ export interface Oversight {
   readonly commitment: Commitment;
   readonly watcher?: FlowWatcher;
   /** Sees the figures before anything is committed, and may fail. Those of the targets are not known yet. */
-  inspect(figures: FlowFigures): Promise<void>;
+  inspect(figures: FlowFigures, failures: readonly RuleFailures[]): Promise<void>;
 }
 
 /** Runs a dataflow: what can be pushed on its servers, and the rest as one statement of DuckDB's. It is all or nothing. */
@@ -46,6 +46,7 @@ export async function runFlow(flow: Flow, outer: Workplace, oversight: Oversight
       await oversight.watcher?.rehearse(inputs, place);
       const needs = needsOf(flow, {
         traceRows: session.launch.traceRows,
+        sampleRows: session.purpose.sampleRows,
         isRemote: inputs.servers.isRemote,
         isWanted: ({ name }) => session.counts(frame.object.name, name),
       });
@@ -112,7 +113,8 @@ class FlowRun {
         if (phase === phases.count - 1) {
           labels = flow.audit.labels.map(({ name, value }) => ({ name, value: this.answers.get(value)?.[0] ?? null }));
           this.show(this.linkCounts(plan));
-          await oversight.inspect({ links: this.linkCounts(plan), labels });
+          const failures = plan.tallies.flatMap((tally) => tally.read((probe) => this.answers.get(probe) ?? []));
+          await oversight.inspect({ links: this.linkCounts(plan), labels }, failures);
         }
         await this.load(rows);
       }

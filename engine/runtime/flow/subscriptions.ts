@@ -30,7 +30,7 @@ export class Subscriptions {
     const scans = nodesOf(links.map(({ relation }) => relation)).filter(
       (node): node is TableScan => node.kind === 'table' && !!node.subscription,
     );
-    if (scans.length === 0) return undefined;
+    if (scans.length === 0 || session.launch.standIns) return undefined;
     const keepers: Database[] = [];
     for (const load of loads) {
       if (load.kind !== 'table') continue;

@@ -1,11 +1,10 @@
-import { hostname } from 'node:os';
 import { Failure } from '../../algebra/failure';
 import { environmentOf } from '../../project/environment';
 import { outlineOf, stepAt } from '../../project/meaning';
 import { START, type ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
 import { nameKey, sameName } from '../../syntax/names';
-import { readJournal, type Committing, type JournalEntry, type StoredJournal } from '../../workspace/journal-file';
+import { readJournal, type Committing, type JournalEntry } from '../../workspace/journal-file';
 import { latestRunOf } from '../../workspace/run-log';
 import { Frame } from '../frame';
 import type { Launch } from '../launch';
@@ -39,7 +38,7 @@ export async function recoveryOf(
     new Failure('execution', `Run ${run} cannot be recovered: ${why}`, place);
   const journal = readJournal(launch.folder, object.name, run);
   if (!journal) throw refuse(`there is no record of the steps that it finished. You can ${START_AFRESH}.`);
-  if (!status && isRunning(journal))
+  if (!status && journal.isAlive)
     throw refuse(`it is still running, as process ${journal.head.pid} on ${journal.head.host}.`);
   const { configuration, set: earlier } = journal.head;
   if (launch.configuration !== undefined && !sameName(launch.configuration, configuration ?? '')) {
@@ -72,16 +71,6 @@ export async function recoveryOf(
 
 function bare(name: string): string {
   return nameKey(name).replace(/^\$+/, '');
-}
-
-function isRunning({ head, isFresh }: StoredJournal): boolean {
-  if (!isFresh || head.host !== hostname()) return isFresh;
-  try {
-    // The signal 0 only asks whether the process is there.
-    return process.kill(head.pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }
 
 /** The entries, in which each commit whose outcome was never written down has the one that its markers show. */

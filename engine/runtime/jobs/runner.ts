@@ -17,6 +17,7 @@ import { runDataflow } from '../flow/dataflow';
 import { secondsSince } from '../flow/stopwatch';
 import type { Frame } from '../frame';
 import { declareVariables, RESTORED, runnableOf, typedValues } from '../launch';
+import { keptVariables } from '../reports/variables';
 import { runScript } from '../script';
 import type { Session } from '../session';
 import { errorsIn, together } from './errors';
@@ -51,7 +52,9 @@ export class Runner {
   async perform(runnable: Runnable, at: At, finished: Finished): Promise<void> {
     const { session, journal } = this;
     const object = runnable.name;
-    session.purpose.emit({ kind: 'start', object });
+    const isLogged = at.path === '' && runnable.variables.length > 0;
+    const variables = isLogged ? keptVariables(runnable, at.frame, session.launch.project) : undefined;
+    session.purpose.emit({ kind: 'start', object, ...(variables && { variables }) });
     if (runnable.kind === 'dataflow')
       return runDataflow(runnable, at.frame, session, journal.commitment(object, finished));
     const started = performance.now();

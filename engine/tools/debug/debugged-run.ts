@@ -56,7 +56,7 @@ export class DebuggedRun implements Host {
     this.launch = {
       ...launch,
       cautions,
-      discardsChanges,
+      discardsChanges: discardsChanges || launch.discardsChanges,
       watch: (session, work) => this.hosting(new Branch(program.name, this, session, goal), work),
     };
     launch.signal?.addEventListener('abort', () => this.branches.forEach((branch) => branch.resume('continue')));

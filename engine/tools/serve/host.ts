@@ -4,6 +4,7 @@ import type { ObjectFile } from '../../project/object-files';
 import type { Service } from '../../project/services';
 import { Frame } from '../../runtime/frame';
 import { Launched, typedValues, type Launch } from '../../runtime/launch';
+import { notifyOfEnd } from '../../runtime/reports/notices';
 import { run } from '../../runtime/run';
 import { Session } from '../../runtime/session';
 import { isError } from '../../syntax/diagnostics';
@@ -28,7 +29,7 @@ export class Host {
 
   private constructor(
     private readonly session: Session,
-    private readonly onEvent: (event: Happening) => void,
+    readonly onEvent: (event: Happening) => void,
   ) {
     this.lanes = new Lanes(session);
   }
@@ -66,6 +67,18 @@ export class Host {
     return this.lanes.use((lane) => (isWanted() ? answerer.answer(rows, protocol, lane) : Promise.resolve('')));
   }
 
+  say(kind: 'note' | 'warning', message: string): void {
+    this.onEvent({ kind, object: '', message });
+  }
+
+  /** The server does not end before this work. */
+  seeThrough(work: Promise<unknown>): void {
+    const own = work
+      .catch((error: unknown) => this.say('warning', String(error)))
+      .finally(() => this.unfinished.delete(own));
+    this.unfinished.add(own);
+  }
+
   async jobsEnded(): Promise<void> {
     while (this.unfinished.size > 0) await Promise.allSettled(this.unfinished);
   }
@@ -75,28 +88,25 @@ export class Host {
   }
 
   /** What a job is to be started with. It fails where the job has errors, or `set` does not fit its variables. */
-  async launchOf(job: ObjectFile, set: Settings): Promise<Launch> {
+  async launchOf(job: ObjectFile, set: Settings, configuration = this.launch.configuration): Promise<Launch> {
     const { session, launch } = this;
     const [error] = problemsIn(launch.project, launch.project.filesNeededBy(job)).filter(isError);
     if (error) throw new Failure('execution', `${job.name} has errors, the first at ${problemText(error)}`);
-    // Substitution parameters say where data and secrets go, which is not for a caller to choose.
-    const [substitution] = set.find(([name]) => name.startsWith('$$')) ?? [];
-    if (substitution) throw new Failure('execution', `A request can set variables, but not ${substitution}.`);
-    const variables = set.map(([name, text]) => [name.replace(/^\$?/, '$$'), text] as const);
-    const own = { ...launch, set: [...this.settingsFor(job), ...variables], within: session.engine };
+    const own = { ...launch, configuration, set: [...this.settingsFor(job), ...set], within: session.engine };
     const { runnable, settings } = new Launched(own, job);
     const frame = Frame.root(job.name, settings.environment, job, {}, 'globals');
     await typedValues(runnable, settings.texts, 'The text set for', frame, session.evaluator);
     return own;
   }
 
-  /** Gives the number of the run as soon as it has started. */
+  /** Gives the number of the run as soon as it has started. A schedule sends its notices itself, after its last retry. */
   start(job: ObjectFile, own: Launch): Promise<number> {
     const { lanes } = this;
     const { shared } = this.session.engine;
     return new Promise((started, refused) => {
+      let number: number | undefined;
       const onEvent = (event: RunEvent): void => {
-        if (event.kind === 'run') started(event.run);
+        if (event.kind === 'run') started((number = event.run));
         // A prepared query knows the tables as they were.
         if (event.kind === 'finish') void lanes.retire();
         if (event.kind === 'end') this.running.delete(nameKey(job.name));
@@ -110,9 +120,11 @@ export class Host {
         if (this.running.get(nameKey(job.name)) === performed) this.running.delete(nameKey(job.name));
         shared.parallelSteps--;
         await lanes.retire();
+        if (number === undefined) refused(new Failure('execution', 'There was nothing to recover.'));
+        else if (own.schedule === undefined) await notifyOfEnd(own, job, number, this.onEvent);
       };
-      const performed = perform().finally(() => this.unfinished.delete(performed));
-      this.unfinished.add(performed);
+      const performed = perform();
+      this.seeThrough(performed);
       this.running.set(nameKey(job.name), performed);
     });
   }

@@ -43,6 +43,7 @@ function lensesOf(member: Member): CodeLens[] {
     ...(kind === 'datastore' ? [lens('Test Connection', 'testConnection'), lens('Import Tables', 'importTables')] : []),
     ...(kind === 'datastore' || kind === 'table' ? [lens('Reconcile', 'reconcile')] : []),
     ...(kind === 'table' || kind === 'format' ? [lens('View Data', 'viewData')] : []),
+    ...(kind === 'table' ? [lens('Lineage', 'showLineage')] : []),
     lens(counted(usageCount(drafts, object), 'usage'), 'showUsages'),
     ...links,
     ...queries.map(({ name, span }) => lens('Fill Columns', 'fillColumns', span, name)),

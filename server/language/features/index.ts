@@ -1,3 +1,4 @@
+import { analysis } from './analysis';
 import { callHierarchy } from './call-hierarchy';
 import { codeActions } from './code-actions';
 import { codeLenses } from './code-lenses';
@@ -26,5 +27,6 @@ export const FEATURES: readonly Feature[] = [
   codeActions,
   codeLenses,
   designer,
+  analysis,
   library,
 ];

@@ -15,6 +15,7 @@ export const OBJECT_SYMBOLS: Readonly<Record<Kind, SymbolKind>> = {
   table: SymbolKind.Struct,
   format: SymbolKind.File,
   service: SymbolKind.Interface,
+  test: SymbolKind.Event,
 };
 
 const PART_SYMBOLS: Readonly<Record<Part['kind'], SymbolKind>> = {

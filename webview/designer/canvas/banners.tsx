@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { RunOverlay } from '../../messages';
 import { Notice } from '../../shared/widgets';
 import { useDesk } from '../desk';
+import { ComparisonBanner } from './comparison';
 
 const VERBS = {
   running: 'is running',
@@ -12,10 +13,11 @@ const VERBS = {
 };
 
 export function Banners(): ReactNode {
-  const { diagram, run } = useDesk();
+  const { diagram, run, comparison } = useDesk();
   return (
     <>
       {!diagram.isWellFormed && <Notice severity="warning">The YAML is broken. This is what can be read of it.</Notice>}
+      {comparison && <ComparisonBanner {...comparison} />}
       {run && <Notice severity={run.state === 'failed' && !run.isStale ? 'error' : 'info'}>{sentenceOf(run)}</Notice>}
     </>
   );

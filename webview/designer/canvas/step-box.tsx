@@ -5,6 +5,7 @@ import { classes, consume, Icon, Tool } from '../../shared/widgets';
 import { viewRows } from '../commands';
 import { useDesk } from '../desk';
 import type { Box, Port } from '../picture/picture';
+import { alterationAt } from './comparison';
 import { BreakpointDot } from './debug-marks';
 import { countOf, hasPath, isLit, isStoppedIn, stateOf } from './figures';
 import { focusCanvas } from './viewport';
@@ -54,6 +55,7 @@ export function StepBox({ data: { box }, selected }: NodeProps<BoxNode>): ReactN
         server && `pushed shade-${server.shade % SHADES}`,
         severity,
         state,
+        alterationAt(node.path, desk.comparison),
         isStoppedIn(node, desk) && 'stopped',
         isFaded && !selected && 'faded',
         isLit(node, desk) && 'lit',

@@ -4,6 +4,7 @@ import { classes, Icon, Tool } from '../../shared/widgets';
 import { client, isSameName, useDesk } from '../desk';
 import { MarkShape, WireLine } from '../picture/lines';
 import { pathOf, type Picture, type Point, type Wire } from '../picture/picture';
+import { alterationAt } from './comparison';
 import { BreakpointDot, FilterTag } from './debug-marks';
 import { countOf, hasPath, labelOf, litColumns } from './figures';
 
@@ -22,6 +23,7 @@ export function LinkWire({ data, selected }: EdgeProps<LinkEdge>): ReactNode {
   const [columns, slot] = [litColumns(link, desk), { kind: 'on', input: link.path } as const];
   const looks = classes(
     selected && 'selected',
+    alterationAt(link.path, desk.comparison),
     isSameName(desk.run?.stoppedAt, link.output.link) && 'stopped',
     columns ? 'lit' : !selected && (hasPath(desk) || desk.found) && 'faded',
   );

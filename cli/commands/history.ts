@@ -1,0 +1,47 @@
+import { Option, type Command } from 'commander';
+import type { Value } from '../../engine/algebra/scalar';
+import { BIGINT, decimal, VARCHAR } from '../../engine/algebra/types';
+import { askToAbort, recentRuns, type RunSummary } from '../../engine/workspace/history';
+import { detailOf } from '../../engine/workspace/run-detail';
+import { projectFolder } from '../open-project';
+import { wholeNumber, type SharedOptions } from '../options';
+import { printRows } from '../output/rows';
+
+const COLUMNS = {
+  ...{ run: BIGINT, object: VARCHAR, started: VARCHAR, status: VARCHAR, seconds: decimal(12, 3), rows: BIGINT },
+  ...{ warnings: BIGINT, configuration: VARCHAR, schedule: VARCHAR, error: VARCHAR },
+};
+
+type Options = SharedOptions & { limit: number; status?: string; run?: number; abort?: number };
+
+export function history(program: Command): void {
+  program
+    .command('history')
+    .description('list the latest runs')
+    .argument('[name]', 'only those of this job, workflow or dataflow')
+    .option('--limit <runs>', 'the most runs to list', wholeNumber, 20)
+    .addOption(
+      new Option('--status <status>', 'only those that ended so').choices([
+        'succeeded',
+        'failed',
+        'cancelled',
+        'running',
+        'killed',
+      ]),
+    )
+    .option('--run <number>', 'print all that is kept of one run, as JSON', wholeNumber)
+    .option('--abort <number>', 'cancel a run that is running, in whichever process', wholeNumber)
+    .action(async (object: string | undefined, _: unknown, command: Command) => {
+      const options = command.optsWithGlobals<Options>();
+      const folder = projectFolder(options);
+      if (options.abort !== undefined) return askToAbort(folder, options.abort);
+      if (options.run !== undefined) return console.log(JSON.stringify(detailOf(folder, options.run), undefined, 2));
+      const columns = Object.entries(COLUMNS).map(([name, type]) => ({ name, type }));
+      await printRows({ columns, batches: [recentRuns(folder, { ...options, object }).map(rowOf)] }, options);
+    });
+}
+
+function rowOf(summary: RunSummary): Value[] {
+  const own = { ...summary, seconds: summary.seconds.toFixed(3) };
+  return (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[]).map((name) => own[name]?.toString() ?? null);
+}

@@ -1,0 +1,107 @@
+import { typeName } from '../../algebra/types';
+import { READERS } from '../../project/definitions';
+import { flowKeys } from '../../project/definitions/runnables';
+import { substitutionValues } from '../../project/entities';
+import { meaningOfFiles } from '../../project/meaning';
+import type { ObjectFile } from '../../project/object-files';
+import type { Project } from '../../project/project';
+import { nameKey, sameName } from '../../syntax/names';
+import { textOfKey } from '../../syntax/yaml-tree';
+import { traced, type TracedLink } from '../lineage/hops';
+import { holderKey, ROWS, spotKey } from '../lineage/spots';
+import type { Hop, Spot } from '../lineage/types';
+import { codeKey, senseOf, type Sense } from './sense';
+
+const { shape } = flowKeys.steps.schema;
+const STEP = shape.kind === 'map' ? shape.of : undefined;
+/** These steps do more to a column than its hops say, even where it keeps its name. */
+const OPAQUE = ['source', 'container', 'target'];
+
+/** Gives equal numbers to equal texts, so that a fingerprint stays short however much goes into it. */
+export type Numbering = (text: string) => number;
+
+/** For each column that the dataflow loads: a number for all that it does to fill it. Steps' names do not count. */
+export function fingerprintsOf(project: Project, dataflow: ObjectFile, numberOf: Numbering): [Spot, number][] {
+  const { hops = [], links = [] } = traced(project, dataflow) ?? {};
+  const into = new Map<string, Hop[]>();
+  for (const hop of hops) if (!into.get(spotKey(hop.to))?.push(hop)) into.set(spotKey(hop.to), [hop]);
+  const steps = new Map(links.map((link) => [holderKey(link.rows), new StepSense(link, dataflow, project)]));
+  const known = new Map<string, number>();
+  const fingerprint = (spot: Spot): number => {
+    const [key, step] = [spotKey(spot), steps.get(holderKey(spot))];
+    if (!step) return numberOf(key);
+    const own = known.has(key) ? [] : (into.get(key) ?? []);
+    const inputs = own.map(({ from }) => (from ? fingerprint(from) : 0)).sort();
+    const said = known.has(key) ? '' : step.about(spot.column, own);
+    if (!known.has(key))
+      known.set(key, said === '' && inputs.length === 1 ? (inputs[0] as number) : numberOf(`${said} ${inputs.join()}`));
+    return known.get(key) as number;
+  };
+  return hops.flatMap(({ from, to }): [Spot, number][] =>
+    from && to.kind !== 'link' ? [[to, fingerprint(from)]] : [],
+  );
+}
+
+class StepSense {
+  private readonly settings: string;
+  private readonly format?: Sense;
+
+  constructor(
+    private readonly link: TracedLink,
+    private readonly dataflow: ObjectFile,
+    private readonly project: Project,
+  ) {
+    const { sources } = project;
+    const unlinked = ({ isLink, entries, items, key }: Sense, except: readonly string[] = []): string =>
+      isLink
+        ? ''
+        : entries
+          ? [...entries]
+              .flatMap(([name, each]) => (except.includes(name) || each.isLink ? [] : `${name}:${unlinked(each)}`))
+              .sort()
+              .join()
+          : (items?.map((each) => unlinked(each)).join() ?? key);
+    const object = sources.find(
+      'format',
+      (textOfKey(link.node, 'format') ?? textOfKey(link.node, 'message'))?.value ?? '',
+    );
+    this.format = object && senseOf(sources.tree(object.file).root, READERS.format.schema);
+    const own = unlinked(senseOf(link.node, STEP), ['select', 'add']);
+    this.settings = this.withNamed(own) + (this.format ? unlinked(this.format, ['columns']) : '');
+  }
+
+  /** Empty where the step only passes the column on. */
+  about(column: string, [hop, other]: readonly Hop[]): string {
+    const { stepType = '', expression = '', from } = hop ?? {};
+    if (column === ROWS) return this.settings === 'type:"query"' ? '' : this.settings;
+    const isCopy = from && !other && sameName(from.column, expression || column);
+    const type = this.link.types.get(column);
+    if (isCopy && !OPAQUE.includes(stepType)) return '';
+    const declared = this.format?.entries?.get('columns')?.entries?.get(nameKey(column))?.key;
+    return [
+      this.withNamed(codeKey(expression)),
+      type && typeName(type),
+      declared,
+      stepType !== 'query' && this.settings,
+    ].join(' ');
+  }
+
+  /** With the functions that it calls, and the values that its variables have by default. */
+  private withNamed(code: string): string {
+    const { project, dataflow } = this;
+    const { sources } = project;
+    const meanings = [...new Set(code.match(/\$*[\p{L}_][\p{L}\p{N}_]*/gu))].flatMap((name) => {
+      if (name.startsWith('$$'))
+        return substitutionValues(sources).flatMap((each) => (sameName(each.name, name) ? each.value : []));
+      const called = sources.find('function', name);
+      if (!name.startsWith('$')) return called ? meaningOfFiles([called.file], project) : [];
+      return [dataflow, project.jobOf(dataflow) ?? []].flat().flatMap(({ kind, file }) => {
+        const { entries } = sources.memo.get('sense', file, () =>
+          senseOf(sources.tree(file).root, READERS[kind].schema),
+        );
+        return (entries?.get('parameters') ?? entries?.get('variables'))?.entries?.get(nameKey(name))?.key ?? [];
+      });
+    });
+    return [code, ...meanings].join(' ');
+  }
+}

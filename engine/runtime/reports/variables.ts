@@ -1,0 +1,27 @@
+import type { Runnable } from '../../algebra/program';
+import { partsOf } from '../../algebra/scalar';
+import { allSettingsOf } from '../../project/definitions/datastore';
+import type { Project } from '../../project/project';
+import { looksSecret } from '../../project/secrets';
+import { sameName } from '../../syntax/names';
+import type { KeptVariable } from '../../workspace/run-events';
+import type { Frame } from '../frame';
+
+/** The values that a run starts with, but for those that may be secrets. */
+export function keptVariables({ variables }: Runnable, frame: Frame, { sources }: Project): KeptVariable[] {
+  const connections = sources
+    .all('datastore')
+    .flatMap((object) => sources.definition('datastore', object).value ?? [])
+    .flatMap(allSettingsOf)
+    .flatMap(({ connection }) => connection?.value ?? []);
+  const hidden = [
+    ...(sources.settings.value?.history?.hide ?? []),
+    ...connections.flatMap((part) => (typeof part === 'string' ? [] : part.name)),
+  ];
+  return variables.map(({ name, initial }) => {
+    const isFetched = initial && partsOf(initial).some(({ kind }) => kind === 'outside');
+    const isHidden =
+      looksSecret(name) || isFetched || hidden.some((each) => sameName(each.replace(/^\$?/, '$$'), name));
+    return isHidden ? { name } : { name, value: frame.valueOf(name) };
+  });
+}

@@ -1,0 +1,70 @@
+import { isMap, parseDocument, type Document, type Node } from 'yaml';
+import { alterationsOf } from '../../analysis/diff/alterations';
+import { READERS } from '../../project/definitions';
+import { indexObjects, namespaceOf, PROJECT_FILE } from '../../project/object-files';
+import type { Project } from '../../project/project';
+import { sameName } from '../../syntax/names';
+import type { Bundle } from '../../workspace/bundle-file';
+
+/** One thing that a bundle has, beside the project's own of that name. */
+export interface Arrival {
+  readonly name: string;
+  readonly kind: string;
+  readonly state: 'new' | 'same' | 'conflict';
+  /** What differs. */
+  readonly detail?: string;
+}
+
+export interface Import {
+  readonly arrivals: readonly Arrival[];
+  /** The files to write, or to remove if they have no text. */
+  readonly texts: ReadonlyMap<string, string | undefined>;
+}
+
+/** Where the two differ, the project's own stays unless the bundle `replaces` it. */
+export function importOf({ files }: Bundle, { sources }: Project, replaces: boolean): Import {
+  const [arrivals, texts] = [[] as Arrival[], new Map<string, string | undefined>()];
+  for (const { name, kind, file } of indexObjects([...files.keys()]).byFile.values()) {
+    const [text = '', own] = [files.get(file), sources.find(namespaceOf(kind), name)];
+    const differences =
+      own?.kind === kind
+        ? alterationsOf(sources.text(own.file), text, READERS[kind].schema).map((each) => `${each.what} ${each.name}`)
+        : [`it is a ${own?.kind} here`];
+    const state = !own ? 'new' : differences.length > 0 ? 'conflict' : 'same';
+    arrivals.push({ name, kind, state, detail: state === 'conflict' ? differences.join(', ') : undefined });
+    if (state === 'same' || (own && !replaces)) continue;
+    if (own) texts.set(own.file, undefined);
+    texts.set(own?.kind === kind ? own.file : file, text);
+  }
+  const [ours, theirs] = [sources.text(PROJECT_FILE), files.get(PROJECT_FILE) ?? ''].map((text) =>
+    parseDocument(text, { schema: 'failsafe' }),
+  ) as [Document, Document];
+  const before = ours.toString();
+  for (const key of ['parameters', 'configurations', 'smtp'])
+    arrivals.push(...merged(ours.contents, key, theirs.get(key, true), [], { ours, theirs, replaces }));
+  if (ours.toString() !== before) texts.set(PROJECT_FILE, ours.toString({ lineWidth: 0 }));
+  return { arrivals, texts };
+}
+
+interface Merging {
+  readonly ours: Document;
+  readonly theirs: Document;
+  readonly replaces: boolean;
+}
+
+function merged(holder: unknown, key: string, given: unknown, path: readonly string[], merging: Merging): Arrival[] {
+  if (!isMap(holder) || given === undefined || key === 'description') return [];
+  const pair = holder.items.find((each) => sameName(String(each.key), key));
+  const [own, name] = [pair?.value, [...path, key].join('.')];
+  if (isMap(own) && isMap(given) && key !== 'smtp')
+    return given.items.flatMap((each) => merged(own, String(each.key), each.value, [...path, key], merging));
+  const [before, after] = [
+    JSON.stringify((own as Node | undefined)?.toJS(merging.ours)),
+    JSON.stringify((given as Node).toJS(merging.theirs)),
+  ];
+  if (before === after) return [{ name, kind: 'setting', state: 'same' }];
+  const value = merging.ours.createNode(JSON.parse(after));
+  if (!pair) holder.set(key, value);
+  else if (merging.replaces) pair.value = value;
+  return [{ name, kind: 'setting', state: pair ? 'conflict' : 'new', detail: pair && 'it has another value here' }];
+}

@@ -1,0 +1,3 @@
+run: Delta_Load
+expect:
+  error: Run Initial_Load first
