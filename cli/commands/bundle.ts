@@ -1,8 +1,9 @@
 import { Option, type Command } from 'commander';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../engine/algebra/failure';
 import { VARCHAR } from '../../engine/algebra/types';
+import { indexObjects, PROJECT_FILE } from '../../engine/project/object-files';
 import { counted } from '../../engine/syntax/counted';
 import { isError } from '../../engine/syntax/diagnostics';
 import { bundleText, readBundle } from '../../engine/workspace/bundle-file';
@@ -20,6 +21,9 @@ export function bundle(program: Command): void {
     .requiredOption('--out <file>', 'the file to write')
     .action(async (name: string, _: unknown, command: Command) => {
       const options = command.optsWithGlobals<SharedOptions & { out: string }>();
+      const out = basename(options.out);
+      if (out.toLowerCase() === PROJECT_FILE || indexObjects([out]).byFile.size > 0)
+        throw new Failure('execution', `${out} is the name of a project's file. Choose one such as ${name}.bundle.`);
       const opened = openProject(options);
       const { project } = opened;
       const job = project.runnable(name);

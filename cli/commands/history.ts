@@ -37,7 +37,9 @@ export function history(program: Command): void {
       if (options.abort !== undefined) return askToAbort(folder, options.abort);
       if (options.run !== undefined) return console.log(JSON.stringify(detailOf(folder, options.run), undefined, 2));
       const columns = Object.entries(COLUMNS).map(([name, type]) => ({ name, type }));
-      await printRows({ columns, batches: [recentRuns(folder, { ...options, object }).map(rowOf)] }, options);
+      const runs = recentRuns(folder, { ...options, object });
+      await printRows({ columns, batches: [runs.map(rowOf)] }, options);
+      if (runs.length === 0 && object !== undefined) console.error(`No such run of '${object}' is kept.`);
     });
 }
 

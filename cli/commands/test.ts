@@ -20,6 +20,8 @@ export function test(program: Command): void {
     .option('--junit <file>', 'write the results as JUnit XML too')
     .action(async (names: string[], _: unknown, command: Command) => {
       const options = command.optsWithGlobals<SharedOptions & { junit?: string }>();
+      if (options.config !== undefined || options.set?.length)
+        throw new Failure('execution', "A test has the base settings and its own 'set'. Leave out --config and --set.");
       const opened = openProject(options);
       const tests = chosen(opened.project, names);
       await supervise(opened, options, async (launch) => {

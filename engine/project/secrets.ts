@@ -25,3 +25,8 @@ export function secretsOf(sources: Sources): string[] {
 export function looksSecret(name: string): boolean {
   return /passw|passphrase|pwd|(?<![a-z])pass(?![a-z])|secret|token|credential|(api|access|private)_?key/i.test(name);
 }
+
+/** The text without the logins and the queries of its URLs. */
+export function withoutLogins(text: string): string {
+  return text.replace(/:\/\/[^\s/]*@/g, '://').replace(/\?[^\s=?]+=\S*/g, '');
+}

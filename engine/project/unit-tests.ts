@@ -65,6 +65,7 @@ export function bindTest(unit: Unit): UnitTest | undefined {
   const ofTables = (all: readonly Named<RowsOptions>[] = []): TableRows[] =>
     all.flatMap((each) => {
       const table = tables.find({ value: each.name, span: each.span }, unit);
+      if (each.value.ordered) unit.report('bad-value', each.span, "A table's rows have no order. Leave out 'ordered'.");
       return table ? [{ ...rowsOf(each, table.columns, unit), table }] : [];
     });
   const located = <T>(value: T | undefined, span = START): Located<T> | undefined =>

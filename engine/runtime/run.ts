@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { failingAt, Failure, failureOf } from '../algebra/failure';
+import { failingAt, failureOf } from '../algebra/failure';
 import { SAMPLE_ROWS } from '../project/definitions/monitoring';
 import { DEFAULT_PARALLEL } from '../project/definitions/runnables';
 import type { ObjectFile } from '../project/object-files';
-import { nameKey } from '../syntax/names';
+import { nameKey, sameName } from '../syntax/names';
 import { abortPath, prune, runningOf } from '../workspace/history';
 import { removeJournals, takeOverJournal } from '../workspace/journal-file';
 import { LOG_VERSION, type Happening, type RunEvent, type RunStatus } from '../workspace/run-events';
@@ -17,6 +17,7 @@ import { recoveryOf, type Recovery } from './jobs/recovery';
 import { Runner } from './jobs/runner';
 import { Slots } from './jobs/slots';
 import { Launched, type Launch } from './launch';
+import { refuseOverlap } from './overlap';
 import { failureEvent, Session } from './session';
 import type { Watcher } from './watcher';
 
@@ -102,20 +103,23 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
     emit({ kind: 'end', object: object.name, status, seconds: secondsSince(started) });
     log?.close();
     journal.close();
-    if (log) {
-      removeJournals(launch.folder, object.name, status === 'succeeded' ? number : number - 1);
-      rmSync(abortPath(launch.folder, number), { force: true });
-      prune(launch.folder, history ?? {});
-    }
+    const message = log && tidyUp(launch, object, number, status);
+    if (message) onEvent(stamped({ kind: 'warning', object: object.name, message }));
   }
   return status;
 }
 
-/** Runs that people start may go side by side, each with its own values. None may beside a scheduled one. */
-function refuseOverlap({ folder, schedule }: Launch, { name }: ObjectFile): void {
-  const other = runningOf(folder, name).find((each) => schedule ?? each.schedule);
-  if (other)
-    throw new Failure('execution', `${name} is running already, as run ${other.run}. Wait for it, or abort it.`);
+/** Nothing that fails here changes the outcome of the run. */
+function tidyUp({ folder, project }: Launch, { name }: ObjectFile, run: number, status: RunStatus): string | undefined {
+  try {
+    const running = runningOf(folder, (other) => sameName(other, name)).map((each) => each.run);
+    removeJournals(folder, name, status === 'succeeded' ? run : run - 1, running);
+    rmSync(abortPath(folder, run), { force: true });
+    prune(folder, project.sources.settings.value?.history ?? {});
+    return undefined;
+  } catch (error) {
+    return `The records of earlier runs could not be removed. ${failureOf(error)?.message ?? String(error)}`;
+  }
 }
 
 function takeOver(

@@ -2,7 +2,7 @@ import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, failureOf } from '../algebra/failure';
 import type { HistoryOptions } from '../project/definitions/monitoring';
-import { nameKey, sameName } from '../syntax/names';
+import { sameName } from '../syntax/names';
 import { journalledRuns, readJournal } from './journal-file';
 import { endOf, type RunEvent, type RunStatus } from './run-events';
 import { allRuns, logPath, readRunLog, runsBackwards, STATE_FOLDER } from './run-log';
@@ -85,8 +85,8 @@ export function summaryOf(folder: string, events: readonly RunEvent[]): RunSumma
 }
 
 /** In any process. */
-export function runningOf(folder: string, object: string): RunSummary[] {
-  const own = journalledRuns(folder).filter((each) => each.object === nameKey(object));
+export function runningOf(folder: string, isWanted: (object: string) => boolean): RunSummary[] {
+  const own = journalledRuns(folder).filter(({ object }) => isWanted(object));
   return own.flatMap(({ run }) => readSummary(folder, run) ?? []).filter(({ status }) => status === 'running');
 }
 

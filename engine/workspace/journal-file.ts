@@ -154,10 +154,15 @@ export function takeOverJournal(projectFolder: string, object: string, run: numb
   fs.appendFileSync(join(folderOf(projectFolder), fileName(object, run)), ' ');
 }
 
-/** Removes the journals of the object's runs up to this one. Only the latest run can be recovered. */
-export function removeJournals(projectFolder: string, object: string, lastRun: number): void {
+/** Removes the journals of the object's runs up to this one, but for those that are `running`. Only the latest run can be recovered. */
+export function removeJournals(
+  projectFolder: string,
+  object: string,
+  lastRun: number,
+  running: readonly number[],
+): void {
   for (const { object: own, run } of journalledRuns(projectFolder))
-    if (run <= lastRun && own === nameKey(object))
+    if (run <= lastRun && own === nameKey(object) && !running.includes(run))
       fs.rmSync(join(folderOf(projectFolder), fileName(object, run)), { force: true });
 }
 

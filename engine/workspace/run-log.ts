@@ -87,6 +87,7 @@ export function* runsBackwards(projectFolder: string): Generator<number> {
 }
 
 export function addToLog(projectFolder: string, run: number, happening: Happening): void {
+  if (!fs.existsSync(logPath(projectFolder, run))) return;
   fs.appendFileSync(
     logPath(projectFolder, run),
     `${JSON.stringify({ time: new Date().toISOString(), ...happening })}\n`,
@@ -113,7 +114,10 @@ export function readRunLog(projectFolder: string, wanted?: number): RunEvent[] {
 /** The status is left out where the run has not ended, or was killed. */
 export function latestRunOf(projectFolder: string, object: string): { run: number; status?: RunStatus } | undefined {
   for (const run of runsBackwards(projectFolder)) {
-    const events = readRunLog(projectFolder, run);
+    // The log of another object may be damaged further down.
+    const [, named = object] =
+      /^.*?"object":"([^"\\\n]+)"/.exec(fs.readFileSync(logPath(projectFolder, run), 'utf8')) ?? [];
+    const events = sameName(named, object) ? readRunLog(projectFolder, run) : [];
     if (sameName(events[0]?.object ?? '', object)) return { run, status: endOf(events)?.status };
   }
   return undefined;

@@ -18,7 +18,7 @@ export interface ScheduleState {
   files: Record<string, string>;
   /** The due time of which it has been said that it is late. */
   lateFor?: number;
-  /** Set from its first start until it has succeeded, or will be tried no more. */
+  /** Set from its first start until it will be tried no more, and its notices have gone. */
   active?: { readonly due: number; run?: number; retries: number; retryAt?: number };
 }
 
@@ -40,16 +40,19 @@ export function writeScheduleStates(folder: string, states: ScheduleStates): voi
 }
 
 /** Makes this process the one that runs the project's schedules, or keeps it so. Gives the other that does instead. */
-export function claimSchedules(folder: string): Process | undefined {
+export function claimSchedules(folder: string): Process | 'taken' | 'kept' {
   const [path, own] = [join(stateFolder(folder), LOCK), JSON.stringify(THIS_PROCESS)];
   try {
     fs.writeFileSync(path, own, { flag: 'wx' });
-    return undefined;
+    return 'taken';
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
   }
   const text = fs.readFileSync(path, 'utf8');
-  if (text === own) return void fs.utimesSync(path, new Date(), new Date());
+  if (text === own) {
+    fs.utimesSync(path, new Date(), new Date());
+    return 'kept';
+  }
   // It is empty while it is being written.
   const holder = text.endsWith('}') ? (JSON.parse(text) as Process) : { host: '', pid: 0 };
   if (isAlive(holder, fs.statSync(path).mtimeMs)) return holder;
@@ -58,5 +61,5 @@ export function claimSchedules(folder: string): Process | undefined {
 }
 
 export function releaseSchedules(folder: string): void {
-  fs.rmSync(join(folder, STATE_FOLDER, LOCK), { force: true });
+  if (typeof claimSchedules(folder) === 'string') fs.rmSync(join(folder, STATE_FOLDER, LOCK), { force: true });
 }

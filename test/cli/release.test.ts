@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { executionCommand } from '../../engine/workspace/execution-command';
@@ -32,7 +32,7 @@ describe('rowline diff', () => {
 describe('a bundle', () => {
   const FILES = {
     'rowline.yaml':
-      'version: 1\nparameters: { $$Out: dev, $$Api_Token: s3cret }\nconfigurations:\n  prod: { parameters: { $$Out: prod }, datastores: { Other: live } }\n',
+      'version: 1\nparameters: { $$Out: dev, $$Api_Token: "", $$Token_Table: t }\nconfigurations:\n  prod: { parameters: { $$Out: prod }, datastores: { Other: live } }\n',
     'Other.datastore.yaml': '{ type: duckdb, path: o.duckdb, configurations: { live: { path: l.duckdb } } }',
     'DWH.datastore.yaml':
       'type: duckdb\r\npath: dwh.duckdb\r\nconfigurations:\r\n  prod: { type: postgres, host: localhost, database: d, user: u, password: s3cret }\r\n',
@@ -62,6 +62,7 @@ describe('a bundle', () => {
         .sort(),
     );
     assert.doesNotMatch(text, /s3cret/);
+    assert.match(notes, /The value of \$\$Token_Table is in the bundle/);
     assert.match(notes, /Set DWH_PROD_PASSWORD where the bundle runs/);
     assert.equal((await rowline(elsewhere.folder, 'run', 'Job', '--project', path, '--config', 'prod')).status, 0);
     assert.ok(elsewhere.has('prod/a.csv'));
@@ -91,6 +92,44 @@ describe('a bundle', () => {
       /DWH.datastore.yaml:1:.* seems to hold a secret/,
     );
     assert.ok(!project.has('b'));
+  });
+
+  it('is not made with a secret in a variable or a URL, nor over a file of the project', async () => {
+    const source = (more: string) => ({
+      'Api.format.yaml': '{ type: json, columns: { id: int } }',
+      'Job.dataflow.yaml': `steps: { In: { type: source, format: Api, ${more} }, Out: { type: target, from: In, file: o.csv } }`,
+    });
+    const made = async (files: Record<string, string>, out = 'b') => {
+      const project = new Sandbox(files);
+      const { stderr } = await rowline(project.folder, 'bundle', 'Job', '--out', out);
+      return project.has('b') ? project.read('b') : stderr;
+    };
+    const job = { 'Job.job.yaml': 'steps: [{ script: print(1); }]' };
+    for (const files of [
+      source("url: 'http://localhost/a?access_token=s3cret'"),
+      { ...job, 'rowline.yaml': 'version: 1\nparameters: { $$Db_Password: s3cret }' },
+      { 'Job.job.yaml': `variables: { $g_Token: { type: varchar, default: "'s3cret'" } }\n${job['Job.job.yaml']}` },
+    ])
+      assert.match(await made(files), /seems to hold a secret/);
+    assert.match(
+      await made(source('url: http://localhost/a, headers: { X-Auth: s3cret }')),
+      /X-Auth: { env: JOB_IN_X_AUTH }/,
+    );
+    assert.match(await made(job, 'Job.job.yaml'), /is the name of a project's file/);
+    const open = 'variables: { $g_Store: varchar }\nsteps: [{ script: "sql($g_Store, \'select 1\');" }]';
+    assert.match(await made({ 'Job.job.yaml': open }), /DWH.datastore.yaml/);
+  });
+
+  it('leaves the key of a URL out of the site', async () => {
+    const project = new Sandbox({
+      'Api.format.yaml': '{ type: json, columns: { id: int } }',
+      'Get.dataflow.yaml':
+        "steps: { In: { type: source, format: Api, url: 'http://localhost/a?key=s3cret' }, Out: { type: target, from: In, file: o.csv } }",
+    });
+    assert.equal((await rowline(project.folder, 'docs', '--out', 'site')).status, 0);
+    const pages = readdirSync(join(project.folder, 'site')).filter((name) => /\.(html|js)$/.test(name));
+    const text = pages.map((name) => project.read(`site/${name}`)).join();
+    assert.deepEqual([text.includes('localhost/a'), text.includes('s3cret')], [true, false]);
   });
 
   it('is imported, and changes nothing while conflicts are open', async () => {

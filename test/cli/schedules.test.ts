@@ -79,6 +79,20 @@ describe('schedules under rowline serve', () => {
     assert.match((await rowline(slow.folder, 'run', 'Job')).stderr, /Job is running already, as run 1/);
   });
 
+  it('take turns where a job has two, and wait for a job that runs theirs', async () => {
+    const schedules = { First: { cron: '* * * * * *' }, Second: { cron: '* * * * * *' } };
+    const project = jobWith({}, ['sleep(1100);'], { schedules });
+    await serving(project);
+    await eventually(() => runsOf(project).length >= 3);
+    const [a, b, c] = runsOf(project).map(({ schedule }) => schedule);
+    assert.deepEqual([a === b, a === c], [false, true]);
+
+    const slow = jobWith(ON_ARRIVAL, ['sleep(60000);']).write({ 'Outer.job.yaml': 'steps: [{ run: Job }]' });
+    await serving(slow);
+    await eventually(() => runsOf(slow).length === 1);
+    assert.match((await rowline(slow.folder, 'run', 'Outer')).stderr, /Job is running already, as run 1/);
+  });
+
   it('retry by recovery, after a crash of the server too', async () => {
     const project = jobWith({ ...ON_ARRIVAL, retries: 2, retry_after: '0s' }, [
       "print('first');",

@@ -105,6 +105,7 @@ describe('quick fixes', () => {
       'Double the backslashes',
       file('"C:‸\\data\\new.csv"'),
       flow('S:\n  type: source\n  format: Customer\n  file: "C:\\\\data\\\\new.csv"'),
+      /absolute/,
     );
     does(
       'Keep the line ends, with |',

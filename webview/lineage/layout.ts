@@ -111,7 +111,7 @@ export async function layOut(edges: readonly Edge[], start: readonly Spot[]): Pr
     y: row.y + LINE / 2,
     layoutOptions: { 'elk.port.side': side },
   });
-  const laidOut = await elk.layout({
+  const laidOut = await elk.layout<ElkNode>({
     id: 'lineage',
     layoutOptions: OPTIONS,
     children: holders.map(({ rows, height }, at) => ({
@@ -123,7 +123,7 @@ export async function layOut(edges: readonly Edge[], start: readonly Spot[]): Pr
       sources: [`EAST ${keyOf(from)}`],
       targets: [`WEST ${keyOf(to)}`],
     })),
-  } as ElkNode);
+  });
   const { children = [], edges: routed = [], width = 0, height = 0 } = laidOut;
   return {
     ...{ width, height },

@@ -75,12 +75,12 @@ class Comparison {
     const later = after?.entries ?? new Map<string, Sense & { name: string }>();
     for (const [key, own] of later) {
       const other = earlier.get(key);
-      if (other && nameKey(other.name) !== key)
+      if (other && (after?.isSpelt ? other.name !== own.name : nameKey(other.name) !== key))
         this.found.push({
           change: 'renamed',
-          what: 'step',
+          what: whatAt([...path, own.name], undefined),
           path: [...path, own.name],
-          name: own.name,
+          name: nameOf([...path, own.name]),
           before: other.name,
           after: own.name,
         });

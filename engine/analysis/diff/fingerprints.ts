@@ -1,11 +1,12 @@
 import { typeName } from '../../algebra/types';
+import { jobsRunning } from '../../project/call-graph';
 import { READERS } from '../../project/definitions';
 import { flowKeys } from '../../project/definitions/runnables';
 import { substitutionValues } from '../../project/entities';
 import { meaningOfFiles } from '../../project/meaning';
 import type { ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
-import { nameKey, sameName } from '../../syntax/names';
+import { nameKey, namesOf, sameName } from '../../syntax/names';
 import { textOfKey } from '../../syntax/yaml-tree';
 import { traced, type TracedLink } from '../lineage/hops';
 import { holderKey, ROWS, spotKey } from '../lineage/spots';
@@ -31,15 +32,29 @@ export function fingerprintsOf(project: Project, dataflow: ObjectFile, numberOf:
     const [key, step] = [spotKey(spot), steps.get(holderKey(spot))];
     if (!step) return numberOf(key);
     const own = known.has(key) ? [] : (into.get(key) ?? []);
-    const inputs = own.map(({ from }) => (from ? fingerprint(from) : 0)).sort();
+    const inputs = own.map(({ from }) => (from ? fingerprint(from) : 0));
     const said = known.has(key) ? '' : step.about(spot.column, own);
     if (!known.has(key))
       known.set(key, said === '' && inputs.length === 1 ? (inputs[0] as number) : numberOf(`${said} ${inputs.join()}`));
     return known.get(key) as number;
   };
-  return hops.flatMap(({ from, to }): [Spot, number][] =>
-    from && to.kind !== 'link' ? [[to, fingerprint(from)]] : [],
+  const jobs = namesOf(jobsRunning(project.sources, dataflow)).map(nameKey).sort().join();
+  return hops.flatMap(({ from, to }): [Spot, number][] => {
+    if (!from || to.kind === 'link') return [];
+    const columns = [...(steps.get(holderKey(from))?.link.types.keys() ?? [])];
+    const place = to.kind === 'file' ? `${columns.indexOf(to.column)} ${to.column}` : '';
+    return [[to, numberOf(`${fingerprint(from)} ${to.column === ROWS ? jobs : place}`)]];
+  });
+}
+
+/** What it says but for the steps that it reads. */
+function unlinked({ isLink, isOrdered, entries, items, key }: Sense, except: readonly string[] = []): string {
+  if (isLink) return '';
+  if (!entries) return items?.map((each) => unlinked(each)).join() ?? key;
+  const said = [...entries].flatMap(([name, each]) =>
+    except.includes(name) || each.isLink ? [] : `${name}:(${unlinked(each)})`,
   );
+  return (isOrdered ? said : said.sort()).join();
 }
 
 class StepSense {
@@ -47,33 +62,30 @@ class StepSense {
   private readonly format?: Sense;
 
   constructor(
-    private readonly link: TracedLink,
+    readonly link: TracedLink,
     private readonly dataflow: ObjectFile,
     private readonly project: Project,
   ) {
-    const { sources } = project;
-    const unlinked = ({ isLink, entries, items, key }: Sense, except: readonly string[] = []): string =>
-      isLink
-        ? ''
-        : entries
-          ? [...entries]
-              .flatMap(([name, each]) => (except.includes(name) || each.isLink ? [] : `${name}:${unlinked(each)}`))
-              .sort()
-              .join()
-          : (items?.map((each) => unlinked(each)).join() ?? key);
-    const object = sources.find(
-      'format',
-      (textOfKey(link.node, 'format') ?? textOfKey(link.node, 'message'))?.value ?? '',
-    );
-    this.format = object && senseOf(sources.tree(object.file).root, READERS.format.schema);
-    const own = unlinked(senseOf(link.node, STEP), ['select', 'add']);
-    this.settings = this.withNamed(own) + (this.format ? unlinked(this.format, ['columns']) : '');
+    const format = project.sources.find('format', this.written('format', 'message'));
+    this.format = format && this.senseOfObject(format);
+    const { entries } = this.format ?? {};
+    // There each column's place depends on all before it. A `header` that is said is not the default one.
+    const isByPlace = entries?.has('header') === true || /fixed|cobol|idoc/.test(entries?.get('type')?.key ?? '');
+    const type = nameKey(this.written('type'));
+    this.settings = [
+      type === 'query' ? '' : type,
+      link.output,
+      this.withNamed(unlinked(senseOf(link.node, STEP), ['type', 'select', 'add'])),
+      this.format && unlinked(this.format, isByPlace ? [] : ['columns']),
+    ]
+      .join(' ')
+      .trim();
   }
 
   /** Empty where the step only passes the column on. */
   about(column: string, [hop, other]: readonly Hop[]): string {
     const { stepType = '', expression = '', from } = hop ?? {};
-    if (column === ROWS) return this.settings === 'type:"query"' ? '' : this.settings;
+    if (column === ROWS) return this.settings + this.storage();
     const isCopy = from && !other && sameName(from.column, expression || column);
     const type = this.link.types.get(column);
     if (isCopy && !OPAQUE.includes(stepType)) return '';
@@ -86,6 +98,24 @@ class StepSense {
     ].join(' ');
   }
 
+  /** The keys of its table, and the settings of its datastore. */
+  private storage(): string {
+    const { sources } = this.project;
+    const name = this.written('table', 'datastore');
+    const [table, datastore] = [sources.find('table', name), sources.find('datastore', name.replace(/\..*/, ''))];
+    const keys = table && sources.definition('table', table).value?.keys;
+    return nameKey(keys?.join() ?? '') + (datastore ? this.senseOfObject(datastore).key : '');
+  }
+
+  private written(...keys: string[]): string {
+    return keys.map((key) => textOfKey(this.link.node, key)?.value).find(Boolean) ?? '';
+  }
+
+  private senseOfObject({ kind, file }: ObjectFile): Sense {
+    const { sources } = this.project;
+    return sources.memo.get('sense', file, () => senseOf(sources.tree(file).root, READERS[kind].schema));
+  }
+
   /** With the functions that it calls, and the values that its variables have by default. */
   private withNamed(code: string): string {
     const { project, dataflow } = this;
@@ -95,10 +125,8 @@ class StepSense {
         return substitutionValues(sources).flatMap((each) => (sameName(each.name, name) ? each.value : []));
       const called = sources.find('function', name);
       if (!name.startsWith('$')) return called ? meaningOfFiles([called.file], project) : [];
-      return [dataflow, project.jobOf(dataflow) ?? []].flat().flatMap(({ kind, file }) => {
-        const { entries } = sources.memo.get('sense', file, () =>
-          senseOf(sources.tree(file).root, READERS[kind].schema),
-        );
+      return [dataflow, project.jobOf(dataflow) ?? []].flat().flatMap((owner) => {
+        const { entries } = this.senseOfObject(owner);
         return (entries?.get('parameters') ?? entries?.get('variables'))?.entries?.get(nameKey(name))?.key ?? [];
       });
     });

@@ -47,7 +47,7 @@ function affectedBetween(earlier: Project, later: Project): Omit<ProjectDiff, 'o
       for (const [spot, print] of fingerprintsOf(project, dataflow, numberOf)) {
         const entry = loaded.get(spotKey(spot)) ?? { spot, prints: [[], []] };
         entry.prints[side]?.push(print);
-        loaded.set(spotKey(spot), entry);
+        loaded.set(spotKey(spot), { ...entry, spot });
       }
   const direct = [...loaded.values()]
     .filter(({ prints: [a, b] }) => a.sort().join() !== b.sort().join())

@@ -15,11 +15,16 @@ export interface Sense {
   readonly entries?: ReadonlyMap<string, Sense & { readonly name: string }>;
   /** Set where the order of its entries counts. */
   readonly isOrdered?: boolean;
+  /** Set where the letter case of their names counts. */
+  readonly isSpelt?: boolean;
   readonly items?: readonly Sense[];
 }
 
-/** Under these keys the order of the names is that of columns, or of what is tried first. */
-const ORDERED = ['columns', 'select', 'add', 'cases', 'rules', 'variables', 'parameters'];
+/** Under any other key the order of the names may be that of columns, or of what is tried first. */
+const UNORDERED =
+  /^(|steps|with|set|inputs|configurations|datastores|schemas|schedules|namespaces|headers|substitute|names|severity|sources|tables|links)$/;
+/** A column's name reaches a file's header as it is spelt. */
+const SPELT = /^(columns|select|add)$/;
 const NOWHERE = { start: 0, end: 0 };
 
 export function senseOf(node: YamlNode, schema: Schema<unknown> | undefined, under = ''): Sense {
@@ -41,12 +46,12 @@ export function senseOf(node: YamlNode, schema: Schema<unknown> | undefined, und
       const meant = isBlank(value) && (under === 'select' || under === 'add') ? key : value;
       return [nameKey(key.value), { ...senseOf(meant, inner, fields && key.value), name: key.value }] as const;
     });
-  const isOrdered = !fields && ORDERED.includes(under);
-  const keys = entries.map(([name, { key }]) => `${JSON.stringify(name)}:${key}`);
+  const [isOrdered, isSpelt] = [!fields && !UNORDERED.test(under), !fields && SPELT.test(under)];
+  const keys = entries.map(([lower, { name, key }]) => `${JSON.stringify(isSpelt ? name : lower)}:${key}`);
   const [only, other] = entries;
   // `id: int` is short for `id: { type: int }`.
   const key = fields && only?.[0] === 'type' && !other ? only[1].key : `{${(isOrdered ? keys : keys.sort()).join()}}`;
-  return { node, entries: new Map(entries), isOrdered, key };
+  return { node, entries: new Map(entries), isOrdered, isSpelt, key };
 }
 
 export function senseText({ node }: Sense): string {

@@ -7,6 +7,7 @@ import type { Sources } from '../../project/sources';
 import { tableFilesOf, withoutMain } from '../../project/tables';
 import { tap, type Tap } from '../../project/taps';
 import { isError } from '../../syntax/diagnostics';
+import { linkParts } from '../../syntax/links';
 import { nameKey, sameName } from '../../syntax/names';
 import { encloses, type Position, type Span } from '../../syntax/place';
 import { entriesIn, itemsIn, textOfKey, valueOfKey, type YamlEntry, type YamlNode } from '../../syntax/yaml-tree';
@@ -17,6 +18,8 @@ import type { Hop, Spot } from './types';
 /** A link with the step that makes it, which may be in a container. */
 export interface TracedLink {
   readonly rows: Spot;
+  /** In lower case. Empty for a step's only output. */
+  readonly output: string;
   readonly file: string;
   readonly node: YamlNode;
   readonly types: ReadonlyMap<string, Column['type']>;
@@ -60,7 +63,8 @@ class StepHops {
   get link(): TracedLink {
     const { tap: own, node } = this;
     const types = new Map(own.rows.columns.map(({ name, type }) => [name, type]));
-    return { rows: this.origins.spotOf(own, ROWS), file: own.site.file, node, types };
+    const { output = '' } = linkParts(nameKey(own.name.slice(own.name.lastIndexOf('/') + 1)));
+    return { rows: this.origins.spotOf(own, ROWS), output, file: own.site.file, node, types };
   }
 
   hops(): Hop[] {
@@ -81,9 +85,15 @@ class StepHops {
       ({ spot, node }) => [spotKey(spot), this.hop(spot, ROWS, this.conditionAt(node))] as const,
     );
     const target = own.load && holderOf(own.load, this.project.sources);
-    const loads = target
-      ? names.map((column) => ({ ...this.hop(origins.spotOf(own, column), column, ''), to: { ...target, column } }))
-      : [];
+    const keys = own.load?.kind === 'table' ? own.load.table.keys : [];
+    const loads = (target ? [target] : []).flatMap((holder) => {
+      const into = (column: string, from: string, expression: string): Hop => ({
+        ...this.hop(origins.spotOf(own, from), column, expression),
+        to: { ...holder, column },
+      });
+      const keyed = names.filter((name) => keys.some((key) => sameName(key, name)));
+      return [...names.map((name) => into(name, name, '')), ...keyed.map((name) => into(ROWS, name, 'its key'))];
+    });
     return [...values, ...new Map(rows).values(), ...this.namedInSql(), ...loads];
   }
 
@@ -133,10 +143,13 @@ class StepHops {
     const scan = sql === undefined ? undefined : nodesOf([this.tap.rows.relation]).find((node) => node.kind === 'sql');
     if (!scan || sql === undefined) return [];
     const words = new Set(nameKey(sql).match(/[\p{L}\p{N}_]+|\*/gu));
-    return columnsNamed(words, scan.datastore, this.project.sources).flatMap((from) => {
-      const same = scan.columns.filter(({ name }) => sameName(name, from.column));
-      // Any other column of the query may be computed from it.
-      return (same.length > 0 ? [same[0]?.name ?? ''] : [ROWS]).map((column) =>
+    const named = columnsNamed(words, scan.datastore, this.project.sources);
+    const outputs = scan.columns.map(({ name }) => name);
+    // One without a namesake may be computed from each of them.
+    const computed = outputs.filter((name) => !named.some(({ column }) => sameName(name, column)));
+    return named.flatMap((from) => {
+      const same = outputs.find((name) => sameName(name, from.column)) ?? ROWS;
+      return [same, ...(from.column === ROWS ? [] : computed)].map((column) =>
         this.hop(from, column, 'named in its SQL'),
       );
     });

@@ -30,7 +30,7 @@ export class Origins {
     return this.inside(rows.relation, column, areChoicesIn);
   }
 
-  /** What decides which rows a link has. Each comes with the node that it matters to. */
+  /** What decides which rows a link has, and their order. Each comes with the node that it matters to. */
   ofRows({ rows }: Tap): { spot: Spot; node?: Relation }[] {
     const isEnd = (node: Relation): boolean => node !== rows.relation && this.taps.has(node);
     return nodesOf([rows.relation], isEnd).flatMap((node) => {
@@ -119,12 +119,7 @@ function decidersOf(node: Relation): readonly Scalar[] {
   if (node.kind === 'filter') return [node.condition];
   if (node.kind === 'join' || node.kind === 'recursion') return node.on ? [node.on] : [];
   if (node.kind === 'unnest') return [node.list];
-  const isTop = node.kind === 'limit' && node.inputs[0].kind === 'sort';
-  return isTop
-    ? node.inputs.flatMap((input) => (input.kind === 'sort' ? input.keys.map(({ value }) => value) : []))
-    : node.kind === 'aggregation'
-      ? node.keys.map(({ value }) => value)
-      : [];
+  return node.kind === 'sort' || node.kind === 'aggregation' ? node.keys.map(({ value }) => value) : [];
 }
 
 function resultColumns(scalar: Scalar): Column[] {

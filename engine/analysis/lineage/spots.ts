@@ -1,6 +1,7 @@
 import type { Load } from '../../algebra/dataflow';
 import type { FileScan, TableScan } from '../../algebra/relation';
 import { tableName } from '../../algebra/storage';
+import { withoutLogins } from '../../project/secrets';
 import type { Sources } from '../../project/sources';
 import { withoutMain } from '../../project/tables';
 import { nameKey } from '../../syntax/names';
@@ -20,7 +21,7 @@ export function holderKey({ kind, holder }: Holder): string {
   return `${kind} ${nameKey(holder)}`;
 }
 
-/** The table or the file that is read or loaded. A URL loses its query, which may hold a key. */
+/** The table or the file that is read or loaded. A URL loses its login and its query, which may hold a key. */
 export function holderOf(end: TableScan | FileScan | Load, sources: Sources): Holder {
   if (end.kind === 'table') return { kind: 'table', holder: withoutMain(tableName(end.table)) };
   if (('isMessage' in end && end.isMessage) || ('isReply' in end && end.isReply))
@@ -33,6 +34,7 @@ export function holderOf(end: TableScan | FileScan | Load, sources: Sources): Ho
     .replace(/^(["'])(.*)\1$/s, '$2');
   return {
     kind: 'file',
-    holder: 'endpoint' in end && end.endpoint ? written.replace(/\?.*/s, '') : written.replace(/\\+/g, '/'),
+    holder:
+      'endpoint' in end && end.endpoint ? withoutLogins(written).replace(/\?.*/s, '') : written.replace(/\\+/g, '/'),
   };
 }

@@ -108,6 +108,6 @@ export async function notifyOfEnd(
 ): Promise<void> {
   const { status } = readSummary(launch.folder, run) ?? {};
   const cause = status === 'killed' ? 'Its process has ended before it.' : undefined;
-  if (job.kind === 'job' && status !== 'cancelled')
+  if (job.kind === 'job' && status && status !== 'cancelled')
     await notify(launch, job, { occasion: status === 'succeeded' ? 'success' : 'failure', run, cause }, emit);
 }

@@ -18,10 +18,12 @@ export function keptVariables({ variables }: Runnable, frame: Frame, { sources }
     ...(sources.settings.value?.history?.hide ?? []),
     ...connections.flatMap((part) => (typeof part === 'string' ? [] : part.name)),
   ];
+  const isHidden = (name: string): boolean =>
+    looksSecret(name) || hidden.some((each) => sameName(each.replace(/^\$?/, '$$'), name));
   return variables.map(({ name, initial }) => {
-    const isFetched = initial && partsOf(initial).some(({ kind }) => kind === 'outside');
-    const isHidden =
-      looksSecret(name) || isFetched || hidden.some((each) => sameName(each.replace(/^\$?/, '$$'), name));
-    return isHidden ? { name } : { name, value: frame.valueOf(name) };
+    const parts = initial ? partsOf(initial) : [];
+    if (parts.some((part) => part.kind === 'outside' || (part.kind === 'variable' && isHidden(part.name))))
+      hidden.push(name);
+    return isHidden(name) ? { name } : { name, value: frame.valueOf(name) };
   });
 }

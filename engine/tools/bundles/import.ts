@@ -1,10 +1,12 @@
 import { isMap, parseDocument, type Document, type Node } from 'yaml';
+import { Failure } from '../../algebra/failure';
 import { alterationsOf } from '../../analysis/diff/alterations';
 import { READERS } from '../../project/definitions';
 import { indexObjects, namespaceOf, PROJECT_FILE } from '../../project/object-files';
 import type { Project } from '../../project/project';
 import { sameName } from '../../syntax/names';
 import type { Bundle } from '../../workspace/bundle-file';
+import { withoutSecrets } from './secrets';
 
 /** One thing that a bundle has, beside the project's own of that name. */
 export interface Arrival {
@@ -22,13 +24,16 @@ export interface Import {
 }
 
 /** Where the two differ, the project's own stays unless the bundle `replaces` it. */
-export function importOf({ files }: Bundle, { sources }: Project, replaces: boolean): Import {
+export function importOf({ files }: Bundle, project: Project, replaces: boolean): Import {
+  const { sources } = project;
   const [arrivals, texts] = [[] as Arrival[], new Map<string, string | undefined>()];
   for (const { name, kind, file } of indexObjects([...files.keys()]).byFile.values()) {
     const [text = '', own] = [files.get(file), sources.find(namespaceOf(kind), name)];
     const differences =
       own?.kind === kind
-        ? alterationsOf(sources.text(own.file), text, READERS[kind].schema).map((each) => `${each.what} ${each.name}`)
+        ? alterationsOf(asBundled(project, own.file), text, READERS[kind].schema).map(
+            (each) => `${each.what} ${each.name}`,
+          )
         : [`it is a ${own?.kind} here`];
     const state = !own ? 'new' : differences.length > 0 ? 'conflict' : 'same';
     arrivals.push({ name, kind, state, detail: state === 'conflict' ? differences.join(', ') : undefined });
@@ -44,6 +49,16 @@ export function importOf({ files }: Bundle, { sources }: Project, replaces: bool
     arrivals.push(...merged(ours.contents, key, theirs.get(key, true), [], { ours, theirs, replaces }));
   if (ours.toString() !== before) texts.set(PROJECT_FILE, ours.toString({ lineWidth: 0 }));
   return { arrivals, texts };
+}
+
+/** A password that the project has written out is no conflict with a bundle that has left it out. */
+function asBundled(project: Project, file: string): string {
+  try {
+    return withoutSecrets(project, file, () => undefined);
+  } catch (error) {
+    if (error instanceof Failure) return project.sources.text(file);
+    throw error;
+  }
 }
 
 interface Merging {

@@ -10,6 +10,9 @@ import type { Bundle } from '../../workspace/bundle-file';
 import { problemsIn, problemText } from '../../workspace/problems';
 import { withoutSecrets } from './secrets';
 
+/** A call whose datastore is only known when it runs. */
+const OPEN_CALL = /\b(sql|call_procedure)\s*\((?!\s*[\\'"]+\w+[\\'"]+\s*,)/i;
+
 /** The notes say what has been taken out. */
 export function bundleOf(project: Project, job: ObjectFile): Bundle & { readonly notes: readonly string[] } {
   const needed = filesFor(project, job);
@@ -27,6 +30,7 @@ function filesFor(project: Project, job: ObjectFile): string[] {
   const { sources } = project;
   const files = new Set(project.filesNeededBy(job));
   for (const file of files) {
+    if (OPEN_CALL.test(sources.text(file))) for (const each of sources.all('datastore')) files.add(each.file);
     const object = sources.objectIn(file);
     const { runnable } = object?.kind === 'dataflow' ? project.compile(object) : {};
     const nodes = runnable?.kind === 'dataflow' ? nodesOf(runnable.flow.links.map(({ relation }) => relation)) : [];

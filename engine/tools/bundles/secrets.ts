@@ -3,70 +3,65 @@ import { edited, type Edit } from '../../editor/edits';
 import { PROJECT_FILE } from '../../project/object-files';
 import type { Project } from '../../project/project';
 import { looksSecret } from '../../project/secrets';
+import type { YamlNode, YamlText } from '../../syntax/yaml-tree';
 import { placeText } from '../../workspace/run-events';
-import type { YamlEntry, YamlNode } from '../../syntax/yaml-tree';
 
-const IN_TEXT = /(?<![\w$])(pwd|password|token|api_?key|secret|sig)=(?![[{]\$)[^;&\s]|:\/\/[^/\s:@]+:[^/\s@]+@/i;
-const SECRET_HEADER = /authorization|cookie|key/i;
+const WORDS = 'pwd|password|passphrase|secret|token|credentials?|(api|access|private)[_-]?key';
+const IN_TEXT = new RegExp(
+  String.raw`(${WORDS}|(?<![a-z])(key|sig|signature|auth|pass))\s*=\s*(?![[{]+\$)[^;&\s]|://[^/\s:@]+:(?!\[\$)[^/\s@]+@`,
+  'i',
+);
+const SECRET_NAME = new RegExp(`(${WORDS}|[$_]pass)$`, 'i');
+const SECRET_HEADER = /auth|cookie|key|token|secret|pass|sign|session/i;
+
+/** Each is matched against a file's kind and the keys that lead to a value, one on each line. */
+const LOGIN =
+  /^(datastore(\nconfigurations\n.*)?|project\n(.*\n)*(smtp|openlineage)|\w+\nsteps\n.*)\n(password|token)$/;
+const WEBHOOK = /^job\nnotify\nwebhook$/;
+const HEADER = /^\w+\nsteps\n.*\nheaders\n(.*)$/;
+const TEXT_VALUE = /(?:^project\n(?:.*\n)*parameters|\nset)\n(\$.*)$/;
+const EXPRESSION_VALUE = /\nwith\n(.*)$|\n(\$.*)\ndefault$/;
 
 /**
- * The file's text, in which a password that is written out is an environment variable, and a parameter that looks like a
- * secret is empty. One in the middle of an address cannot be taken out, and is an error.
+ * The file's text, in which a password that is written out is an environment variable. A secret that cannot be taken out
+ * without changing what the job does is an error.
  */
 export function withoutSecrets(project: Project, file: string, say: (note: string) => void): string {
   const { sources } = project;
-  const owner = sources.objectIn(file)?.name ?? 'ROWLINE';
+  const { name: owner = 'ROWLINE', kind = file === PROJECT_FILE ? 'project' : '' } = sources.objectIn(file) ?? {};
   const edits = new Map<number, Edit>();
-  const visit = (node: YamlNode, keys: readonly string[]): void => {
-    if (node.kind === 'list') node.items.forEach((item) => visit(item, keys));
-    for (const entry of node.kind === 'map' ? node.entries : []) {
-      const replacement = replacementOf(entry, keys);
-      const [{ span }, own] = [entry.value, [...keys, entry.key.value]];
-      if (replacement && !edits.has(span.start))
-        say(`${placeText(project.positionOf({ file, span }))}: ${replacement.note}`);
-      if (replacement) edits.set(span.start, edits.get(span.start) ?? { span, text: replacement.text });
-      else visit(entry.value, own);
-    }
-  };
-  const replacementOf = (
-    { key: { value: key }, value }: YamlEntry,
-    keys: readonly string[],
-  ): { text: string; note: string } | undefined => {
-    const parent = keys.at(-1) ?? '';
-    if (
-      value.kind !== 'text' ||
-      value.value === '' ||
-      keys.some((each) => /^(columns|select|add|substitute|cases)$/.test(each))
-    )
-      return undefined;
-    if (/^(url|webhook|connection|\$\$.*)$/.test(key) && IN_TEXT.test(value.value))
+  for (const [keys, { value, span }] of textsIn(sources.tree(file).root, [])) {
+    const [path, key = ''] = [[kind, ...keys].join('\n'), keys.at(-1)];
+    const note = (text: string): void => say(`${placeText(project.positionOf({ file, span }))}: ${text}`);
+    const variable = variableGiven(path, value);
+    if (SECRET_NAME.test(variable) || (/^(url|webhook|connection|\$\$.*)$/.test(key) && IN_TEXT.test(value)))
       throw new Failure(
         'execution',
-        `This '${key}' seems to hold a secret. Give that with \`{ env: NAME }\`, or with --set.`,
-        { file, span: value.span },
+        `This '${variable || key}' seems to hold a secret. Take it out, and give it from the environment or with --set.`,
+        { file, span },
       );
-    const isAddress = key === 'webhook' && !value.value.includes('[$');
-    if (
-      key === 'password' ||
-      key === 'token' ||
-      isAddress ||
-      (parent === 'headers' && (looksSecret(key) || SECRET_HEADER.test(key)))
-    ) {
-      const name = [owner, ...keys.filter((each) => !/^(configurations|steps|headers)$/.test(each)), key]
-        .join('_')
-        .replace(/\W+/g, '_')
-        .toUpperCase();
-      return { text: `{ env: ${name} }`, note: `The ${key} is left out. Set ${name} where the bundle runs.` };
-    }
-    const variable =
-      key === 'default' ? parent : parent === 'set' || (parent === 'parameters' && file === PROJECT_FILE) ? key : '';
-    const isWritten = key !== 'default' || !/^\s*\w+\s*\(|^\s*\$/.test(value.value);
-    if (!variable.startsWith('$') || !looksSecret(variable) || !isWritten) return undefined;
-    return {
-      text: key === 'default' ? '"null"' : "''",
-      note: `The value of ${variable} is left out. Give it with --set.`,
-    };
-  };
-  visit(sources.tree(file).root, []);
+    if (looksSecret(variable)) note(`The value of ${variable} is in the bundle. Make sure that it is no secret.`);
+    const isSecret = LOGIN.test(path) || WEBHOOK.test(path) || SECRET_HEADER.test(HEADER.exec(path)?.[1] ?? '');
+    if (!isSecret || edits.has(span.start) || (!LOGIN.test(path) && value.includes('[$'))) continue;
+    const name = [owner, ...keys.filter((each) => !/^(configurations|steps|headers)$/.test(each))]
+      .join('_')
+      .replace(/\W+/g, '_')
+      .toUpperCase();
+    edits.set(span.start, { span, text: `{ env: ${name} }` });
+    note(`The ${key} is left out. Set ${name} where the bundle runs.`);
+  }
   return edited(sources.text(file), [...edits.values()]);
+}
+
+function textsIn(node: YamlNode, keys: readonly string[]): [readonly string[], YamlText][] {
+  if (node.kind === 'text') return node.value === '' ? [] : [[keys, node]];
+  if (node.kind === 'list') return node.items.flatMap((item) => textsIn(item, keys));
+  return node.entries.flatMap(({ key, value }) => textsIn(value, [...keys, key.value]));
+}
+
+/** The variable or parameter whose text is written out there, if any. */
+function variableGiven(path: string, value: string): string {
+  const isComputed = /^\s*(\w+\s*\(|\$|(null|true|false|\d+)\s*$)/i.test(value);
+  const [, ...names] = TEXT_VALUE.exec(path) ?? (isComputed ? undefined : EXPRESSION_VALUE.exec(path)) ?? [];
+  return names.join('');
 }

@@ -3,10 +3,10 @@ import type { ScheduleOptions } from '../../project/definitions/schedules';
 import type { ObjectFile } from '../../project/object-files';
 import { Frame } from '../../runtime/frame';
 import { Launched, type Launch } from '../../runtime/launch';
+import { rivalsOf } from '../../runtime/overlap';
 import { notify, notifyOfEnd, type News } from '../../runtime/reports/notices';
 import { nameKey } from '../../syntax/names';
-import { readSummary, runningOf } from '../../workspace/history';
-import { latestRunOf } from '../../workspace/run-log';
+import { readSummary, recentRuns } from '../../workspace/history';
 import type { ScheduleState } from '../../workspace/schedule-state';
 import type { Host } from './host';
 import { clockTrigger, fileTrigger, type Trigger } from './triggers';
@@ -18,6 +18,7 @@ export class Schedule {
   readonly key: string;
   readonly title: string;
   readonly trigger: Trigger;
+  private isTelling = false;
 
   constructor(
     readonly job: ObjectFile,
@@ -34,12 +35,13 @@ export class Schedule {
   }
 
   private get isBusy(): boolean {
-    return this.host.isRunning(this.job) || runningOf(this.launch.folder, this.job.name).length > 0;
+    return this.host.isRunning(this.job) || rivalsOf(this.launch, this.job).length > 0;
   }
 
   /** It starts nothing unless it `mayStart`. It calls `save` before it does, so that a crash cannot repeat a run. */
   async look(state: ScheduleState, now: number, mayStart: boolean, save: () => void): Promise<void> {
-    if (state.active && !this.isBusy) this.conclude(state, state.active, now);
+    if (state.active && !this.isTelling && !this.isBusy) this.conclude(state, state.active, now, save);
+    if (this.isTelling) return;
     const { active } = state;
     const due = active ? undefined : await this.trigger.due(state, now);
     if (due?.isSkipped) {
@@ -78,19 +80,32 @@ export class Schedule {
   }
 
   /** The job is not running. */
-  private conclude(state: ScheduleState, active: Active, now: number): void {
+  private conclude(state: ScheduleState, active: Active, now: number, save: () => void): void {
     const { job, launch, host } = this;
+    const [latest] = recentRuns(launch.folder, { object: job.name, limit: 1 });
+    // The server may have been killed before it had saved the number.
+    if (latest?.schedule === launch.schedule && Date.parse(latest.started) >= state.handled) active.run = latest.run;
     const { run, retries } = active;
     const status = run === undefined ? undefined : readSummary(launch.folder, run)?.status;
     // A recovery goes on from the job's latest run, whoever has started that.
-    const isRetried =
-      retries > 0 && (status === 'failed' || status === 'killed') && latestRunOf(launch.folder, job.name)?.run === run;
+    const isRetried = retries > 0 && (status === 'failed' || status === 'killed') && latest?.run === run;
     if (isRetried && active.retryAt === undefined)
       host.say('note', `${this.title} is tried again in ${this.options.retry_after} s.`);
     if (isRetried) return void (active.retryAt ??= now + this.options.retry_after * 1000);
-    state.active = undefined;
-    if (run === undefined) this.tell({ occasion: 'failure', cause: 'The server ended while it was starting it.' });
-    else host.seeThrough(notifyOfEnd(launch, job, run, host.onEvent));
+    const tellEnd = async (): Promise<void> => {
+      if (run === undefined)
+        return this.told({ occasion: 'failure', cause: 'The server ended while it was starting it.' });
+      const isMadeGood = status !== 'succeeded' && latest?.status === 'succeeded';
+      if (!isMadeGood) await notifyOfEnd(launch, job, run, host.onEvent);
+    };
+    // It stays active meanwhile, so that a crash cannot lose a notice.
+    this.isTelling = true;
+    host.seeThrough(
+      tellEnd().finally(() => {
+        [state.active, this.isTelling] = [undefined, false];
+        save();
+      }),
+    );
   }
 
   private watchTime(state: ScheduleState, due: number | undefined, now: number): void {
@@ -105,7 +120,11 @@ export class Schedule {
   }
 
   private tell(news: News): void {
+    this.host.seeThrough(this.told(news));
+  }
+
+  private told(news: News): Promise<void> {
     this.host.say('warning', `${this.title}: ${news.cause}`);
-    this.host.seeThrough(notify(this.launch, this.job, news, this.host.onEvent));
+    return notify(this.launch, this.job, news, this.host.onEvent);
   }
 }

@@ -49,25 +49,30 @@ export class Scheduler {
       await sleep(LOOK_EVERY_MILLISECONDS, undefined, { signal: stop }).catch(() => undefined);
     }
     await this.host.jobsEnded();
-    if (!this.states) return;
-    await this.guarded('The schedules', () => this.look(false));
+    if (this.states) await this.guarded('The schedules', () => this.look(false));
+    await this.host.jobsEnded();
     releaseSchedules(this.host.launch.folder);
   }
 
   private async look(mayStart: boolean): Promise<void> {
     const { folder } = this.host.launch;
-    const other = claimSchedules(folder);
+    const claim = claimSchedules(folder);
+    const other = typeof claim === 'string' ? undefined : claim;
     this.sayOnce(
       'holder',
       other && `The schedules are run by process ${other.pid} on ${other.host}. This server takes over when that ends.`,
     );
-    if (other) return void (this.states = undefined);
+    // Another may have had them in between, or be taking them at this very moment.
+    if (claim !== 'kept') return void (this.states = undefined);
     const states = (this.states ??= this.current(readScheduleStates(folder)));
     const save = (): void => {
+      if (states !== this.states) return;
       if (JSON.stringify(states) !== this.saved) writeScheduleStates(folder, states);
       this.saved = JSON.stringify(states);
     };
-    for (const schedule of this.schedules) {
+    // The one that has waited longest goes first, so that a job's frequent schedule cannot starve its others.
+    const handled = ({ key }: Schedule): number => states[key]?.handled ?? 0;
+    for (const schedule of this.schedules.toSorted((a, b) => handled(a) - handled(b))) {
       const { key, job, title } = schedule;
       // A run of another schedule would take the place of the one that is to be recovered.
       const isHeld = this.schedules.some((each) => each !== schedule && each.job === job && states[each.key]?.active);

@@ -5,6 +5,7 @@ import type { Spot, TargetMapping } from '../../analysis/lineage/types';
 import { diagramOf } from '../../designer/draw';
 import type { Drafts } from '../../editor/drafts';
 import type { ObjectFile } from '../../project/object-files';
+import { withoutLogins } from '../../project/secrets';
 import { entriesIn, textOfKey, valueOfKey, type YamlNode } from '../../syntax/yaml-tree';
 import type { Catalogue, Entry } from './catalogue';
 import { html, lines, section, table, type Content, type Html } from './html';
@@ -47,7 +48,7 @@ export class Article {
     const type = kind === 'datastore' || kind === 'format' ? textOfKey(root, 'type')?.value : undefined;
     return [
       type && html`<p>Type: ${type}</p>`,
-      diagram && html`<figure data-diagram="${JSON.stringify(diagram)}"></figure>`,
+      diagram && html`<figure data-diagram="${JSON.stringify(diagram, published)}"></figure>`,
       section('Parameters', this.variables(object, 'parameters')),
       section('Variables', this.variables(object, 'variables')),
       section(
@@ -110,6 +111,11 @@ export class Article {
       </ul>`
     );
   }
+}
+
+/** A problem's message may quote any setting. */
+function published(key: string, value: unknown): unknown {
+  return key === 'problems' ? [] : typeof value === 'string' ? withoutLogins(value) : value;
 }
 
 function lineageLink(spot: Spot, text: string): Html {

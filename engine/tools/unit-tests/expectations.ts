@@ -11,7 +11,7 @@ import type { FlowWatcher, Watcher } from '../../runtime/watcher';
 import { identifier } from '../../sql/dialect';
 import { writeText } from '../../sql/duckdb/write-text';
 import { counted } from '../../syntax/counted';
-import { findNamed, namesOf, sameName } from '../../syntax/names';
+import { findNamed, nameKey, namesOf, sameName } from '../../syntax/names';
 import type { Place } from '../../syntax/place';
 import { differenceOf, type Difference } from './difference';
 import { readRows, typedQuery } from './rows';
@@ -27,6 +27,8 @@ const CAPTURE = '.';
 /** Gathers the rows of the links that a test expects something of, and compares those and its tables. */
 export class Expectations {
   readonly captured: Value[][][];
+  /** The names of the objects that have failed, in lower case. */
+  readonly failed = new Set<string>();
 
   constructor(private readonly expected: UnitTest['expected']) {
     this.captured = expected.links.map(() => []);
@@ -57,8 +59,12 @@ export class Expectations {
 
   async unmet(frame: Frame, bench: Workbench): Promise<Unmet[]> {
     const all: (Unmet | undefined)[] = [];
-    for (const [at, link] of this.expected.links.entries())
-      all.push(await compared(link, this.captured[at] ?? [], bench));
+    for (const [at, link] of this.expected.links.entries()) {
+      const rows = this.captured[at] ?? [];
+      const isUnknown = rows.length === 0 && this.failed.has(nameKey(link.dataflow));
+      const message = `The rows of ${link.name} are not known, because ${link.dataflow} has failed. Expect those of a table.`;
+      all.push(isUnknown ? { message, place: link.place } : await compared(link, rows, bench));
+    }
     for (const each of this.expected.tables) {
       const database = frame.database(each.table.datastore, bench) as DuckDbDatabase;
       const values = each.columns.map(({ name, type }) => writeText(identifier(name), type));

@@ -8,6 +8,7 @@ import { secondsSince } from '../../runtime/flow/stopwatch';
 import type { Launch } from '../../runtime/launch';
 import { run } from '../../runtime/run';
 import { isError } from '../../syntax/diagnostics';
+import { nameKey } from '../../syntax/names';
 import { describeEvent, type RunEvent } from '../../workspace/run-events';
 import { differenceOf } from './difference';
 import { Expectations, type Unmet } from './expectations';
@@ -84,6 +85,7 @@ export async function performed(
     async (frame, bench) => void ([compared] = await Promise.allSettled([expectations.unmet(frame, bench)])),
   );
   await run({ ...staged, watch: (_, work) => work(expectations.watcher) }, test.subject, (event) => {
+    if (event.kind === 'abort') expectations.failed.add(nameKey(event.object));
     if (event.kind !== 'row' || !expectations.take(event)) events.push(event);
   });
   stopIfCancelled(launch);

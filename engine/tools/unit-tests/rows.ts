@@ -13,7 +13,7 @@ import { messageCheck, messageRows, plainMessageTest } from '../../connectors/me
 import { cellValue, type WrittenRows } from '../../project/definitions/test';
 import { delimiterOf, type TestRows } from '../../project/unit-tests';
 import { text } from '../../sql/duckdb/basics';
-import { findNamed, namesOf, suggestion } from '../../syntax/names';
+import { findNamed, namesOf, sameName, suggestion } from '../../syntax/names';
 import type { Place } from '../../syntax/place';
 
 const MOST_ROWS = 100_000;
@@ -81,6 +81,8 @@ function csvRows(csv: string, name: string, place: Place): ReadRows {
     if (names) rows.push({ cells: names.map((each, own) => [each, values[own] ?? null]), where, place });
     else names = values.map((each) => each ?? '');
   }
+  const repeated = names?.find((each, own) => names.findIndex((other) => sameName(each, other)) < own);
+  if (repeated !== undefined) throw new Failure('file_format', `${name}: its header has '${repeated}' twice.`, place);
   return { rows, names: names ?? [] };
 }
 

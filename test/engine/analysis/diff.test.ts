@@ -56,6 +56,8 @@ describe('a diff', () => {
     [[['id > 0', 'id > 1']], ['Flow: setting Few.where changed', 'DWH.out.* u.csv.*~']],
     [[['from: Few', 'from: In']], ['Flow: link Calc.from changed', 'DWH.out.* u.csv.*~']],
     [[['u: v', 'u: v, t: w']], ['Next: mapping Q.t added', 'u.csv.t']],
+    [[['u: v', 'U: v']], ['Next: mapping Q.U renamed', 'u.csv.U']],
+    [[[', { run: Next }', '']], ['Job: step steps.2 removed', 'u.csv.*']],
     [[['$n * 2', '$n * 3']], ['twice: setting script changed', 'DWH.out.v u.csv.u~']],
     [[['default: 1', 'default: 2']], ['Job: setting variables.$g_More.default changed', 'DWH.out.w']],
     [[['id: int, x', 'id: bigint, x']], ['In: column id changed', 'DWH.out.* DWH.out.id u.csv.*~']],
@@ -71,4 +73,33 @@ describe('a diff', () => {
     [[['  Calc:', '  Look: { type: peek, from: In }\n  Calc:']], ['Flow: step Look added', '']],
   ] as [[string, string][], string[]][])
     it(`tells that ${said[0]}`, () => assert.deepEqual(after(...edits), said));
+});
+
+describe('the targets that a diff calls affected', () => {
+  const split = 'S: { type: case, from: In, cases: { A: x > 1, B: x > 0 } }\n  Q: { type: query, from: S.A }';
+  const joined = 'R: { type: query, from: In, select: { id: id, x: x * 2 } }\n  Q: { type: query, from: R }';
+  for (const [title, steps, old, now, expected] of [
+    ['another output is read', split, 'S.A', 'S.B', 'o.csv.*'],
+    ['cases are tried in another order', split, 'A: x > 1, B: x > 0', 'B: x > 0, A: x > 1', 'o.csv.*'],
+    ["a file's columns change places", joined, 'id: id, x: x * 2', 'x: x * 2, id: id', 'o.csv.id o.csv.x'],
+    [
+      'a file without a header is read in another order',
+      joined,
+      'id: int, x: int',
+      'x: int, id: int',
+      'o.csv.* o.csv.id o.csv.x',
+    ],
+  ])
+    it(`are found where ${title}`, () => {
+      const files = Object.entries({
+        ...BASE_FILES,
+        'In.format.yaml': 'header: false\ncolumns: { id: int, x: int }',
+        'Flow.dataflow.yaml': `steps:\n  In: { type: source, file: in.csv, format: In }\n  ${steps}\n  O: { type: target, from: Q, file: o.csv }`,
+      });
+      const { affected } = diffOf(
+        new Project(files),
+        new Project(files.map(([file, text]) => [file, text.replace(old, now)])),
+      );
+      assert.equal(affected.map(spotText).join(' '), expected);
+    });
 });

@@ -88,7 +88,9 @@ describe('lineage', () => {
     const asked = projectOf(
       'S: { type: source, datastore: DWH, sql: select z as v from b, columns: { v: int } }\nOut: { type: query, from: S }',
     );
-    assert.equal(endsOf(asked, 'DWH.b.z', { isImpact: true }), 'out.*');
+    assert.equal(endsOf(asked, 'DWH.b.z', { isImpact: true }), 'out.* out.v');
+    const sorted = projectOf('Out: { type: query, from: A, select: { v: x }, order_by: [y] }');
+    assert.equal(endsOf(sorted, 'DWH.a.y', { isImpact: true }), 'out.*');
   });
 
   it('names what it has left out, and what it does not know', () => {

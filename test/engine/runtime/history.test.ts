@@ -33,6 +33,26 @@ const listed = ({ folder }: Sandbox, wanted = {}) =>
   recentRuns(folder, { limit: 20, ...wanted }).map(({ run, status }) => `${run} ${status}`);
 
 describe('the history', () => {
+  it('hides what is computed from a secret', async () => {
+    const variables =
+      '{ $g_Token: varchar, $g_A: { type: varchar, default: $g_Token }, $g_B: { type: varchar, default: $g_A } }';
+    const project = projectWith().write({ 'Own.job.yaml': `variables: ${variables}\nsteps: [{ script: print(1); }]` });
+    await project.run('Own', { set: [['g_Token', 's3cret']] });
+    assert.doesNotMatch(project.read('.rowline/runs/1.jsonl'), /s3cret/);
+  });
+
+  it('goes on showing a run as running when a later one of its job has ended', async () => {
+    const job = 'variables: { $g_Wait: { type: int, default: 0 } }\nsteps: [{ script: sleep($g_Wait); }]';
+    const project = projectWith().write({ 'Own.job.yaml': job });
+    const first = project.run('Own', { set: [['g_Wait', '60000']] }).catch(() => undefined);
+    await eventually(() => project.has('.rowline/recovery/own.1.jsonl'));
+    await project.run('Own');
+    assert.ok(project.has('.rowline/recovery/own.1.jsonl'));
+    assert.deepEqual(listed(project), ['2 succeeded', '1 running']);
+    askToAbort(project.folder, 1);
+    await first;
+  });
+
   it('keeps variables, counts, audits and the failures of each rule, and no secret', async () => {
     const project = projectWith('{ sample_rows: 2, hide: [g_Own] }');
     await project.run('Job', {

@@ -61,6 +61,12 @@ expect:
     );
   });
 
+  it('does not take the links of a dataflow that has failed for empty', async () => {
+    const test =
+      'run: Flow\nsources: { Sales: [{ city: Ulm, amount: 1, parts: 0 }] }\nexpect: { error: zero, links: { Sales: [] } }';
+    assert.match(await outcomeOf(test), /^failed\nThe rows of Sales are not known/);
+  });
+
   for (const [expect, said] of [
     [
       '{ links: { Totals: "city,total\\nUlm,3.51\\nBonn,4" } }',
@@ -71,6 +77,8 @@ expect:
     ['{ links: { Totals: { ordered: true, rows: "city\\nUlm\\nBonn" } } }', /out of order from row 1: city: Bonn$/],
     ['{ tables: { DWH.totals: [] } }', /2 rows in place of 0/],
     ['{ error: zero }', /^failed\nFlow succeeds. Expected an error with 'zero'/],
+    ['{ links: { Totals: "city,CITY\\nUlm,Bonn" } }', /^broken\n.*has 'CITY' twice/],
+    ['{ tables: { DWH.totals: { ordered: true, rows: [] } } }', /^broken\nA table's rows have no order/],
     ['{ printed: [Hello] }', /missing: +line: Hello/],
     ['{ links: { Totals: [{ total: 3.501 }] } }', /^broken\nTotals, row 1: total: '3.501' is no decimal\(9,2\)/],
     ['{ links: { Totals: "city,total\\nUlm" } }', /^broken\nTotals, row 1: it has 1 values?, and the header 2/],
