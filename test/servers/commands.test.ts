@@ -49,7 +49,7 @@ describe('the commands for a database server', () => {
 
 describe('validation', () => {
   const codesIn = (project: Sandbox) => problemsIn(loadProject(project.folder)).map(({ code }) => code);
-  const server = { type: 'sqlserver', host: 'db.example', database: 'dwh', user: 'etl', password: { env: 'P' } };
+  const server = { type: 'sqlserver', host: 'localhost', database: 'dwh', user: 'etl', password: { env: 'P' } };
 
   it('warns about a join or a key that ignores case, unless the datastore takes its own collation', () => {
     const project = new Sandbox({ 'DWH.datastore.yaml': json(server) });

@@ -52,7 +52,7 @@ describe('lineage', () => {
     ['N: { type: nest, from: A, column: n, select: [x] }\nOut: { type: query, from: N, select: { v: n.x } }', 'a.x'],
     [
       'S: { type: source, datastore: DWH, sql: select z as v from b, columns: { v: int } }\nOut: { type: query, from: S }',
-      '',
+      'b.z',
     ],
   ])
     it(`finds ${sources || 'no source'} behind ${steps.replace(/.*\n/s, '')}`, () =>

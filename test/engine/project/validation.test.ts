@@ -23,12 +23,12 @@ const AROUND = {
 const covered = new Set<Code>();
 
 /** The text has exactly one problem, which is underlined from « to », with every kind of line end. */
-function check(code: Code, marked: string, message: RegExp, file = 'Flow.dataflow.yaml') {
+function check(code: Code, marked: string, message: RegExp, file = 'Flow.dataflow.yaml', more = {}) {
   covered.add(code);
   it(`${code}: ${/.*«.*/.exec(marked)?.[0].trim().slice(0, 90)}`, () => {
     for (const text of [dedent(marked), ...['\r\n', '\r'].map((end) => dedent(marked).replaceAll('\n', end))]) {
       const plain = text.replace(/[«»]/g, '');
-      const found = new Project(Object.entries({ ...AROUND, [file]: plain })).diagnostics();
+      const found = new Project(Object.entries({ ...AROUND, ...more, [file]: plain })).diagnostics();
       const shown = found.map((each) => [
         each.file,
         each.code,
@@ -184,8 +184,18 @@ H: { type: history_preserving, from: C, valid_from: since, valid_to: until, ${ke
   );
   job('unused-variable', 'variables: { «$g_Id»: int }\nsteps: []', /Nothing uses \$g_Id/);
   check(
+    'hard-coded-host',
+    'version: 1\nsmtp: { host: «mail.example», from: a }',
+    /configuration|parameter/,
+    'rowline.yaml',
+  );
+  check('naming', flow('«T»: { type: target, from: People, file: a.csv }'), /Tgt_/, undefined, {
+    'rowline.yaml': 'version: 1\nstandards: { steps: { target: Tgt_* } }',
+  });
+  check('absolute-path', flow('T: { type: target, from: People, file: «/data/a.csv» }'), /parameter/);
+  check(
     'literal-password',
-    'version: 1\nsmtp: { host: h, from: a, password: «hunter2» }',
+    'version: 1\nsmtp: { host: localhost, from: a, password: «hunter2» }',
     /^(?!.*hunter2).*env: NAME/,
     'rowline.yaml',
   );

@@ -41,7 +41,7 @@ export const TESTS: Record<string, (api: Api) => Promise<void>> = {
   async 'New Project makes a project without problems'(api) {
     await api.commands.executeCommand('rowline.newProject', api.Uri.file(pathOf(api, 'shop')));
     assert.equal(api.window.activeTextEditor?.document.languageId, 'rowline');
-    assert.deepEqual(await api.commands.executeCommand('rowline.validateAll'), { files: 10, problems: [] });
+    assert.deepEqual(await api.commands.executeCommand('rowline.validateAll'), { files: 11, problems: [] });
   },
 
   async 'marks a problem as it is typed, and Validate Current counts it'(api) {
