@@ -3,7 +3,7 @@ import { appendFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { askToAbort, recentRuns } from '../../../engine/workspace/history';
 import { detailOf } from '../../../engine/workspace/run-detail';
-import { allRuns, logPath } from '../../../engine/workspace/run-log';
+import { allRuns, latestRunOf, logPath } from '../../../engine/workspace/run-log';
 import { CLI } from '../../../scripts/paths';
 import { eventually, rowline, start } from '../../support/command-line';
 import { Sandbox } from '../../support/sandbox';
@@ -51,6 +51,15 @@ describe('the history', () => {
     assert.deepEqual(listed(project), ['2 succeeded', '1 running']);
     askToAbort(project.folder, 1);
     await first;
+  });
+
+  it("finds a job's latest run behind the damaged log of another", async () => {
+    const project = projectWith();
+    await project.run('Quick');
+    await project.run('Job');
+    appendFileSync(logPath(project.folder, 2), 'damaged\n');
+    assert.deepEqual(latestRunOf(project.folder, 'quick'), { run: 1, status: 'succeeded' });
+    assert.throws(() => latestRunOf(project.folder, 'Job'), /This line is damaged/);
   });
 
   it('keeps variables, counts, audits and the failures of each rule, and no secret', async () => {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { SaxesParser } from 'saxes';
+import { withoutOtherFiles } from '../../../engine/connectors/duckdb/other-files';
 import { runTests } from '../../../engine/tools/unit-tests';
 import { testText } from '../../../engine/tools/unit-tests/create';
 import { junitXml } from '../../../engine/tools/unit-tests/junit';
@@ -60,6 +61,12 @@ expect:
       'passed',
     );
   });
+
+  it('leaves a setting undone that would write a log', () =>
+    assert.deepEqual(withoutOtherFiles("PRAGMA profiling_output = 'a.json';SELECT 'set a_output'"), {
+      rest: "SELECT 'set a_output'",
+      omitted: ['a setting that writes a log'],
+    }));
 
   it('does not take the links of a dataflow that has failed for empty', async () => {
     const test =
