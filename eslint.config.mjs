@@ -4,7 +4,7 @@ import typescript from 'typescript-eslint';
 
 /** Each imports only from those before it. */
 const ENGINE =
-  'syntax algebra idioms sql functions expressions steps project editor designer analysis workspace planner connectors runtime tools'.split(
+  'syntax algebra cleansing idioms sql functions expressions steps project editor designer analysis workspace planner connectors runtime tools'.split(
     ' ',
   );
 const OUTSIDE = ['server', 'cli', 'client', 'webview'];

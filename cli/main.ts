@@ -3,11 +3,13 @@ import { failureOf } from '../engine/algebra/failure';
 import { threadsForBranches } from '../engine/workspace/threads';
 import { version } from '../package.json';
 import { bundle } from './commands/bundle';
+import { cleansing } from './commands/cleansing';
 import { dap } from './commands/dap';
 import { diff } from './commands/diff';
 import { docs } from './commands/docs';
 import { explain } from './commands/explain';
 import { exportCommand } from './commands/export-command';
+import { glossary } from './commands/glossary';
 import { importing } from './commands/import';
 import { history } from './commands/history';
 import { init } from './commands/init';
@@ -15,9 +17,12 @@ import { lineage } from './commands/lineage';
 import { log } from './commands/log';
 import { lsp } from './commands/lsp';
 import { preview } from './commands/preview';
+import { profile } from './commands/profile';
 import { query } from './commands/query';
 import { reconcile } from './commands/reconcile';
+import { rule } from './commands/rule';
 import { run } from './commands/run';
+import { score } from './commands/score';
 import { serve } from './commands/serve';
 import { test } from './commands/test';
 import { trace } from './commands/trace';
@@ -45,6 +50,11 @@ for (const add of [
   query,
   log,
   history,
+  profile,
+  rule,
+  score,
+  cleansing,
+  glossary,
   lineage,
   docs,
   diff,

@@ -14,6 +14,9 @@ import { chooseNew, NEW_KINDS, newConfiguration, newObject, newVariable } from '
 import { newProject } from './new-project';
 import { explain } from './problems';
 import { Projects } from './projects';
+import { exportGlossary, importGlossary } from './quality/glossary';
+import { checkRule, tryRule } from './quality/rules';
+import { showScorecard } from './quality/scorecards';
 import { showDashboard } from './runs/dashboard';
 import { Executor } from './runs/execute';
 import { exportCommand } from './runs/export-command';
@@ -81,6 +84,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     importTable: ({ datastore, name }: LibraryItem) => datastores.importTables(datastore, name),
     reconcile: settled((file?: Given) => datastores.reconcile(file)),
     fillColumns: settled((file: Given, step: string) => datastores.fillColumns(file, step)),
+    tryRule: (file?: Given) => tryRule(services, file),
+    checkRule: (file?: Given) => checkRule(services, file),
+    showScorecard: (file?: Given) => showScorecard(services, file),
+    exportGlossary: (file?: Given) => exportGlossary(services, file),
+    importGlossary: (file?: Given) => importGlossary(services, file),
     startServer: settled((file?: Given) => serviceServer.start(uriOf(file))),
     stopServer: () => serviceServer.stop(),
     tryService: (file: Given, trial: ServiceTrial) =>

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { KIND_ICONS } from '../engine/designer/icons';
-import { titleOf } from '../engine/designer/names';
+import { DRAWN_KINDS, KIND_ICONS } from '../engine/designer/icons';
+import { pluralOf, titleOf } from '../engine/designer/names';
 import { counted } from '../engine/syntax/counted';
 import { sameName } from '../engine/syntax/names';
 import type { ProjectInfo } from '../server/language/protocol';
@@ -21,6 +21,10 @@ const GROUPS = [
   'format',
   'function',
   'test',
+  'rule',
+  'scorecard',
+  'cleansing',
+  'glossary',
 ] as const;
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
@@ -47,7 +51,7 @@ export class Library implements vscode.TreeDataProvider<LibraryItem>, vscode.Tre
   async getTreeItem(item: LibraryItem): Promise<LibraryItem> {
     const uri = item.contextValue === 'template table' ? undefined : item.resourceUri?.toString();
     const uses = uri === undefined ? null : await this.services.server.request('rowline/usages', { uri });
-    const isStartedByUsers = /^(job|service|test)$/.test(item.contextValue ?? '') && uses === 0;
+    const isStartedByUsers = /^(job|service|test|scorecard|glossary)$/.test(item.contextValue ?? '') && uses === 0;
     return uses === null || isStartedByUsers ? item : { ...item, description: counted(uses, 'usage') };
   }
 
@@ -81,7 +85,7 @@ function groupsOf(project: ProjectInfo, browser: DatabaseBrowser): LibraryItem[]
     const items = sorted
       .filter(({ kind }) => kind === wanted)
       .map((object) => itemOf(folder, object, wanted === 'datastore' ? partsOf(object) : []));
-    const label = `${titleOf(wanted)}s`;
+    const label = pluralOf(titleOf(wanted));
     return group(`${folder} ${wanted}`, label, items, items.length <= 12);
   });
 }
@@ -107,7 +111,7 @@ function itemOf(folder: string, { name, kind, file }: ProjectObject, children: L
     command: {
       title: 'Open',
       command: 'vscode.openWith',
-      arguments: [resourceUri, /^(function|service|test)$/.test(kind) ? 'default' : DIAGRAM],
+      arguments: [resourceUri, isTemplate || DRAWN_KINDS.includes(kind) ? DIAGRAM : 'default'],
     },
   };
 }

@@ -16,6 +16,23 @@ export async function placeFor(
   );
 }
 
+/** Asks for the name of a new object, and gives its file. */
+export async function askForFile(
+  services: Services,
+  project: ProjectInfo,
+  kind: Kind,
+  box: vscode.InputBoxOptions,
+): Promise<vscode.Uri | undefined> {
+  const place = (name: string): ReturnType<typeof placeFor> => placeFor(services, project, kind, name.trim());
+  const name = await vscode.window.showInputBox({
+    ...box,
+    value: box.value?.replace(/[^\p{L}\p{N}]+/gu, '_'),
+    validateInput: async (typed) => ((await place(typed)) as Partial<Refused>).refusal,
+  });
+  const found = name ? await place(name) : undefined;
+  return found && 'path' in found ? vscode.Uri.file(found.path) : undefined;
+}
+
 /** It replaces no file. The document is opened, so that the language server knows of it at once. */
 export async function createFile(file: vscode.Uri, text: string): Promise<void> {
   const edit = new vscode.WorkspaceEdit();

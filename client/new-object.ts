@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { DRAWN_KINDS } from '../engine/designer/icons';
 import { titleOf } from '../engine/designer/names';
 import { keys, mappingLines, type Yaml } from '../engine/editor/yaml-text';
 import { PROJECT_FILE, type Kind } from '../engine/project/object-files';
@@ -18,6 +19,14 @@ const STARTERS = {
   format: () => ({ columns: keys({ id: 'int' }) }),
   service: () => ({ run: '' }),
   test: () => ({ run: '', sources: '', expect: keys({ links: '' }) }),
+  rule: () => ({
+    dimension: 'completeness',
+    parameters: keys({ $Value: 'varchar' }),
+    expression: '$Value is not null',
+  }),
+  scorecard: () => ({ domains: keys({ Customers: keys({ rules: '' }) }) }),
+  cleansing: () => ({ categories: keys({ size: keys({ Small: ['S', 'sm'] }) }) }),
+  glossary: () => ({ terms: keys({ Customer: keys({ definition: '' }) }) }),
 } satisfies Partial<Record<Kind, (name: string) => Record<string, Yaml>>>;
 
 export const NEW_KINDS = Object.keys(STARTERS) as (keyof typeof STARTERS)[];
@@ -47,11 +56,7 @@ export async function newObject(services: Services, kind: keyof typeof STARTERS,
   if (!name || !found || 'refusal' in found) return;
   const file = vscode.Uri.file(found.path);
   await createFile(file, `${mappingLines(keys(STARTERS[kind](name.trim())), 1).join('\n')}\n`);
-  await vscode.commands.executeCommand(
-    'vscode.openWith',
-    file,
-    kind === 'service' || kind === 'test' ? 'default' : DIAGRAM,
-  );
+  await vscode.commands.executeCommand('vscode.openWith', file, DRAWN_KINDS.includes(kind) ? DIAGRAM : 'default');
 }
 
 /** It belongs to the object in front, or else to a job that the user picks. */

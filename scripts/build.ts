@@ -12,6 +12,7 @@ const APART = {
   yazl: 'yazl',
   'language-server': './server/language/main',
   'debug-adapter': './server/debug/main',
+  cleansing: './engine/cleansing',
   pg: 'pg',
   'pg-copy-streams': 'pg-copy-streams',
   mysql2: 'mysql2',
@@ -28,6 +29,7 @@ const PAGES = [
   'run',
   'lineage',
   'dashboard',
+  'scorecards',
   'served-dashboard',
   'site',
 ];

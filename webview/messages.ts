@@ -10,7 +10,8 @@ import type { Trial, Typing } from '../engine/designer/trial';
 import type { Position, Span } from '../engine/syntax/place';
 import type { PassedRows, Traces } from '../engine/tools/debug/types';
 import type { Answers, Proposal } from '../engine/tools/import-file/types';
-import type { Choice, Page, Profile, Setting } from '../engine/tools/view-data/types';
+import type { Figure, OtherKeys, Outcome, Profile, Study } from '../engine/tools/profile/types';
+import type { Choice, Page, Setting } from '../engine/tools/view-data/types';
 import type { LinkCount, StepState } from '../engine/workspace/run-events';
 import type { Refused } from '../server/language/protocol';
 
@@ -117,6 +118,8 @@ export interface PaneState {
   readonly progress?: number;
   readonly page?: Page;
   readonly profile?: Profile;
+  /** The answer to the latest question about several columns. */
+  readonly outcome?: Outcome;
   readonly settings: readonly (Setting & { readonly text?: string })[];
   readonly areMissing: boolean;
   readonly warnings: readonly string[];
@@ -128,6 +131,11 @@ export interface PaneState {
 export interface DataCalls {
   page(pane: number, choice: Choice, offset: number, isCounted: boolean): void;
   profile(pane: number): void;
+  study(pane: number, kind: Study['kind'], columns: readonly string[]): Promise<void>;
+  /** Shows beside it the other side's rows whose keys this side lacks. */
+  showOthers(pane: number, figure: Figure & { readonly other: OtherKeys }): Promise<void>;
+  proposeRules(pane: number): Promise<void>;
+  draftCleansing(pane: number, column: string): Promise<void>;
   exportRows(pane: number): Promise<void>;
   createTest(pane: number): Promise<void>;
   /** `row` counts within the page. */

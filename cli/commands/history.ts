@@ -1,11 +1,10 @@
 import { Option, type Command } from 'commander';
-import type { Value } from '../../engine/algebra/scalar';
 import { BIGINT, decimal, VARCHAR } from '../../engine/algebra/types';
-import { askToAbort, recentRuns, type RunSummary } from '../../engine/workspace/history';
+import { askToAbort, recentRuns } from '../../engine/workspace/history';
 import { detailOf } from '../../engine/workspace/run-detail';
 import { projectFolder } from '../open-project';
 import { wholeNumber, type SharedOptions } from '../options';
-import { printRows } from '../output/rows';
+import { printRecords } from '../output/records';
 
 const COLUMNS = {
   ...{ run: BIGINT, object: VARCHAR, started: VARCHAR, status: VARCHAR, seconds: decimal(12, 3), rows: BIGINT },
@@ -36,14 +35,12 @@ export function history(program: Command): void {
       const folder = projectFolder(options);
       if (options.abort !== undefined) return askToAbort(folder, options.abort);
       if (options.run !== undefined) return console.log(JSON.stringify(detailOf(folder, options.run), undefined, 2));
-      const columns = Object.entries(COLUMNS).map(([name, type]) => ({ name, type }));
       const runs = recentRuns(folder, { ...options, object });
-      await printRows({ columns, batches: [runs.map(rowOf)] }, options);
+      await printRecords(
+        COLUMNS,
+        runs.map((each) => ({ ...each, seconds: each.seconds.toFixed(3) })),
+        options,
+      );
       if (runs.length === 0 && object !== undefined) console.error(`No such run of '${object}' is kept.`);
     });
-}
-
-function rowOf(summary: RunSummary): Value[] {
-  const own = { ...summary, seconds: summary.seconds.toFixed(3) };
-  return (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[]).map((name) => own[name]?.toString() ?? null);
 }

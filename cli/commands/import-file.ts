@@ -5,6 +5,7 @@ import { createInterface } from 'node:readline/promises';
 import { Failure } from '../../engine/algebra/failure';
 import { FORMAT_TYPES } from '../../engine/algebra/storage';
 import { VARCHAR } from '../../engine/algebra/types';
+import { freeFileFor } from '../../engine/editor/actions/new-files';
 import type { Answers, Question } from '../../engine/tools/import-file/types';
 import { openFolder, supervise } from '../open-project';
 import { wholeNumber, type SharedOptions } from '../options';
@@ -35,8 +36,8 @@ export function importFile(group: Command): void {
       const options = command.optsWithGlobals<SharedOptions>();
       const opened = openFolder(options);
       const { formatText, propose } = await import('../../engine/tools/import-file');
-      const { fileOfFormat, previewOf } = await import('../../engine/tools/import-file/preview');
-      const made = fileOfFormat(opened.project, said.name);
+      const { previewOf } = await import('../../engine/tools/import-file/preview');
+      const made = freeFileFor(opened.project, { name: said.name, kind: 'format' });
       const file = relative(opened.folder, resolve(given));
       let [answers, proposal] = [said as Answers, await propose(file, opened.folder, said)];
       for (let question; (question = proposal.questions[0]); proposal = await propose(file, opened.folder, answers))

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Subject } from '../../engine/tools/view-data/types';
+import type { Choice, Subject } from '../../engine/tools/view-data/types';
 import type { ProjectInfo } from '../../server/language/protocol';
 import type { DataCalls, DataState } from '../../webview/messages';
 import type { RowsPanel } from '../debug/rows-panel';
@@ -10,6 +10,7 @@ import { throttled } from '../throttled';
 import { isTrusted } from '../worker';
 import { createTest } from './create-test';
 import { Pane } from './pane';
+import { draftCleansing, proposeRules, study } from './profiling';
 import { chooseSubject, subjectOf, titleOf } from './subjects';
 
 export const DATA_VIEW = 'rowline.data';
@@ -40,9 +41,9 @@ export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   }
 
   /** It takes the place of the last pane, or stands beside that. */
-  async show(project: ProjectInfo, subject: Subject, isBeside: boolean): Promise<void> {
+  async show(project: ProjectInfo, subject: Subject, isBeside: boolean, choice?: Choice): Promise<void> {
     if (!isTrusted()) return;
-    const pane = new Pane(this.services, project, subject, titleOf(project, subject), this.post);
+    const pane = new Pane(this.services, project, subject, titleOf(project, subject), this.post, choice);
     const going = isBeside ? this.panes.slice(0, -1) : this.panes.slice(-1);
     for (const each of going) each.close();
     this.panes = [...this.panes.filter((each) => !going.includes(each)), pane];
@@ -53,19 +54,27 @@ export class DataPanel implements vscode.WebviewViewProvider, vscode.Disposable 
 
   resolveWebviewView(view: vscode.WebviewView): void {
     const pane = (id: number): Pane | undefined => this.panes.find(({ state }) => state.id === id);
+    const inPane = async (id: number, work: (own: Pane) => Promise<void>): Promise<void> => {
+      const own = pane(id);
+      if (own) await work(own);
+    };
     this.view = view;
     this.page = new Page<DataState, DataCalls>(this.services.context, view.webview, 'view-data', {
       page: (id, choice, offset, isCounted) => void pane(id)?.page(choice, offset, isCounted),
       profile: (id) => void pane(id)?.profile(),
+      study: (id, kind, columns) => inPane(id, (own) => study(this.services, own, kind, columns)),
+      showOthers: (id, { columns, other }) =>
+        inPane(id, (own) => {
+          const here = { subject: own.subject, columns, filters: own.state.choice.filters };
+          const figure = { kind: 'unmatched', columns: other.columns, other: here } as const;
+          this.panes.sort((a, b) => Number(b === own) - Number(a === own));
+          return this.show(own.project, other.subject, true, { filters: [], sort: [], figure });
+        }),
+      proposeRules: (id) => inPane(id, proposeRules),
+      draftCleansing: (id, column) => inPane(id, (own) => draftCleansing(this.services, own, column)),
       exportRows: async (id) => pane(id)?.export(),
-      trace: async (id, row) => {
-        const own = pane(id);
-        if (own) await this.rows.showTraces(own.project.folder, own.trace(row));
-      },
-      createTest: async (id) => {
-        const own = pane(id);
-        if (own) await createTest(this.services, own);
-      },
+      trace: (id, row) => inPane(id, (own) => this.rows.showTraces(own.project.folder, own.trace(row))),
+      createTest: (id) => inPane(id, (own) => createTest(this.services, own)),
       set: async (id, texts) => pane(id)?.set(texts),
       refresh: (id) => pane(id)?.refresh(),
       cancel: (id) => pane(id)?.cancel(),

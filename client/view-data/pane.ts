@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { counted } from '../../engine/syntax/counted';
 import type { Traces } from '../../engine/tools/debug/types';
+import type { Study } from '../../engine/tools/profile/types';
 import type { Choice, ExportStyle, Page, Subject } from '../../engine/tools/view-data/types';
 import type { ProjectInfo, Stamps } from '../../server/language/protocol';
-import type { Answer, Question } from '../../server/worker/protocol';
+import type { Answer, Matter, Question } from '../../server/worker/protocol';
 import type { PaneState } from '../../webview/messages';
 import { asText, uriIn } from '../files';
 import type { Services } from '../services';
@@ -32,12 +33,13 @@ export class Pane {
     readonly subject: Subject,
     title: string,
     private readonly onChange: () => void,
+    choice = EVERYTHING,
   ) {
     this.state = {
       id: ++Pane.count,
       title,
       isLink: 'link' in subject,
-      choice: EVERYTHING,
+      choice,
       settings: [],
       areMissing: false,
       warnings: [],
@@ -45,9 +47,12 @@ export class Pane {
   }
 
   async page(choice: Choice, offset: number, isCounted = false): Promise<void> {
-    const { page: shown, profile } = this.state;
+    const { page: shown, profile, outcome } = this.state;
     const isSameRows = JSON.stringify(choice.filters) === JSON.stringify(this.state.choice.filters);
-    this.update({ choice, profile: isSameRows ? profile : undefined });
+    const isOtherFigure = JSON.stringify(choice.figure) !== JSON.stringify(this.state.choice.figure);
+    this.update({ choice, profile: isSameRows ? profile : undefined, outcome: isSameRows ? outcome : undefined });
+    // The rows of another figure would pass for those of this one.
+    if (isOtherFigure) this.update({ page: shown && { ...shown, rows: [] } });
     const answer = await this.show({ kind: 'page', choice, offset, isCounted });
     // The rows of an earlier filter would pass for those of this one.
     if (answer?.kind === 'refusal') this.update({ page: shown && { ...shown, rows: [], total: undefined } });
@@ -64,10 +69,20 @@ export class Pane {
     if (answer?.kind === 'profile') this.update({ profile: answer.profile });
   }
 
+  async study(study: Study): Promise<void> {
+    const answer = await this.consult({ kind: 'study', study });
+    if (answer?.kind === 'outcome') this.update({ outcome: answer.outcome });
+  }
+
+  /** Asks about the rows that the filters keep. A refusal is shown in the pane. */
+  consult(matter: Matter): Promise<Answer | undefined> {
+    return this.show({ ...matter, choice: this.state.choice });
+  }
+
   /** Reads the project's files and the rows again. */
   refresh(): void {
     this.close();
-    this.update({ profile: undefined, warnings: [], areMissing: false });
+    this.update({ profile: undefined, outcome: undefined, warnings: [], areMissing: false });
     void this.page(this.state.choice, 0);
   }
 
@@ -86,6 +101,7 @@ export class Pane {
       progress: undefined,
       page: undefined,
       profile: undefined,
+      outcome: undefined,
       error: { message: 'Cancelled.' },
     });
   }

@@ -17,8 +17,7 @@ export class RowSource {
     const receive = (message: FromWorker): void => {
       if (message.kind === 'refusal') refusal = message;
       if (message.kind === 'progress' || message.kind === 'warning' || message.kind === 'settings') onNews(message);
-      else if (['page', 'profile', 'traces', 'exported', 'refusal'].includes(message.kind))
-        this.waiting.shift()?.(message as Answer);
+      else this.waiting.shift()?.(message as Answer);
     };
     this.worker = request.then((ready) => new Worker(context, ready, receive));
     void this.worker.then(async ({ ended }) => {

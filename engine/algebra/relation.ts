@@ -190,6 +190,8 @@ export interface Recursion extends Node {
   readonly on: Scalar;
   /** A value for each column. */
   readonly next: readonly Scalar[];
+  /** Set where the first column is a key. A key's row is then replaced whenever one with a smaller second value comes. */
+  readonly keepsLeast?: boolean;
 }
 
 /** The first input's rows. The second has to be computed too, because its one column raises an error for a problem. */

@@ -12,7 +12,22 @@ export const KIND_ICONS: Readonly<Record<Kind, string>> = {
   format: 'file-code',
   service: 'radio-tower',
   test: 'beaker',
+  rule: 'law',
+  scorecard: 'pie-chart',
+  cleansing: 'wand',
+  glossary: 'book',
 };
+
+/** The kinds that open as a diagram or a form. The others open as text. */
+export const DRAWN_KINDS: readonly string[] = [
+  'job',
+  'workflow',
+  'dataflow',
+  'container',
+  'datastore',
+  'table',
+  'format',
+];
 
 /** Those of a container's inputs and outputs. */
 export const END_ICONS = { input: 'arrow-circle-right', output: 'arrow-circle-up' };

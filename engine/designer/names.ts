@@ -11,3 +11,7 @@ export function nameFrom(text: string): string {
 export function titleOf(name: string): string {
   return name.replace(/(?<=^|_)(cdc(?=_)|\p{Ll})/gu, (letter) => letter.toUpperCase());
 }
+
+export function pluralOf(kind: string): string {
+  return `${kind.replace(/y$/, 'ie')}s`;
+}

@@ -55,9 +55,13 @@ export function filesAround(drafts: Drafts, entity: Entity): string[] {
     // What a container has reaches its users. A job can name a step through the dataflow that holds the container.
     const passesOn =
       object === owner || object.kind === 'container' || (object.kind === 'dataflow' && entity.kind !== 'column');
+    // A rule may be bound to a dataflow's link, and so see any of its columns.
     const isTemplate = entity.kind === 'column' && hasWords(drafts, object.file, 'recreate');
     const files = [
       ...(passesOn ? filesWith(drafts, object.kind === 'table' ? lastPart(object.name) : object.name) : []),
+      ...(object.kind === 'dataflow'
+        ? filesWith(drafts, object.name).filter((file) => sources.objectIn(file)?.kind === 'rule')
+        : []),
       ...(isTemplate ? filesWith(drafts, entity.name) : []),
     ];
     for (const file of files) {

@@ -48,6 +48,7 @@ export function callSite(span: Span, args: readonly Expression[], scope: Scope):
       return column;
     },
     checkDatastore: (value) => objects.checkDatastore(located(value)),
+    checkScorecard: (value) => objects.checkScorecard(located(value)),
     numbers: (table, column) => scope.onNumbering?.(`${tableName(table)}.${column}`, span),
     counts: (dataflow, link) => objects.counts({ dataflow, link }),
     dataflow(value, part) {

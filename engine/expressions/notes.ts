@@ -46,7 +46,10 @@ export interface Written extends Located<string> {
 /** What a name can stand for. Two with one kind, name and place are the same. */
 export type Entity = { readonly name: string; readonly place: Place } & (
   | { readonly kind: 'object'; readonly of: string }
-  | { readonly kind: 'template table' | 'built-in' | 'configuration' | 'step' | 'output' | 'input' | 'alias' }
+  | {
+      readonly kind:
+        'template table' | 'built-in' | 'configuration' | 'step' | 'output' | 'input' | 'alias' | 'binding';
+    }
   | { readonly kind: 'variable'; readonly role: VariableRole; readonly type: Type }
   | { readonly kind: 'column'; readonly type: Type; readonly nulls?: Nulls; readonly derivedFrom: readonly Column[] }
 );

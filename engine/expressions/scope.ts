@@ -45,6 +45,7 @@ export interface Objects {
   /** Reports a subscription to this datastore's changes that another file has too. */
   checkSubscription(datastore: string, subscription: Located<string>): void;
   checkDatastore(reference: Located<string>): void;
+  checkScorecard(reference: Located<string>): void;
   dataflow(reference: Located<string>): Flow | undefined;
   /** The project's own, and then the built-in ones that those do not hide. */
   functions(): readonly Entity[];

@@ -66,6 +66,7 @@ export interface CallSite {
   format(argument: Expression): Format | undefined;
   columnOf(table: Table, argument: Expression): DeclaredColumn | undefined;
   checkDatastore(name: string): void;
+  checkScorecard(name: string): void;
   /** Says that the call numbers rows for this column. */
   numbers(table: Table, column: string): void;
   /** Says that the call wants a link's number of rows. A name that is left out may be any. */

@@ -18,11 +18,12 @@ import { NESTED_FUNCTIONS } from './nested';
 import { RESULT_FUNCTIONS } from './results';
 import { ROW_FUNCTIONS } from './rows';
 import { RUN_FUNCTIONS } from './run';
+import { SIMILARITY } from './similarity';
 import { SYSTEM_FUNCTIONS } from './system';
 import { TEXT_FUNCTIONS } from './text';
 
 export const FUNCTION_GROUPS: Readonly<Record<string, readonly BuiltIn[]>> = {
-  Text: [...TEXT_FUNCTIONS, ...MATCHING_FUNCTIONS, ...ENCODING_FUNCTIONS],
+  Text: [...TEXT_FUNCTIONS, ...MATCHING_FUNCTIONS, SIMILARITY, ...ENCODING_FUNCTIONS],
   Date: [...DATE_FUNCTIONS, ...INTERVAL_FUNCTIONS],
   Conversion: CONVERSION_FUNCTIONS,
   Math: MATH_FUNCTIONS,

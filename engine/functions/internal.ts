@@ -1,11 +1,13 @@
 import { asTexts, membersOf } from '../algebra/nested';
+import { CLEANSE_IN_SQL, CLEANSED } from '../cleansing/fields';
 import type { Translation } from '../sql/dialect';
-import { cast } from '../sql/duckdb/basics';
+import { cast, sqlType, text } from '../sql/duckdb/basics';
 import { BY_HEADER, nestedConversion, textsIn } from '../sql/duckdb/nested';
 import { writeJson } from '../sql/duckdb/write-json';
 import { xmlElement } from '../sql/duckdb/write-xml';
 import { extreme } from '../sql/servers/aggregates';
 import type { ServerTranslation } from '../sql/servers/operand';
+import { comparableText } from './similarity';
 
 /** What steps and other functions are made of. Each name has a blank, so no expression can call one. */
 export const INTERNAL_FUNCTIONS: Readonly<
@@ -34,6 +36,13 @@ export const INTERNAL_FUNCTIONS: Readonly<
   },
   // A nested row from the JSON of its values' texts.
   'typed texts': { duckdb: ([json], type) => nestedConversion(textsIn(json.sql, type), asTexts(type), type) },
+  'comparable text': { duckdb: ([value]) => comparableText(value.sql) },
+  'whole quotient': { duckdb: ([a, b], type) => cast(`${a.sql} // ${b.sql}`, type) },
+  // The parts of a text, as a row. The runtime lends DuckDB this function.
+  [CLEANSED]: {
+    duckdb: ([recipe, value, country], type) =>
+      `from_json(${CLEANSE_IN_SQL}(${recipe.sql}, ${value.sql}, ${country.sql}), ${text(JSON.stringify(sqlType(type)))})`,
+  },
   'url text': { duckdb: ([text]) => `url_encode(${text.sql})` },
   // The first 32 bits of a text's MD5, as a number.
   'text hash': { duckdb: ([text]) => `CAST('0x' || left(md5(${text.sql}), 8) AS BIGINT)` },

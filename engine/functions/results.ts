@@ -1,5 +1,5 @@
 import type { Flow } from '../algebra/dataflow';
-import { BIGINT, VARCHAR, type Type } from '../algebra/types';
+import { BIGINT, decimal, VARCHAR, type Type } from '../algebra/types';
 import { findNamed, suggestion } from '../syntax/names';
 import { constantText, outside, refuse, takes, type Arguments, type BuiltIn, type CallSite } from './built-in';
 
@@ -63,5 +63,16 @@ export const RESULT_FUNCTIONS: readonly BuiltIn[] = [
       "The value of one of that dataflow's audit labels. " +
       "It has the label's type in a job or workflow, if both names are constants. Elsewhere it is text.",
     examples: [["audit_label('Load_Cities', '$Total') + 1", '7']],
+  },
+  {
+    name: 'score',
+    takes: takes('scorecard: text', 'label?: text'),
+    help: "Scores a scorecard, adds that to its trend, and gives its total. NULL if no row was checked. The scorecard's name is a constant.",
+    examples: [["score('Cities')", '6.66']],
+    expand(args, site) {
+      if (site.rows) refuse('score reads whole tables, so it stands in a script.');
+      site.checkScorecard(constantText(args[0]) ?? refuse("The scorecard's name is a constant in quotes."));
+      return outside('score', args, decimal(2, 2), false);
+    },
   },
 ];

@@ -2,7 +2,7 @@ import { allSame, held, isNull, not, number, oneIf, onlyIf, or, plus, TRUE, wind
 import { window, type Relation, type Site } from '../algebra/relation';
 import { operation, rewrite, type Lift, type Lifted, type Scalar } from '../algebra/scalar';
 import { BIGINT, INT, type Type } from '../algebra/types';
-import { IN_INPUT_ORDER, numbered, over } from '../idioms/ordering';
+import { IN_INPUT_ORDER, keepingOrder, numbered, over } from '../idioms/ordering';
 import type { Stream } from '../idioms/stream';
 import { firstType, refuse, takes, type Arguments, type BuiltIn, type CallSite } from './built-in';
 
@@ -101,6 +101,20 @@ export const ROW_FUNCTIONS: readonly BuiltIn[] = [
     takes: takes('value: any'),
     help: 'The value for the next row. NULL for the last.',
     examples: [['next_row_value(x)', '2 2 5 NULL NULL']],
+  },
+  {
+    name: 'occurrences',
+    takes: takes('value...: any'),
+    help: 'How many rows have these same values, this one included. NULL matches NULL. Rows for which it is not evaluated do not count.',
+    examples: [['occurrences(x)', '1 2 2 1 1']],
+    expand(args, site) {
+      rowsAt(site, 'occurrences');
+      const lift: Lift = (rows, values, wanted, at) =>
+        keepingOrder(rows, at, (all) =>
+          over(all, { partition: [wanted, ...values], order: [] }, windowed('count'), at),
+        );
+      return { kind: 'lifted', name: 'occurrences', args, type: BIGINT, lift };
+    },
   },
   {
     name: 'gen_uuid',

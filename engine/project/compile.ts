@@ -4,15 +4,19 @@ import type { Entity, Observer } from '../expressions/notes';
 import { bindScript } from '../expressions/scripts';
 import { bindAudit } from '../steps/audit';
 import type { Located } from '../syntax/place';
+import { bindBindings, type Binding } from './bindings';
 import { jobsRunning, reaches } from './call-graph';
 import { bindAlone } from './containers';
 import { noteDeclarations } from './declaration-notes';
 import { checkDatastore } from './environment';
 import { FlowBinder } from './flow-binder';
+import { bindGlossary, type Term } from './glossaries';
 import { JobStepBinder } from './job-steps';
 import { START, type ObjectFile } from './object-files';
 import { notePart } from './part-notes';
+import { bindRule, type Rule } from './rules';
 import { checkSchedules } from './schedules';
+import { bindScorecard, type Scorecard } from './scorecards';
 import { bindService, type Service } from './services';
 import type { Sources } from './sources';
 import { Unit } from './unit';
@@ -26,6 +30,10 @@ export interface Compiled {
   readonly custom?: CustomFunction;
   readonly service?: Service;
   readonly test?: UnitTest;
+  readonly rule?: Rule;
+  readonly bindings?: readonly Binding[];
+  readonly scorecard?: Scorecard;
+  readonly terms?: readonly Term[];
 }
 
 /** An object is compiled for a job, whose globals it sees. By default that is the first that runs it. */
@@ -96,6 +104,15 @@ function bind(unit: Unit): Omit<Compiled, 'unit'> {
       return { service: bindService(unit) };
     case 'test':
       return { test: bindTest(unit) };
+    case 'rule': {
+      const rule = bindRule(unit);
+      return { rule, bindings: rule && bindBindings(rule, unit) };
+    }
+    case 'scorecard':
+      return { scorecard: bindScorecard(unit) };
+    case 'glossary':
+      return { terms: bindGlossary(unit) };
+    case 'cleansing':
     case 'format':
       return {};
   }

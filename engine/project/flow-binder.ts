@@ -24,6 +24,7 @@ import { useContainer } from './containers';
 import { DepthFirst } from './depth-first';
 import { hasLoads, reportSharedKeys, reportUnusedSteps, type Numbering } from './flow-warnings';
 import { LinkNames } from './link-names';
+import { useRule } from './rules';
 import { tables } from './tables';
 import type { Unit } from './unit';
 
@@ -194,6 +195,11 @@ export class FlowBinder {
       recreatedTable: (reference, columns) => tables.recreated(reference, columns, unit),
       format: (reference) => scope.objects.format(reference),
       container: (reference, args, inputs) => useContainer({ reference, args, inputs, prefix, budget }, step, unit),
+      rule: (reference, args, seen) => useRule(reference, args, seen, unit),
+      cleansing(reference) {
+        const object = unit.find('cleansing', reference);
+        return object && unit.sources.definition('cleansing', object).value?.categories;
+      },
     };
     const result = type?.compile(unit.sources.readable(node, type.schema), step);
     const { output, named = [], takes } = result ?? {};

@@ -13,6 +13,10 @@ export const KINDS = [
   'format',
   'service',
   'test',
+  'rule',
+  'scorecard',
+  'cleansing',
+  'glossary',
 ] as const;
 export type Kind = (typeof KINDS)[number];
 /** Jobs, workflows and dataflows share their names. */
@@ -41,6 +45,10 @@ export function namespaceOf(kind: Kind): Namespace {
   return kind === 'job' || kind === 'workflow' || kind === 'dataflow' ? 'runnable' : kind;
 }
 
+export function nounOf(namespace: Namespace): string {
+  return namespace === 'runnable' ? 'job, workflow or dataflow' : namespace;
+}
+
 /** What a file is probably to be called whose kind or extension is misspelt. */
 export function meantFileName(file: string): string | undefined {
   const [, name, written = ''] = /^(.+)\.([a-z]+)\.ya?ml$/i.exec(file) ?? [];
@@ -52,16 +60,10 @@ export function meantFileName(file: string): string | undefined {
 /** The objects that these files are. It needs their names only. */
 export function indexObjects(files: readonly string[]): ObjectIndex {
   const names = (): Map<string, ObjectFile> => new Map();
-  const byName = {
-    runnable: names(),
-    container: names(),
-    function: names(),
-    datastore: names(),
-    table: names(),
-    format: names(),
-    service: names(),
-    test: names(),
-  };
+  const byName = Object.fromEntries(KINDS.map((kind) => [namespaceOf(kind), names()])) as Record<
+    Namespace,
+    Map<string, ObjectFile>
+  >;
   const byFile = names();
   const diagnostics: Diagnostic[] = [];
   for (const file of [...files].sort()) {

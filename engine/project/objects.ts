@@ -31,6 +31,7 @@ export function objectsFor(unit: Unit): Objects {
       return object && sources.definition('format', object).value;
     },
     checkDatastore: (reference) => void unit.find('datastore', reference),
+    checkScorecard: (reference) => void unit.find('scorecard', reference),
     checkSubscription(datastore, { value, span }) {
       const isRival = ({ value: step }: Named<YamlNode>): boolean =>
         sameName(textOfKey(step, 'changes')?.value ?? '', value) &&

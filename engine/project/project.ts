@@ -8,7 +8,7 @@ import { jobsRunning } from './call-graph';
 import { check, compile, type Compiled } from './compile';
 import { checkSettings } from './environment';
 import { sameJson } from './memo';
-import { PROJECT_FILE, type ObjectFile } from './object-files';
+import { nounOf, PROJECT_FILE, type Namespace, type ObjectFile } from './object-files';
 import { Sources } from './sources';
 import { reportStandards, withSeverities } from './standards';
 import { globalsOf } from './unit';
@@ -26,14 +26,18 @@ export class Project {
     return compile(this.sources, object, job);
   }
 
-  /** The job, workflow or dataflow that a user names. */
-  runnable(name: string): ObjectFile {
-    const object = this.sources.find('runnable', name);
+  /** The object that a user names. */
+  object(namespace: Namespace, name: string): ObjectFile {
+    const object = this.sources.find(namespace, name);
     if (object) return object;
     throw new Failure(
       'execution',
-      `There is no job, workflow or dataflow '${name}'.${suggestion(name, namesOf(this.sources.all('runnable')))}`,
+      `There is no ${nounOf(namespace)} '${name}'.${suggestion(name, namesOf(this.sources.all(namespace)))}`,
     );
+  }
+
+  runnable(name: string): ObjectFile {
+    return this.object('runnable', name);
   }
 
   /** The job whose globals an object sees when it is started by itself. */

@@ -109,7 +109,7 @@ export class Sources {
 
   declarations(object: ObjectFile): Declarations | undefined {
     const { value } = this.definition(object.kind, object);
-    if (!value || !('steps' in value || 'script' in value)) return undefined;
+    if (!value || !('parameters' in value || 'variables' in value)) return undefined;
     return {
       parameters: 'parameters' in value ? value.parameters : [],
       variables: 'variables' in value ? value.variables : [],

@@ -8,23 +8,12 @@ import type { Located, Span } from '../syntax/place';
 import { callers, hasUnknownCalls, jobsRunning } from './call-graph';
 import { objectEntity, substitutionsOf, substitutionValues, variablesOf } from './entities';
 import { sameJson } from './memo';
-import { PROJECT_FILE, type Namespace, type ObjectFile } from './object-files';
+import { nounOf, PROJECT_FILE, type Namespace, type ObjectFile } from './object-files';
 import { objectsFor } from './objects';
 import type { Sources } from './sources';
 import type { Tapper } from './taps';
 
 export type Typed = Pick<Variable, 'name' | 'type'>;
-
-const NOUNS: Record<Namespace, string> = {
-  runnable: 'job, workflow or dataflow',
-  container: 'container',
-  function: 'function',
-  datastore: 'datastore',
-  table: 'table',
-  format: 'format',
-  service: 'service',
-  test: 'test',
-};
 
 /** The compilation of one file: it looks names up in the project, and collects the problems and what was used. */
 export class Unit {
@@ -77,7 +66,7 @@ export class Unit {
     else {
       const kind = namespace === 'runnable' ? 'dataflow' : namespace;
       const advice = suggestion(name, namesOf(this.sources.all(namespace))) || ` Add the file ${name}.${kind}.yaml.`;
-      this.report('unknown-object', span, `There is no ${NOUNS[namespace]} '${name}'.${advice}`);
+      this.report('unknown-object', span, `There is no ${nounOf(namespace)} '${name}'.${advice}`);
     }
     return found;
   }
@@ -122,6 +111,11 @@ export class Unit {
 
   private global(name: string, span: Span, own: readonly Typed[]): Typed | undefined {
     const { sources, object } = this;
+    if (object.kind === 'rule') {
+      const advice =
+        suggestion(name, namesOf(own)) || ' A rule sees only its own parameters, and its bindings only $$ parameters.';
+      return void this.report('unknown-variable', span, `${name} is not declared.${advice}`);
+    }
     const jobs = jobsRunning(sources, object);
     const globals = this.job ? (globalsOf(sources, this.job) ?? []) : [];
     const lacking = jobs.filter((job) => !findNamed(globalsOf(sources, job) ?? [], name));

@@ -3,6 +3,7 @@ import type { Runnable, VariableDeclaration } from '../algebra/program';
 import { converted, literal, type Value } from '../algebra/scalar';
 import { VARCHAR } from '../algebra/types';
 import type { EngineOptions } from '../connectors/duckdb/engine';
+import { substitutionValues } from '../project/entities';
 import { environmentOf, type Environment } from '../project/environment';
 import type { ObjectFile } from '../project/object-files';
 import type { Project } from '../project/project';
@@ -78,6 +79,28 @@ export function settingsOf(
   }
   const own = { ...environment, substitutions, secrets: new Map(secrets) };
   return { environment: standIns ? withStandIns(own, standIns) : own, texts };
+}
+
+/** Of all that is set: the substitution parameters, and the variables of these objects and their jobs. */
+export function settingsKnownTo(
+  { project, set = [] }: Pick<Launch, 'project' | 'set'>,
+  ...objects: ObjectFile[]
+): NonNullable<Launch['set']> {
+  const owners = objects.flatMap((object) => [object, project.jobOf(object) ?? object]);
+  const declared = owners.map((each) => project.sources.declarations(each));
+  const variables = declared.flatMap((each) => [...(each?.parameters ?? []), ...(each?.variables ?? [])]);
+  const names = namesOf([...variables, ...substitutionValues(project.sources)]);
+  return set.filter(([given]) =>
+    names.some((name) => sameName(given.startsWith('$') ? name : name.replace(/^\$+/, ''), given)),
+  );
+}
+
+/** For work on several objects at once. It refuses a setting that none of them has a use for. */
+export function sharedFrame(launch: Launch, objects: readonly ObjectFile[]): Frame {
+  const { project } = launch;
+  const owners = objects.flatMap((object) => [object, project.jobOf(object) ?? object]);
+  const variables = owners.flatMap((each) => project.compile(each).runnable?.variables ?? []);
+  return Frame.root('', settingsOf(launch, namesOf(variables)).environment, undefined);
 }
 
 /** Gives each variable its first value: the one that was given, else its default, else NULL. A parameter gets no NULL. */

@@ -30,11 +30,10 @@ export async function preview(launch: Launch, request: PreviewRequest, consume: 
 }
 
 /** Does work in a session that changes nothing. Each warning is given once. */
-export function previewing<T>(
+export function looking<T>(
   launch: Launch,
-  launched: Launched,
   onWarning: PreviewRequest['onWarning'],
-  work: (frame: Frame, session: Session) => Promise<T>,
+  work: (session: Session) => Promise<T>,
 ): Promise<T> {
   const said = new Set<string>();
   const emit = (happening: Happening): void => {
@@ -42,11 +41,23 @@ export function previewing<T>(
     said.add(happening.message);
     onWarning?.(happening.message);
   };
-  return Session.use(launch, { emit }, async (session) => {
-    const frame = await launched.frame(session.evaluator);
-    for (const message of launched.warnings(frame)) session.say('warning', frame, message);
-    return work(frame, session);
-  });
+  return Session.use(launch, { emit }, work);
+}
+
+/** The same for one object. */
+export function previewing<T>(
+  launch: Launch,
+  launched: Launched,
+  onWarning: PreviewRequest['onWarning'],
+  work: (frame: Frame, session: Session) => Promise<T>,
+): Promise<T> {
+  return looking(launch, onWarning, async (session) => work(await frameOf(launched, session), session));
+}
+
+export async function frameOf(launched: Launched, session: Session): Promise<Frame> {
+  const frame = await launched.frame(session.evaluator);
+  for (const message of launched.warnings(frame)) session.say('warning', frame, message);
+  return frame;
 }
 
 export function linkOf({ runnable }: Launched, name: string): Link {

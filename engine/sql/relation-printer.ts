@@ -136,10 +136,17 @@ export class RelationPrinter {
     });
   }
 
-  private recursion({ inputs: [start, links], columns, on, next, site }: Recursion): string {
-    const values = next.map((value) => this.scalars.print(value, site)).join(', ');
-    const further = `SELECT ${values} FROM so_far JOIN ${this.nameOf(links)}${this.on({ on, site })}`;
-    return `WITH RECURSIVE so_far (${this.columnList(columns)}) AS (${this.all(start)} UNION ${further}) SELECT * FROM so_far`;
+  private recursion({ inputs: [start, links], columns, on, next, keepsLeast, site }: Recursion): string {
+    const values = next.map((value) => this.scalars.print(value, site));
+    const pairs = `FROM so_far JOIN ${this.nameOf(links)}${this.on({ on, site })}`;
+    const head = `WITH RECURSIVE so_far (${this.columnList(columns)})`;
+    if (!keepsLeast)
+      return `${head} AS (${this.all(start)} UNION SELECT ${values.join(', ')} ${pairs}) SELECT * FROM so_far`;
+    const [key, ...others] = values;
+    const least = others.map((value) => `min(${value})`);
+    const known = `(SELECT ${this.columnList(columns.slice(0, 2))} FROM recurring.so_far) known (known_key, known_value)`;
+    const better = `SELECT ${key}, ${least.join(', ')} ${pairs} LEFT JOIN ${known} ON known_key = ${key} GROUP BY 1 HAVING ${least[0]} < min(known_value)`;
+    return `${head} USING KEY (${this.columnList(columns.slice(0, 1))}) AS (${this.all(start)} UNION ALL ${better}) SELECT * FROM so_far`;
   }
 
   private all(node: Relation): string {

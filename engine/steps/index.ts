@@ -6,10 +6,12 @@ import { mapCdcOperation } from './changes/map-cdc-operation';
 import { mapOperation } from './changes/map-operation';
 import { tableComparison } from './changes/table-comparison';
 import { container } from './container';
+import { dataCleanse } from './data-cleanse';
 import { dataTransfer } from './data-transfer';
 import { dateGeneration } from './date-generation';
 import { hierarchyFlattening } from './hierarchy';
 import { lookup } from './lookup';
+import { match } from './match';
 import { merge } from './merge';
 import { nest } from './nest';
 import { peek } from './peek';
@@ -39,6 +41,8 @@ export const STEP_TYPES: readonly StepType[] = [
   transformer,
   peek,
   validation,
+  dataCleanse,
+  match,
   mapOperation,
   tableComparison,
   historyPreserving,

@@ -3,6 +3,7 @@ import type { Flow, Load, Sample, Validation } from '../algebra/dataflow';
 import { mapping, series, type Mapping, type Site } from '../algebra/relation';
 import { INVALID, type Scalar } from '../algebra/scalar';
 import type { Format, Table } from '../algebra/storage';
+import type { Category } from '../cleansing/vocabulary';
 import { declares, declaresColumn, type Entity } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
 import { streamOf, type Stream } from '../idioms/stream';
@@ -98,6 +99,15 @@ export interface Step {
     args: readonly Named<Expression>[],
     inputs: readonly Named<GivenInput>[],
   ): Result | undefined;
+  /** The arguments are bound in this scope. */
+  rule(reference: Located<string>, args: readonly Named<Expression>[], scope: Scope): Judgement | undefined;
+  cleansing(reference: Located<string>): readonly Category[] | undefined;
+}
+
+/** What a rule asks of a row: the `expression` has to be true wherever the `filter` is. */
+export interface Judgement {
+  readonly filter?: Scalar;
+  readonly expression: Scalar;
 }
 
 export interface Input extends Output {

@@ -1,20 +1,24 @@
-import { and, call, choose, concat, FALSE, holds, not, onlyIf, or, same, text } from '../algebra/build';
+import { and, call, choose, concat, FALSE, holds, not, onlyIf, or, same, text, TRUE } from '../algebra/build';
 import type { Column } from '../algebra/column';
 import { copied, ending, filter, mapping, project, type Mapping, type Relation } from '../algebra/relation';
-import { columnsIn, columnValue, literal, type Scalar } from '../algebra/scalar';
+import { columnsIn, columnValue, INVALID, literal, type Scalar } from '../algebra/scalar';
 import { VARCHAR } from '../algebra/types';
 import { bindCondition, bindStored } from '../expressions/bind';
+import { prefixed } from '../expressions/declarations';
 import { Computation } from '../idioms/computation';
 import { numbered } from '../idioms/ordering';
 import { repeated, valueAt } from '../idioms/repeat';
 import { mapRows, streamOf, withRows, type Stream } from '../idioms/stream';
-import { defaulted, mapOf, record, required, type Values } from '../syntax/schema';
-import { choice, description, expression, flag } from '../syntax/values';
+import type { Span } from '../syntax/place';
+import { defaulted, mapOf, optional, record, required, type Values } from '../syntax/schema';
+import { choice, description, expression, flag, name } from '../syntax/values';
 import { columnOf, distinctly } from './columns';
 import { from, refuseKeys, rowScope, siteIn, stepType, type Input, type Step } from './step';
 
 const ruleKeys = {
-  check: required(expression, 'The condition that a good row meets.'),
+  check: optional(expression, 'The condition that a good row meets.'),
+  rule: optional(name, 'Instead of `check`: a rule file. A row that its filter leaves out passes.'),
+  with: defaulted(prefixed('$', expression), [], "The values for that rule's parameters."),
   on_fail: defaulted(
     choice('fail', 'both', 'pass'),
     'fail',
@@ -29,7 +33,9 @@ const ruleKeys = {
   description,
 };
 
-interface Rule extends Values<typeof ruleKeys> {
+type RuleOptions = Values<typeof ruleKeys>;
+
+interface Rule extends RuleOptions {
   readonly name: string;
   readonly isBroken: Scalar;
   readonly reads: readonly Column[];
@@ -41,20 +47,20 @@ export const validation = stepType({
   help:
     'Tries every rule on every row. The outputs are `pass`; `fail`, which adds `DI_ERRORACTION` (F or B), `DI_ERRORCOLUMNS` and ' +
     '`DI_ROWID`; and `violations`, with `DI_ROWID`, `DI_RULENAME` and `DI_COLUMNNAME` for each failed rule and column that it reads.',
-  keys: { from, rules: required(mapOf(record(ruleKeys)), 'The rules by name.') },
+  keys: { from, rules: required(mapOf(record(ruleKeys, [['check'], ['rule', 'with']])), 'The rules by name.') },
   bind(options, step) {
     const input = step.input(options.from);
     if (options.rules.length === 0)
       step.report('bad-value', options.keySpans.rules ?? step.site.span, 'A validation needs at least one rule.');
     const rowId = numbered(input.relation, step.site);
     const computation = new Computation(rowId.relation, step.site);
-    const rules = options.rules.map(({ name, value: rule }): Rule => {
+    const rules = options.rules.map(({ name, span, value: rule }): Rule => {
       if (rule.on_fail === 'fail')
         refuseKeys(rule, ['substitute'], 'changes rows in `pass`, so it needs `on_fail: both` or `pass`', step);
-      const check = bindCondition(rule.check, rowScope(step, input));
+      const check = checkOf(rule, span, input, step);
       const isBroken = computation.hold(
         rule.ignore_null ? same(check, FALSE) : not(holds(check)),
-        siteIn(step, `rule ${name}`, rule.check.span),
+        siteIn(step, `rule ${name}`, (rule.check ?? rule.rule)?.span ?? span),
       );
       return { name, isBroken, reads: columnsIn(check).filter((column) => input.columns.includes(column)), ...rule };
     });
@@ -73,6 +79,19 @@ export const validation = stepType({
     };
   },
 });
+
+function checkOf(options: RuleOptions, span: Span, input: Input, step: Step): Scalar {
+  const scope = rowScope(step, input);
+  if (options.check) {
+    refuseKeys(options, ['rule', 'with'], "cannot stand beside 'check'", step);
+    return bindCondition(options.check, scope);
+  }
+  if (!options.rule)
+    step.report('missing-key', span, "'check' is missing. Give a condition, or name a rule file with 'rule'.");
+  const { filter: applies, expression: check = INVALID } =
+    (options.rule && step.rule(options.rule, options.with, scope)) ?? {};
+  return applies ? choose(holds(applies), check, TRUE) : check;
+}
 
 function breaks(rules: readonly Rule[], ...actions: Rule['on_fail'][]): Scalar {
   return or(...rules.filter((rule) => actions.includes(rule.on_fail)).map(({ isBroken }) => isBroken));

@@ -1,6 +1,8 @@
+import { Failure } from '../algebra/failure';
+import type { ObjectFile } from '../project/object-files';
 import type { Project } from '../project/project';
 import { counted } from '../syntax/counted';
-import type { Diagnostic } from '../syntax/diagnostics';
+import { isError, type Diagnostic } from '../syntax/diagnostics';
 import type { Position } from '../syntax/place';
 import { placeText } from './run-events';
 
@@ -24,4 +26,10 @@ export function problemTally(problems: readonly Pick<Problem, 'severity'>[]): st
     return count > 0 ? [counted(count, severity)] : [];
   });
   return counts.join(' and ') || 'No problems';
+}
+
+/** Stops at the first error in the files that the object needs. */
+export function requireMended(project: Project, object: ObjectFile): void {
+  const error = problemsIn(project, project.filesNeededBy(object)).find(isError);
+  if (error) throw new Failure('execution', `Mend this first: ${problemText(error)}`);
 }

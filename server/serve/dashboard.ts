@@ -12,7 +12,7 @@ const FILES: ReadonlyMap<string, string> = new Map([
 const PAGE = `<!doctype html>
 <html lang="en">
 <meta name="viewport" content="width=device-width">
-<title>Runs</title>
+<title>Rowline</title>
 <link rel="icon" href="data:,">
 <link rel="stylesheet" href="dashboard/served-dashboard.css">
 <body><div id="page"></div><script src="dashboard/served-dashboard.js"></script></body>

@@ -14,6 +14,7 @@ import { guardFor, TOKEN_VARIABLE } from './guards';
 import { json, mediaTypeOf, Refusal, requireMethod, type Answer } from './http';
 import { pollRun, startJob } from './jobs';
 import { openApiOf } from './openapi';
+import { scorecards } from './scorecards';
 import { ServiceRoutes } from './services';
 import { SOAP_VERSIONS } from './soap';
 
@@ -103,6 +104,7 @@ function router(host: Host, hasToken: boolean): (request: IncomingMessage) => Pr
     if (kind === 'services') return services.answer(unescape(name), request, address);
     if (kind === 'jobs') return startJob(unescape(name), request, host);
     if (kind === '' || kind === 'dashboard') return dashboard(name, request, host.launch.folder);
+    if (kind === 'scorecards') return scorecards(name, request, host);
     if (kind === 'runs') return pollRun(name, request, host);
     if (kind !== 'openapi.json') throw new Refusal(404, 'There is nothing here. /openapi.json lists what there is.');
     requireMethod(request, 'GET');

@@ -1,17 +1,19 @@
 import { Failure } from '../../engine/algebra/failure';
+import { typeName } from '../../engine/algebra/types';
 import { lineageOf } from '../../engine/analysis/lineage';
-import type { ObjectFile } from '../../engine/project/object-files';
-import type { Project } from '../../engine/project/project';
 import { tableFilesOf } from '../../engine/project/tables';
 import type { Launch } from '../../engine/runtime/launch';
-import { isError } from '../../engine/syntax/diagnostics';
+import { score, scorecardNamed } from '../../engine/runtime/quality/scoring';
+import { counted } from '../../engine/syntax/counted';
 import { explain, explanationText } from '../../engine/tools/explain';
 import { exportLineage } from '../../engine/tools/lineage-export';
+import { exportGlossary, importGlossary } from '../../engine/tools/quality/glossary-sheet';
+import { checkRule, drilledRows, exportDrilledRows, tryRule } from '../../engine/tools/quality/rules';
 import { importTables, listTables } from '../../engine/tools/tables/import';
 import { withQueryColumns } from '../../engine/tools/tables/query-columns';
 import { reconcile } from '../../engine/tools/tables/reconcile';
 import { testText } from '../../engine/tools/unit-tests/create';
-import { problemsIn, problemText } from '../../engine/workspace/problems';
+import { requireMended } from '../../engine/workspace/problems';
 import type { Inquiries, Inquiry } from './protocol';
 
 /** Answers a question that needs DuckDB or a datastore. It changes no file of the project: the editor does that. */
@@ -22,7 +24,7 @@ export async function answerInquiry(launch: Launch, inquiry: Inquiry): Promise<I
   const object = project.sources.objectIn(inquiry.file);
   if (!object) throw new Failure('execution', `${inquiry.file} is no object of the project.`);
   if (inquiry.about === 'columns') return withQueryColumns(launch, object, inquiry.step);
-  requireValid(project, object);
+  requireMended(project, object);
   switch (inquiry.about) {
     case 'sql':
       return explanationText(await explain(launch, object));
@@ -32,6 +34,28 @@ export async function answerInquiry(launch: Launch, inquiry: Inquiry): Promise<I
       return listTables(launch, object.name);
     case 'import':
       return importTables(launch, object.name, inquiry.tables);
+    case 'parameters':
+      return (project.compile(object).rule?.parameters ?? []).map(({ name, type, fallback }) => ({
+        name,
+        type: typeName(type),
+        isNeeded: !fallback,
+      }));
+    case 'trial':
+      return tryRule(launch, object, inquiry.values);
+    case 'bindings':
+      return [...(await checkRule(launch, object))].map(
+        ([{ name }, { rows, failed }]) => `${name}: ${failed.toLocaleString('en')} of ${counted(rows, 'row')} failed.`,
+      );
+    case 'score':
+      return score(launch, [scorecardNamed(project, object.name)], { isKept: true }).then(() => true);
+    case 'failed':
+      return drilledRows(launch, inquiry.drill);
+    case 'failed file':
+      return exportDrilledRows(launch, inquiry.drill, inquiry.path);
+    case 'to workbook':
+      return exportGlossary(project, object, inquiry.path).then(() => true);
+    case 'from workbook':
+      return importGlossary(launch, object.name, inquiry.path);
     case 'drift':
       return reconcile(
         launch,
@@ -39,9 +63,4 @@ export async function answerInquiry(launch: Launch, inquiry: Inquiry): Promise<I
         object.kind === 'table' ? [object] : tableFilesOf(object.name, project.sources),
       );
   }
-}
-
-function requireValid(project: Project, object: ObjectFile): void {
-  const error = problemsIn(project, project.filesNeededBy(object)).find(isError);
-  if (error) throw new Failure('execution', `Mend this first: ${problemText(error)}`);
 }

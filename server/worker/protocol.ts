@@ -4,8 +4,10 @@ import type { Value } from '../../engine/algebra/scalar';
 import type { Position } from '../../engine/syntax/place';
 import type { Traces } from '../../engine/tools/debug/types';
 import type { Answers, Proposal } from '../../engine/tools/import-file/types';
+import type { Outcome, Profile, Study } from '../../engine/tools/profile/types';
+import type { Advice, Drill, FailedRows, TrialResult, TypedIn } from '../../engine/tools/quality/types';
 import type { DatabaseTable, FileChanges, Reconciliation } from '../../engine/tools/tables/types';
-import type { Choice, ExportStyle, Page, Profile, Setting, Subject } from '../../engine/tools/view-data/types';
+import type { Choice, ExportStyle, Page, Setting, Subject } from '../../engine/tools/view-data/types';
 import type { Problem } from '../../engine/workspace/problems';
 import type { Activity, RunEvent } from '../../engine/workspace/run-events';
 import type { TestResult } from '../../engine/tools/unit-tests/types';
@@ -61,6 +63,16 @@ export interface Inquiries {
   readonly test: { readonly link: string; readonly rows?: Page['rows']; readonly set: Pairs; readonly answer: string };
   /** It is written to the path. */
   readonly lineage: { readonly request: LineageRequest; readonly path: string; readonly answer: true };
+  readonly parameters: { readonly answer: readonly Setting[] };
+  readonly trial: { readonly values: TypedIn; readonly answer: TrialResult };
+  /** A sentence on each binding of a rule. */
+  readonly bindings: { readonly answer: readonly string[] };
+  readonly score: { readonly answer: true };
+  readonly failed: { readonly drill: Drill; readonly answer: FailedRows };
+  /** They are written to the path, and counted. */
+  readonly 'failed file': { readonly drill: Drill; readonly path: string; readonly answer: number };
+  readonly 'to workbook': { readonly path: string; readonly answer: true };
+  readonly 'from workbook': { readonly path: string; readonly answer: FileChanges };
 }
 
 export type Inquiry = {
@@ -75,12 +87,16 @@ export interface InquiryRequest extends AnyRequest {
 /** A worker serves one. */
 export type Request = RunRequest | ViewRequest | ImportRequest | InquiryRequest | ServerRequest | TestsRequest;
 
-export type Question = { readonly choice: Choice } & (
+export type Question = { readonly choice: Choice } & Matter;
+
+export type Matter =
   | { readonly kind: 'page'; readonly offset: number; readonly isCounted?: boolean }
-  | { readonly kind: 'profile' }
+  | { readonly kind: 'profile' | 'advice' }
+  | { readonly kind: 'study'; readonly study: Study }
+  | { readonly kind: 'columns'; readonly of: Subject }
+  | { readonly kind: 'draft'; readonly column: string }
   | { readonly kind: 'trace'; readonly values: readonly Value[] }
-  | { readonly kind: 'export'; readonly path: string; readonly style: ExportStyle }
-);
+  | { readonly kind: 'export'; readonly path: string; readonly style: ExportStyle };
 
 /** Cancelling is a message, because Windows has no signal that a process could clean up after. */
 export type ToWorker = Request | Question | { readonly kind: 'cancel' };
@@ -96,6 +112,10 @@ export interface Refusal {
 export type Answer =
   | { readonly kind: 'page'; readonly page: Page }
   | { readonly kind: 'profile'; readonly profile: Profile }
+  | { readonly kind: 'advice'; readonly advice: readonly Advice[] }
+  | { readonly kind: 'outcome'; readonly outcome: Outcome }
+  | { readonly kind: 'columns'; readonly names: readonly string[] }
+  | { readonly kind: 'draft'; readonly text: string }
   | ({ readonly kind: 'traces' } & Traces)
   | { readonly kind: 'exported'; readonly rows: number }
   | Refusal;

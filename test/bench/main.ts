@@ -10,6 +10,7 @@ import { benchFormats } from './formats';
 import { measureIn, race } from './measure';
 import { benchOperations } from './operations';
 import { benchPostgres } from './postgres';
+import { benchQuality } from './quality';
 import { report } from './report';
 import { benchService } from './service';
 import { PREPARE, WAREHOUSE, WORKLOADS } from './warehouse';
@@ -102,13 +103,15 @@ void (async () => {
   if (
     wanted.length === 0 ||
     wanted.some(
-      (name) => !['Editing', 'Diagram', 'PostgreSQL', 'Service', 'Tests', 'History', 'Analysis'].includes(name),
+      (name) =>
+        !['Editing', 'Diagram', 'PostgreSQL', 'Service', 'Tests', 'History', 'Analysis', 'Quality'].includes(name),
     )
   )
     await benchRuns();
   if (isWanted('PostgreSQL')) await benchPostgres();
   if (isWanted('Service')) await benchService();
   benchOperations(isWanted);
+  if (isWanted('Quality')) await benchQuality();
   if (isWanted('Diagram')) await benchDiagram();
   if (isWanted('Editing')) await benchEditing();
 })();

@@ -1,6 +1,7 @@
 import { available, useServer } from '../support/servers';
 import { loads } from './contract/loads';
 import { pushdown } from './contract/pushdown';
+import { quality } from './contract/quality';
 import { scripts } from './contract/scripts';
 import { tables } from './contract/tables';
 import { values } from './contract/values';
@@ -10,6 +11,7 @@ for (const name of available('duckdb', 'postgres', 'mysql', 'sqlserver', 'trino'
   describe(`a datastore on ${name}`, function () {
     this.timeout(300_000);
     const fresh = useServer(name);
-    for (const part of [values, loads, pushdown, scripts, tables]) describe(part.name, () => part(name, fresh));
+    for (const part of [values, loads, pushdown, scripts, tables, quality])
+      describe(part.name, () => part(name, fresh));
   });
 }

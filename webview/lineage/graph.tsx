@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import type { Spot } from '../../engine/analysis/lineage/types';
+import type { Spot, TermNames } from '../../engine/analysis/lineage/types';
 import { arrowOf, pathOf } from '../designer/picture/picture';
 import './graph.css';
 import { HEAD, keyOf, layOut, LINE, WIDTH, type Edge, type Holder, type Layout, type Row } from './layout';
@@ -10,18 +10,19 @@ const MOST_EDGES = 1500;
 interface GraphProps {
   readonly edges: readonly Edge[];
   readonly start: readonly Spot[];
+  readonly terms: TermNames;
   /** What a click on a column does. */
   readonly onPick: (row: Row) => void;
 }
 
 /** Tables, files and steps from left to right, each with its columns that are on the way. */
-export function LineageGraph({ edges, start, onPick }: GraphProps): ReactNode {
+export function LineageGraph({ edges, start, terms, onPick }: GraphProps): ReactNode {
   const [layout, setLayout] = useState<Layout>();
   useEffect(() => {
     let isCurrent = true;
-    void layOut(edges.slice(0, MOST_EDGES), start).then((made) => isCurrent && setLayout(made));
+    void layOut(edges.slice(0, MOST_EDGES), start, terms).then((made) => isCurrent && setLayout(made));
     return () => void (isCurrent = false);
-  }, [edges, start]);
+  }, [edges, start, terms]);
   if (!layout) return null;
   const { width, height, lines, holders } = layout;
   const picked = new Set(start.map(keyOf));
@@ -89,6 +90,12 @@ function Box({
           <text x={10} y={14}>
             {row.column === '*' ? '(which rows)' : fitted(row.column, 32)}
           </text>
+          {row.terms && (
+            <text x={18} y={row.height - 6} className="term">
+              <title>{`Term: ${row.terms}`}</title>
+              {fitted(row.terms, 32)}
+            </text>
+          )}
           {row.expression.split('\n').map((line, at) => (
             <text key={at} x={18} y={13 + (at + 1) * LINE} className="expression">
               {fitted(line, 31)}

@@ -1,5 +1,5 @@
 import ELK, { type ElkNode } from 'elkjs/lib/elk.bundled.js';
-import type { Hop, Spot } from '../../engine/analysis/lineage/types';
+import type { Hop, Spot, TermNames } from '../../engine/analysis/lineage/types';
 import type { Point } from '../designer/picture/picture';
 
 export type Edge = Pick<Hop, 'from' | 'to' | 'expression'> & Partial<Pick<Hop, 'position' | 'stepType'>>;
@@ -7,6 +7,7 @@ export type Edge = Pick<Hop, 'from' | 'to' | 'expression'> & Partial<Pick<Hop, '
 export interface Row extends Spot {
   readonly expression: string;
   readonly position?: Hop['position'];
+  readonly terms?: string;
   /** From the top of its box. */
   readonly y: number;
   readonly height: number;
@@ -60,7 +61,7 @@ export function shortened(edges: readonly Edge[], start: readonly Spot[]): Edge[
   return edges.filter(({ to }) => !copied(to)).map((edge) => ({ ...edge, from: edge.from && origin(edge.from) }));
 }
 
-export async function layOut(edges: readonly Edge[], start: readonly Spot[]): Promise<Layout> {
+export async function layOut(edges: readonly Edge[], start: readonly Spot[], terms: TermNames): Promise<Layout> {
   const boxes = new Map<string, { first: Spot; detail?: string; rows: Map<string, Omit<Row, 'y' | 'height'>> }>();
   const add = (spot: Spot, edge?: Edge): void => {
     const box = boxes.get(spot.holder.toLowerCase()) ?? {
@@ -89,7 +90,9 @@ export async function layOut(edges: readonly Edge[], start: readonly Spot[]): Pr
   const holders = [...boxes.values()].map(({ first, detail = 'step', rows: own }) => {
     let height = HEAD;
     const rows = [...own.values()].map((row) => {
-      const placed = { ...row, y: height, height: LINE * (row.expression ? row.expression.split('\n').length + 1 : 1) };
+      const named = terms[keyOf(row)]?.join(', ');
+      const lines = 1 + (row.expression ? row.expression.split('\n').length : 0) + (named ? 1 : 0);
+      const placed = { ...row, terms: named, y: height, height: LINE * lines };
       height += placed.height;
       return placed;
     });

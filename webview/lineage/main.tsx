@@ -54,7 +54,7 @@ function View({ name, isImpact, withConditions, lineage }: LineageState): ReactN
 }
 
 function Found({
-  lineage: { hops, start, skipped, isImpact },
+  lineage: { hops, start, skipped, isImpact, terms },
   hasEveryStep,
 }: {
   lineage: Lineage;
@@ -68,6 +68,7 @@ function Found({
       <LineageGraph
         edges={edges}
         start={start}
+        terms={terms}
         onPick={({ kind, holder, column, position }) =>
           void (kind === 'link' && position
             ? client.goTo(position)

@@ -1,5 +1,5 @@
 import { useMemo, useSyncExternalStore, type ReactNode } from 'react';
-import type { Spot, TargetMapping } from '../../engine/analysis/lineage/types';
+import type { Spot, TargetMapping, TermNames } from '../../engine/analysis/lineage/types';
 import { LineageGraph } from '../lineage/graph';
 import { keyOf, type Edge } from '../lineage/layout';
 
@@ -9,7 +9,7 @@ function onHashChange(listener: () => void): () => void {
 }
 
 /** The column that the address names, with the tables and files that it comes from and goes to. */
-export function SiteLineage({ mappings }: { mappings: readonly TargetMapping[] }): ReactNode {
+export function SiteLineage({ mappings, terms }: { mappings: readonly TargetMapping[]; terms: TermNames }): ReactNode {
   const hash = useSyncExternalStore(onHashChange, () => location.hash);
   const spots = useMemo(
     () => new Map(mappings.flatMap(({ sources, target }) => [...sources, target]).map((spot) => [keyOf(spot), spot])),
@@ -35,7 +35,7 @@ export function SiteLineage({ mappings }: { mappings: readonly TargetMapping[] }
         ))}
       </datalist>
       {graph ? (
-        <LineageGraph {...graph} onPick={(row) => show(nameOf(row))} />
+        <LineageGraph {...graph} terms={terms} onPick={(row) => show(nameOf(row))} />
       ) : (
         hash && <p>No dataflow takes a value from this column, or gives it one.</p>
       )}

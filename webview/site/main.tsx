@@ -9,11 +9,11 @@ import { SiteLineage } from './lineage';
 import { Search } from './search';
 import './site.css';
 
-const { searchable = [], mappings = [] } = (window as { site?: SiteData }).site ?? {};
+const { searchable = [], mappings = [], terms = {} } = (window as { site?: SiteData }).site ?? {};
 
 for (const [id, content] of Object.entries({
   'site-search': <Search all={searchable} />,
-  lineage: <SiteLineage mappings={mappings} />,
+  lineage: <SiteLineage mappings={mappings} terms={terms} />,
 })) {
   const holder = document.getElementById(id);
   if (holder) createRoot(holder).render(content);

@@ -1,6 +1,7 @@
 import type { DataState } from '../messages';
 import { showPage } from '../shared/page';
-import { client, Pane } from './pane';
+import { client } from './client';
+import { Pane } from './pane';
 import './view-data.css';
 
 showPage<DataState>(({ panes = [] }) => (

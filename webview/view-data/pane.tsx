@@ -1,23 +1,28 @@
 import { useEffect, useState, type FocusEvent, type ReactNode } from 'react';
+import type { Figure } from '../../engine/tools/profile/types';
 import type { Choice, Page } from '../../engine/tools/view-data/types';
-import type { DataCalls, PaneState } from '../messages';
-import { clientOf } from '../shared/page';
+import type { PaneState } from '../messages';
 import { counted, Icon, Notice, Tabs, Tool } from '../shared/widgets';
 import { copiedText } from './cells';
+import { client } from './client';
 import { Grid } from './grid';
-import { ProfileTable } from './profile';
-
-export const client = clientOf<DataCalls>();
+import { ProfileTab } from './profile';
+import { figureText } from './profile/figure-text';
 
 const FILTER_HELP = 'Text to look for, or = < <= > >= != and a value, or null, or not null. Enter applies it.';
 
 export function Pane({ pane, isAlone }: { pane: PaneState; isAlone: boolean }): ReactNode {
-  const { id, title, configuration, page, profile, progress, error, warnings } = pane;
+  const { id, title, configuration, page, profile, progress, error, warnings, choice } = pane;
   const [tab, setTab] = useState<'Data' | 'Profile'>('Data');
   const [row, setRow] = useState(0);
   const isBusy = progress !== undefined;
   const lacksProfile = tab === 'Profile' && page !== undefined && !profile && !isBusy && !error;
   useEffect(() => void (lacksProfile && client.profile(id)), [lacksProfile, id]);
+  const open = (figure: Figure | undefined): void => {
+    if (figure?.kind === 'other') return void client.showOthers(id, figure);
+    void client.page(id, { ...choice, figure }, 0, true);
+    setTab('Data');
+  };
   const copyPage = ({ rows, columns }: Page): unknown => {
     const block = { from: { row: 0, column: 0 }, to: { row: rows.length - 1, column: columns.length - 1 } };
     return client.copy(copiedText({ rows, columns }, block, true));
@@ -81,7 +86,15 @@ export function Pane({ pane, isAlone }: { pane: PaneState; isAlone: boolean }): 
           {warning}
         </Notice>
       ))}
-      {tab === 'Profile' && profile && <ProfileTable profile={profile} />}
+      {profile && <ProfileTab pane={pane} profile={profile} isHidden={tab !== 'Profile'} onOpen={open} />}
+      {tab === 'Data' && choice.figure && (
+        <Notice severity="info">
+          {figureText(choice.figure)}
+          <button className="link" onClick={() => open(undefined)}>
+            Show All
+          </button>
+        </Notice>
+      )}
       {tab === 'Data' && page && (
         <Grid
           page={page}

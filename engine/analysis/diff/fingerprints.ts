@@ -7,7 +7,7 @@ import { meaningOfFiles } from '../../project/meaning';
 import type { ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
 import { nameKey, namesOf, sameName } from '../../syntax/names';
-import { textOfKey } from '../../syntax/yaml-tree';
+import { entriesIn, textOfKey, valueOfKey } from '../../syntax/yaml-tree';
 import { traced, type TracedLink } from '../lineage/hops';
 import { holderKey, ROWS, spotKey } from '../lineage/spots';
 import type { Hop, Spot } from '../lineage/types';
@@ -76,6 +76,8 @@ class StepSense {
       type === 'query' ? '' : type,
       link.output,
       this.withNamed(unlinked(senseOf(link.node, STEP), ['type', 'select', 'add'])),
+      this.borrowed('rules', 'rule'),
+      this.borrowed('fields', 'cleansing'),
       this.format && unlinked(this.format, isByPlace ? [] : ['columns']),
     ]
       .join(' ')
@@ -96,6 +98,19 @@ class StepSense {
       declared,
       stepType !== 'query' && this.settings,
     ].join(' ');
+  }
+
+  /** What the files say that the entries under this key name. Where a rule is scored makes no difference to a load. */
+  private borrowed(under: string, kind: 'rule' | 'cleansing'): string {
+    const names = entriesIn(valueOfKey(this.link.node, under)).flatMap(
+      ({ value }) => textOfKey(value, kind)?.value ?? [],
+    );
+    const objects = names.flatMap((name) => this.project.sources.find(kind, name) ?? []);
+    const meaningOf = (object: ObjectFile): string =>
+      kind === 'rule'
+        ? this.withNamed(unlinked(this.senseOfObject(object), ['bindings', 'dimension']))
+        : JSON.stringify(this.project.sources.definition(kind, object).value);
+    return objects.map(meaningOf).join();
   }
 
   /** The keys of its table, and the settings of its datastore. */

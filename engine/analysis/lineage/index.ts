@@ -6,6 +6,7 @@ import { nameKey, namesOf, nearest, suggestion } from '../../syntax/names';
 import { Graph } from './graph';
 import { traced } from './hops';
 import { ROWS, spotKey, spotText } from './spots';
+import { termNamesOf } from './terms';
 import type { Lineage, Spot, TargetMapping } from './types';
 
 export interface LineageRequest {
@@ -29,7 +30,9 @@ export function lineageOf(project: Project, { name, isImpact = false, withCondit
   const skipped = namesOf(dataflowsOf(project).filter((dataflow) => !traced(project, dataflow)));
   const start = spotsNamed(name, graph, project);
   const rows = withConditions && !isImpact ? start.slice(0, 1).map((spot) => ({ ...spot, column: ROWS })) : [];
-  return { start, isImpact, skipped, hops: graph.follow([...start, ...rows], isImpact) };
+  const hops = graph.follow([...start, ...rows], isImpact);
+  const terms = termNamesOf(project.sources, [...start, ...hops.flatMap(({ from, to }) => [from, to])]);
+  return { start, isImpact, skipped, hops, terms };
 }
 
 function spotsNamed(name: string, { hops }: Graph, { sources }: Project): Spot[] {

@@ -25,7 +25,11 @@ export function holderKey({ kind, holder }: Holder): string {
 export function holderOf(end: TableScan | FileScan | Load, sources: Sources): Holder {
   if (end.kind === 'table') return { kind: 'table', holder: withoutMain(tableName(end.table)) };
   if (('isMessage' in end && end.isMessage) || ('isReply' in end && end.isReply))
-    return { kind: 'file', holder: `${'step' in end ? 'reply' : 'request'} ${end.format?.name}` };
+    return {
+      kind: 'file',
+      holder: `${'step' in end ? 'reply' : 'request'} ${end.format?.name}`,
+      format: end.format?.name,
+    };
   const { file, span } = end.site;
   const written = sources
     .text(file)
@@ -34,6 +38,7 @@ export function holderOf(end: TableScan | FileScan | Load, sources: Sources): Ho
     .replace(/^(["'])(.*)\1$/s, '$2');
   return {
     kind: 'file',
+    format: end.format?.name || undefined,
     holder:
       'endpoint' in end && end.endpoint ? withoutLogins(written).replace(/\?.*/s, '') : written.replace(/\\+/g, '/'),
   };

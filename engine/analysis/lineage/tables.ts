@@ -1,5 +1,6 @@
+import { nameKey } from '../../syntax/names';
 import { spotText } from './spots';
-import type { Lineage, TargetMapping } from './types';
+import type { Lineage, Spot, TargetMapping } from './types';
 
 /** Rows of text, for a terminal or a sheet. */
 export interface TextTable {
@@ -7,12 +8,14 @@ export interface TextTable {
   readonly rows: readonly (string | null)[][];
 }
 
-export function lineageTable({ hops }: Lineage): TextTable {
+export function lineageTable({ hops, terms }: Lineage): TextTable {
+  const termsOf = (...spots: (Spot | undefined)[]): string | null =>
+    [...new Set(spots.flatMap((spot) => (spot && terms[nameKey(spotText(spot))]) ?? []))].join('; ') || null;
   return {
-    names: ['depth', 'to', 'from', 'expression', 'dataflow', 'step', 'type'],
+    names: ['depth', 'to', 'from', 'expression', 'dataflow', 'step', 'type', 'terms'],
     rows: hops.map(({ depth, to, from, expression, dataflow, step, stepType }) => [
       ...[String(depth), spotText(to), from ? spotText(from) : null, expression || null],
-      ...[dataflow, step, stepType],
+      ...[dataflow, step, stepType, termsOf(to, from)],
     ]),
   };
 }

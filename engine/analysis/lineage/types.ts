@@ -4,7 +4,12 @@ import type { Position } from '../../syntax/place';
 export interface Holder {
   readonly kind: 'table' | 'file' | 'link';
   readonly holder: string;
+  /** That of a file. */
+  readonly format?: string;
 }
+
+/** The glossary's terms, by `holder.column` in lower case. */
+export type TermNames = Readonly<Record<string, readonly string[]>>;
 
 /** The column `*` stands for which rows there are. */
 export interface Spot extends Holder {
@@ -31,6 +36,7 @@ export interface Lineage {
   readonly hops: readonly (Hop & { readonly depth: number })[];
   /** The dataflows that have errors, and so were left out. */
   readonly skipped: readonly string[];
+  readonly terms: TermNames;
 }
 
 /** How one dataflow fills a column of one of its targets. */

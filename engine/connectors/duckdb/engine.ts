@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ConnectionPool } from '../servers/pool';
 import { Attachment, MemoryAttachment, type DatabaseFile } from './attachment';
+import { lendParsers } from './cleansing';
 import { Connection, type Supervision } from './connection';
 
 export interface EngineOptions extends Supervision {
@@ -38,6 +39,8 @@ const SETTINGS = {
 // The driver's own decoder drops a U+FEFF from the start of every value.
 const exactDecoder = new TextDecoder('utf-8', { ignoreBOM: true });
 textDecoder.decode = exactDecoder.decode.bind(exactDecoder);
+
+const lent = new WeakMap<DuckDBInstance, Promise<void>>();
 
 /** What the engines of one process have in common. */
 interface Shared {
@@ -79,6 +82,13 @@ export class Engine {
       );
     }
     return connection;
+  }
+
+  /** To be awaited before a statement that cleanses. */
+  async withParsers(): Promise<void> {
+    const { instance } = this.shared;
+    if (!lent.has(instance)) lent.set(instance, lendParsers(instance));
+    await lent.get(instance);
   }
 
   /** Two datastores that name one file share it. */

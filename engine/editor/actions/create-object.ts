@@ -5,7 +5,7 @@ import { encloses, type Span } from '../../syntax/place';
 import { entriesIn, textOfKey, valueOfKey } from '../../syntax/yaml-tree';
 import { notesOfKind } from '../drafts';
 import { spotAt, stepAround, type Spot } from '../spots';
-import { keys, type Yaml } from '../yaml-text';
+import { isMapping, keys, type Yaml } from '../yaml-text';
 import type { Action, Fix } from './action';
 import { columnsYaml, creating } from './new-files';
 
@@ -40,8 +40,20 @@ export const createObject: Fix = (drafts, { file, span }) => {
       return create('datastore', { type: 'duckdb', path: `${name.toLowerCase()}.duckdb` });
     case 'table':
       return create('table', { create: given.length > 0 ? 'true' : undefined, columns });
-    default:
+    case 'format':
       return create('format', { columns });
+    case 'rule': {
+      const [first] = parameters && isMapping(parameters) ? parameters.keys() : [];
+      const own = {
+        parameters: parameters ?? keys({ $Value: 'varchar' }),
+        expression: `${first ?? '$Value'} is not null`,
+      };
+      return create('rule', { dimension: 'completeness', ...own });
+    }
+    case 'cleansing':
+      return create('cleansing', { categories: new Map() });
+    default:
+      return [];
   }
 };
 

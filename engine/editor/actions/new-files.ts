@@ -1,7 +1,8 @@
 import { Nulls } from '../../algebra/column';
+import { Failure } from '../../algebra/failure';
 import { typeName } from '../../algebra/types';
 import type { ColumnEntity } from '../../expressions/notes';
-import { namespaceOf, type ObjectFile } from '../../project/object-files';
+import { namespaceOf, PROJECT_FILE, type ObjectFile } from '../../project/object-files';
 import type { Drafts } from '../drafts';
 import { fileNamed } from '../rename/object';
 import { keys, lineEndOf, mappingLines, type Yaml } from '../yaml-text';
@@ -13,6 +14,15 @@ type NewObject = Pick<ObjectFile, 'name' | 'kind'>;
 export function fileFor({ sources }: Pick<Drafts, 'sources'>, beside: string, { name, kind }: NewObject): string {
   const like = [sources.objectIn(beside), ...sources.all(namespaceOf(kind))].find((object) => object?.kind === kind);
   return fileNamed({ file: like?.file ?? beside, kind }, name);
+}
+
+/** Where an object goes that a user has named. It replaces none. */
+export function freeFileFor(project: Pick<Drafts, 'sources'>, { name, kind }: NewObject): string {
+  if (name.trim() === '' || !canNameFile(name))
+    throw new Failure('execution', `'${name}' cannot be the name of a ${kind}, which is also that of its file.`);
+  const taken = project.sources.find(namespaceOf(kind), name);
+  if (taken) throw new Failure('execution', `${taken.file} is already there. Choose another name.`);
+  return fileFor(project, PROJECT_FILE, { name, kind });
 }
 
 export function creating(

@@ -1,11 +1,15 @@
 import type { Format, Table } from '../../algebra/storage';
+import type { Category } from '../../cleansing/vocabulary';
 import type { Report } from '../../syntax/diagnostics';
 import { record, type Fields, type Schema, type Values } from '../../syntax/schema';
 import type { YamlNode } from '../../syntax/yaml-tree';
 import type { Kind, ObjectFile } from '../object-files';
+import { cleansingKeys, cleansingOf } from './cleansing';
 import { checkedDatastore, datastoreKeys, type DatastoreOptions } from './datastore';
 import { formatKeys, formatOf } from './format';
+import { glossaryKeys, type GlossaryOptions } from './glossary';
 import { containerKeys, functionKeys, type ContainerOptions, type FunctionOptions } from './reusables';
+import { ruleKeys, type RuleOptions } from './rule';
 import {
   dataflowKeys,
   jobKeys,
@@ -14,6 +18,7 @@ import {
   type JobOptions,
   type WorkflowOptions,
 } from './runnables';
+import { scorecardKeys, type ScorecardOptions } from './scorecard';
 import { serviceKeys, type ServiceOptions } from './service';
 import { tableKeys, tableOf } from './table';
 import { testKeys, type TestOptions } from './test';
@@ -30,6 +35,10 @@ export interface Definitions {
   readonly format: Format;
   readonly service: ServiceOptions;
   readonly test: TestOptions;
+  readonly rule: RuleOptions;
+  readonly scorecard: ScorecardOptions;
+  readonly cleansing: { readonly categories: readonly Category[] };
+  readonly glossary: GlossaryOptions;
 }
 
 export interface Reader<T> {
@@ -66,4 +75,8 @@ export const READERS: { readonly [K in Kind]: Reader<Definitions[K]> } = {
   format: reader(formatKeys, formatOf),
   service: reader(serviceKeys, asRead),
   test: reader(testKeys, asRead),
+  rule: reader(ruleKeys, asRead),
+  scorecard: reader(scorecardKeys, asRead),
+  cleansing: reader(cleansingKeys, cleansingOf),
+  glossary: reader(glossaryKeys, asRead),
 };

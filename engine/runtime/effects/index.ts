@@ -1,5 +1,6 @@
 import type { Value } from '../../algebra/scalar';
 import type { Frame } from '../frame';
+import { scoreEffect } from '../quality/scoring';
 import type { Session } from '../session';
 import { callCustom } from './custom';
 import { DATABASE_EFFECTS } from './database';
@@ -18,6 +19,7 @@ const EFFECTS = new Map<string, Effect>(
     ...PROGRAM_EFFECTS,
     ...NESTED_EFFECTS,
     smtp_to: smtpTo,
+    score: scoreEffect,
   }),
 );
 

@@ -1,10 +1,11 @@
 import type { Column } from '../../algebra/column';
 import { failingAt, Failure, failureOf } from '../../algebra/failure';
 import type { FileScan, Outside, Refusals, Relation, Site, SqlScan, TableScan } from '../../algebra/relation';
-import type { Scalar, Value } from '../../algebra/scalar';
+import { someOf, type Scalar, type Value } from '../../algebra/scalar';
 import type { Table } from '../../algebra/storage';
 import type { StoredTable } from '../../algebra/stored';
 import { nodesOf, scalarsOf } from '../../algebra/traversal';
+import { CLEANSED } from '../../cleansing/fields';
 import type { Database } from '../../connectors/database';
 import { DuckDbFailure } from '../../connectors/duckdb/connection';
 import type { DuckDbDatabase } from '../../connectors/duckdb/database';
@@ -114,6 +115,8 @@ export class FlowInputs {
     const scalars = this.pending(roots).flatMap((node) =>
       scalarsOf(node).map((scalar): [Scalar, Site] => [scalar, node.site]),
     );
+    if (scalars.some(([scalar]) => someOf(scalar, (part) => part.kind === 'call' && part.name === CLEANSED)))
+      await this.place.session.engine.withParsers();
     for (const scalar of scalars) {
       await this.place.session.evaluator
         .addConstants([scalar], this.place.frame, this.values)

@@ -85,7 +85,7 @@ export class ServerRelations {
       case 'outside':
         return decline(`${node.call.name} is called for each row`);
       default:
-        return decline('only DuckDB follows a hierarchy');
+        return decline('only DuckDB follows a hierarchy, or a chain of matches');
     }
   }
 

@@ -1,14 +1,13 @@
 import { Failure, failureOf } from '../../algebra/failure';
 import { isNumber, typeName } from '../../algebra/types';
-import { canNameFile, fileFor } from '../../editor/actions/new-files';
-import { PROJECT_FILE, type ObjectFile } from '../../project/object-files';
+import type { ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
 import type { Launch } from '../../runtime/launch';
 import { isError } from '../../syntax/diagnostics';
 import { viewData } from '../view-data';
 import { scratchFormat } from '../view-data/subject';
 import type { Page, Subject } from '../view-data/types';
-import { formatText, propose } from './index';
+import { formatText } from './index';
 import type { Proposal } from './types';
 
 /** The first rows that a source with the proposed format would read. It warns of a bad one among them. */
@@ -45,37 +44,6 @@ function emptyPage(project: Project, name: string): Page {
     isNumber: isNumber(type),
   }));
   return { columns, rows: [], offset: 0, size: 0 };
-}
-
-/** A file that has no format is given one that shows it just as it is written. It warns of lines that are passed over. */
-export async function withFormat(
-  launch: Launch,
-  subject: Subject,
-  onWarning: (message: string) => void,
-): Promise<Subject> {
-  if (!('file' in subject) || subject.format !== undefined) return subject;
-  const proposal = await propose(subject.file, launch.folder);
-  const { keys, columns, questions, notes } = proposal;
-  if (proposal.isDefinition)
-    throw new Failure('file_format', `${subject.file} describes other files, and has no rows. Use Import File.`);
-  if (columns.length === 0) throw new Failure('file_format', `${questions[0]?.text} Say so in Import File.`);
-  const { type, delimiter, header, skip_rows } = keys;
-  const texts = columns.map(({ name }) => ({ name, type: 'varchar' }));
-  for (const { text, isAboutLines } of notes) if (isAboutLines) onWarning(text);
-  const format = scratchFormat(
-    launch.project,
-    formatText(type ? proposal : { keys: { delimiter, header, skip_rows }, columns: texts }),
-  );
-  return { ...subject, format };
-}
-
-/** Where the new format goes. It replaces none. */
-export function fileOfFormat(project: Project, name: string): string {
-  if (name.trim() === '' || !canNameFile(name))
-    throw new Failure('execution', `'${name}' cannot be the name of a format, which is also that of its file.`);
-  const taken = project.sources.find('format', name);
-  if (taken) throw new Failure('execution', `${taken.file} is already there. Choose another name.`);
-  return fileFor(project, PROJECT_FILE, { name, kind: 'format' });
 }
 
 async function firstPage(launch: Launch, subject: Subject): Promise<Page> {

@@ -1,14 +1,13 @@
 import { failingAt, Failure } from '../../algebra/failure';
-import { substitutionValues } from '../../project/entities';
 import type { ObjectFile } from '../../project/object-files';
 import type { Service } from '../../project/services';
 import { Frame } from '../../runtime/frame';
-import { Launched, typedValues, type Launch } from '../../runtime/launch';
+import { Launched, settingsKnownTo, typedValues, type Launch } from '../../runtime/launch';
 import { notifyOfEnd } from '../../runtime/reports/notices';
 import { run } from '../../runtime/run';
 import { Session } from '../../runtime/session';
 import { isError } from '../../syntax/diagnostics';
-import { nameKey, sameName } from '../../syntax/names';
+import { nameKey } from '../../syntax/names';
 import { problemsIn, problemText } from '../../workspace/problems';
 import type { Happening, RunEvent } from '../../workspace/run-events';
 import { Answerer } from './answerer';
@@ -67,6 +66,11 @@ export class Host {
     return this.lanes.use((lane) => (isWanted() ? answerer.answer(rows, protocol, lane) : Promise.resolve('')));
   }
 
+  /** For work that only reads, such as scoring. It takes its turn among the requests. */
+  look<T>(work: (launch: Launch) => Promise<T>): Promise<T> {
+    return this.lanes.use(() => work({ ...this.launch, within: this.session.engine, onProgress: undefined }));
+  }
+
   say(kind: 'note' | 'warning', message: string): void {
     this.onEvent({ kind, object: '', message });
   }
@@ -92,7 +96,12 @@ export class Host {
     const { session, launch } = this;
     const [error] = problemsIn(launch.project, launch.project.filesNeededBy(job)).filter(isError);
     if (error) throw new Failure('execution', `${job.name} has errors, the first at ${problemText(error)}`);
-    const own = { ...launch, configuration, set: [...this.settingsFor(job), ...set], within: session.engine };
+    const own = {
+      ...launch,
+      configuration,
+      set: [...settingsKnownTo(this.launch, job), ...set],
+      within: session.engine,
+    };
     const { runnable, settings } = new Launched(own, job);
     const frame = Frame.root(job.name, settings.environment, job, {}, 'globals');
     await typedValues(runnable, settings.texts, 'The text set for', frame, session.evaluator);
@@ -135,29 +144,21 @@ export class Host {
       .all('service')
       .flatMap((object) => launch.project.compile(object).service ?? []);
     const used = [...services.map(({ dataflow }) => dataflow), ...this.jobs].flatMap((object) =>
-      this.settingsFor(object),
+      settingsKnownTo(this.launch, object),
     );
     const [unknown] = launch.set?.find((each) => !used.includes(each)) ?? [];
     if (unknown !== undefined)
       throw new Failure('execution', `No service and no job has a variable or parameter '${unknown}' to set.`);
     for (const service of services) {
-      const launched = new Launched({ ...launch, set: this.settingsFor(service.dataflow) }, service.dataflow);
+      const launched = new Launched(
+        { ...launch, set: settingsKnownTo(this.launch, service.dataflow) },
+        service.dataflow,
+      );
       const frame = await launched.frame(session.evaluator);
       for (const { name, site } of launched.runnable.variables)
         await failingAt({ ...site, label: '' }, () => frame.valueOf(name));
       this.answerers.set(nameKey(service.name), new Answerer(service, launched, session));
     }
     if (services.some(mayWrite)) session.engine.shared.parallelSteps++;
-  }
-
-  /** Those of the server's that the object has a use for. */
-  private settingsFor(object: ObjectFile): Settings {
-    const { project, set = [] } = this.launch;
-    const owners = [object, project.jobOf(object) ?? object].map((each) => project.sources.declarations(each));
-    const variables = owners.flatMap((each) => [...(each?.parameters ?? []), ...(each?.variables ?? [])]);
-    const names = [...variables, ...substitutionValues(project.sources)].map(({ name }) => name);
-    return set.filter(([given]) =>
-      names.some((name) => sameName(given.startsWith('$') ? name : name.replace(/^\$+/, ''), given)),
-    );
   }
 }

@@ -4,11 +4,13 @@ import { spotText } from '../../analysis/lineage/spots';
 import type { Spot, TargetMapping } from '../../analysis/lineage/types';
 import { diagramOf } from '../../designer/draw';
 import type { Drafts } from '../../editor/drafts';
+import { termsOfColumn } from '../../project/glossaries';
 import type { ObjectFile } from '../../project/object-files';
 import { withoutLogins } from '../../project/secrets';
 import { entriesIn, textOfKey, valueOfKey, type YamlNode } from '../../syntax/yaml-tree';
 import type { Catalogue, Entry } from './catalogue';
 import { html, lines, section, table, type Content, type Html } from './html';
+import { qualityParts, termLinks } from './quality';
 
 /** All that is said of one object. */
 export class Article {
@@ -61,6 +63,7 @@ export class Article {
       section('Steps', steps.some(([, , said]) => said) && table(['Step', 'Type', 'Description'], steps)),
       section('Script', script && html`<pre>${script}</pre>`),
       section('Columns', this.columns(object, root)),
+      qualityParts(object, this.catalogue, this),
     ];
   }
 
@@ -82,13 +85,18 @@ export class Article {
       kind === 'table' || kind === 'format'
         ? this.catalogue.project.sources.definition(kind, object).value?.columns
         : undefined;
-    const rows = withMembers(columns ?? []).map(({ name, type, nullable, isKey }) => [
+    const { sources } = this.catalogue.project;
+    const hasTerms = sources.all('glossary').length > 0;
+    const termsOf = (name: string): Content =>
+      termLinks(termsOfColumn(sources, kind === 'table' ? kind : 'format', object.name, name), this.catalogue, this);
+    const rows = withMembers(columns ?? []).map(({ name, header, type, nullable, isKey }) => [
       kind === 'table' ? lineageLink({ kind, holder: object.name, column: name }, name) : name,
       typeName(type),
       isKey ? 'key' : !nullable && 'required',
       descriptionOf(root, 'columns', name),
+      ...(hasTerms ? [termsOf(header ?? name)] : []),
     ]);
-    return table(['Column', 'Type', '', 'Description'], rows);
+    return table(['Column', 'Type', '', 'Description', ...(hasTerms ? ['Terms'] : [])], rows);
   }
 
   private mappings(mappings: readonly TargetMapping[], isOfTable: boolean): Content {

@@ -4,7 +4,7 @@ import { holderKey } from '../../analysis/lineage/spots';
 import type { Holder, TargetMapping } from '../../analysis/lineage/types';
 import { freeName } from '../../editor/changes';
 import { check } from '../../project/compile';
-import { KINDS, type Kind, type ObjectFile } from '../../project/object-files';
+import { KINDS, type Kind, type Namespace, type ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
 import { withoutMain } from '../../project/tables';
 import { nameKey } from '../../syntax/names';
@@ -49,8 +49,12 @@ export class Catalogue {
     return this.tables.get(holderKey(holder));
   }
 
+  named(namespace: Namespace, name: string): Entry | undefined {
+    return this.byFile.get(this.project.sources.find(namespace, name)?.file ?? '');
+  }
+
   runnable(name: string): Entry | undefined {
-    return this.byFile.get(this.project.sources.find('runnable', name)?.file ?? '');
+    return this.named('runnable', name);
   }
 
   private follow(dataflow: ObjectFile, entry: Entry): void {

@@ -2,7 +2,10 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../../algebra/failure';
 import { mappingTable } from '../../analysis/lineage/tables';
+import { termNamesOf } from '../../analysis/lineage/terms';
+import { pluralOf, titleOf } from '../../designer/names';
 import { Drafts } from '../../editor/drafts';
+import { termsOf } from '../../project/glossaries';
 import { KINDS } from '../../project/object-files';
 import type { Project } from '../../project/project';
 import { entriesIn, textOfKey, valueOfKey } from '../../syntax/yaml-tree';
@@ -56,7 +59,13 @@ export async function writeSite(
     ),
   );
   data('search.js', { searchable: entries.map((entry) => searchable(entry, project)) });
-  data('mappings.js', { mappings });
+  data('mappings.js', {
+    mappings,
+    terms: termNamesOf(
+      sources,
+      mappings.flatMap((each) => [each.target, ...each.sources]),
+    ),
+  });
   await writeSheet(join(folder, 'mappings.xlsx'), 'Mappings', mappingTable(mappings));
   return { objects: entries.length, skipped };
 }
@@ -95,7 +104,7 @@ function contents(entries: readonly Entry[], article: Article): Content {
     const rows = entries
       .filter((entry) => entry.kind === kind)
       .map((entry) => [article.link(entry), entry.description]);
-    return section(`${kind.replace(/^./, (first) => first.toUpperCase())}s`, table(['Name', 'Description'], rows));
+    return section(pluralOf(titleOf(kind)), table(['Name', 'Description'], rows));
   });
 }
 
@@ -122,6 +131,9 @@ function searchable({ name, kind, slug, object, description, mappings }: Entry, 
     description,
     ...parts.flatMap(({ key, value }) => [key.value, textOfKey(value, 'description')?.value]),
     ...mappings.map(({ target }) => target.column),
+    ...termsOf(sources).flatMap((term) =>
+      term.glossary.file === object?.file ? [term.name, ...term.synonyms, term.definition] : [],
+    ),
   ];
   return { name, kind, href: `${slug}.html`, text: [...new Set(words)].filter(Boolean).join(' · ') };
 }

@@ -1,9 +1,10 @@
-import type { TargetMapping } from '../../analysis/lineage/types';
+import type { TargetMapping, TermNames } from '../../analysis/lineage/types';
 
 /** What the site's scripts hand its pages. A page that is opened from a disk can load scripts, but no JSON. */
 export interface SiteData {
   readonly searchable?: readonly Searchable[];
   readonly mappings?: readonly TargetMapping[];
+  readonly terms?: TermNames;
 }
 
 export interface Searchable {

@@ -1,17 +1,21 @@
+import { aggregateOf, held } from '../../algebra/build';
 import type { Column } from '../../algebra/column';
-import type { Relation } from '../../algebra/relation';
+import { Failure } from '../../algebra/failure';
+import { aggregate, copied, kept, project, type Mapping, type Relation } from '../../algebra/relation';
 import type { Value } from '../../algebra/scalar';
-import { isNumber, typeName } from '../../algebra/types';
+import { BIGINT, isNumber, typeName } from '../../algebra/types';
+import { textBatches } from '../../connectors/duckdb/result-text';
 import type { Workbench } from '../../connectors/duckdb/workbench';
 import { headsOf } from '../../planner/heads';
-import { select } from '../../runtime/flow/select';
+import { select, selectRows } from '../../runtime/flow/select';
 import type { Frame } from '../../runtime/frame';
 import type { Session } from '../../runtime/session';
 import { writeText } from '../../sql/duckdb/write-text';
+import { findNamed, namesOf, suggestion } from '../../syntax/names';
+import { withCondition, type Counts } from '../profile/figures';
 import { exportRows } from './export';
 import { whereOf } from './filters';
-import { profileOf } from './profile';
-import type { Choice, DataColumn, ExportStyle, Page, Profile } from './types';
+import type { Choice, DataColumn, ExportStyle, Page, Subject } from './types';
 
 export const PAGE_ROWS = 1000;
 /** How many rows of a file to try for the first page, one after another. Then it is read whole, which is faster a row. */
@@ -20,6 +24,8 @@ const HEADS = [4000, 32_000, 256_000, Infinity];
 export function dataColumnOf({ name, type }: Pick<Column, 'name' | 'type'>): DataColumn {
   return { name, type: typeName(type), isNumber: isNumber(type) };
 }
+
+export type Open = (subject: Subject) => Promise<DataView>;
 
 interface Held {
   readonly table: string;
@@ -34,13 +40,15 @@ export class DataView {
   private all?: Held;
   private chosen?: Held & { readonly clauses: string | undefined };
   private readonly names: readonly string[];
-  private readonly columns: readonly DataColumn[];
+  readonly columns: readonly DataColumn[];
 
   constructor(
-    private readonly relation: Relation,
+    readonly relation: Relation,
     private readonly frame: Frame,
     private readonly session: Session,
     private readonly bench: Workbench,
+    /** Opens other rows, to compare these with. */
+    readonly open: Open,
   ) {
     this.names = relation.columns.map((_, at) => `c${at}`);
     this.columns = relation.columns.map(dataColumnOf);
@@ -49,7 +57,7 @@ export class DataView {
   /** An offset past the end gives the last page. With `isCounted`, even the first page has the total. */
   async page(choice: Choice, wanted: number, isCounted = false): Promise<Page> {
     const { columns } = this;
-    const isQuick = !this.all && wanted === 0 && choice.sort.length === 0 && !isCounted;
+    const isQuick = !this.all && wanted === 0 && choice.sort.length === 0 && !choice.figure && !isCounted;
     const { table, rows: count } = await (isQuick ? this.firstRows(choice) : this.rowsOf(choice));
     const offset = Math.min(wanted, Math.floor(Math.max(0, count - 1) / PAGE_ROWS) * PAGE_ROWS);
     const texts = this.relation.columns.map(({ type }, at) => writeText(`c${at}`, type));
@@ -60,14 +68,41 @@ export class DataView {
     return { columns, rows, offset, size: PAGE_ROWS, total, unfiltered: this.all?.rows };
   }
 
-  async profile(choice: Choice): Promise<Profile> {
-    const { table, rows } = await this.rowsOf(choice);
-    const columns = [];
-    for (const [at, column] of this.columns.entries()) {
-      const { type } = this.relation.columns[at] ?? {};
-      if (type) columns.push({ ...column, ...(await profileOf(`c${at}`, type, table, this.bench.connection)) });
+  /** All chosen rows, a page at a time. */
+  async *batches(choice: Choice): AsyncGenerator<Value[][]> {
+    for (let [offset, total] = [0, 1]; offset < total; offset += PAGE_ROWS) {
+      const page = await this.page(choice, offset, true);
+      total = page.total ?? 0;
+      yield page.rows.map((row) => [...row]);
     }
-    return { rows, columns };
+  }
+
+  /** The column's position. */
+  find(name: string): number {
+    const column = findNamed(this.relation.columns, name);
+    if (column) return this.relation.columns.indexOf(column);
+    throw new Failure('execution', `There is no column '${name}'.${suggestion(name, namesOf(this.columns))}`);
+  }
+
+  /** Counts the rows that the filters keep by their values in these columns. A whole table is counted in its database. */
+  async counting<T>(
+    filters: readonly string[],
+    at: readonly number[],
+    use: (counts: Counts) => Promise<T>,
+  ): Promise<T> {
+    const counts = await this.counts(filters, at);
+    try {
+      return await use(counts);
+    } finally {
+      await this.bench.connection.runToEnd(`DROP TABLE ${counts.table}`);
+    }
+  }
+
+  /** The one row of a summary of all rows, which a server computes if they are there. */
+  async summary(aggregates: Mapping[]): Promise<Value[]> {
+    const summed = aggregate(this.relation, [], aggregates, this.relation.site);
+    for await (const [row] of textBatches(await selectRows(summed, 1, this.frame, this.session))) return row ?? [];
+    return [];
   }
 
   /** Gives the number of rows. */
@@ -85,7 +120,7 @@ export class DataView {
     for (let round = 0; ; round++) {
       const most = HEADS[round] ?? Infinity;
       const heads = new Map(most === Infinity ? [] : headsOf(this.relation).map((scan) => [scan, most]));
-      const { isCut, ...held } = await this.compute(ending, heads);
+      const { isCut, ...held } = await this.compute(this.relation, ending, heads);
       const isAll = held.rows <= PAGE_ROWS && !isCut && where(this.names) === '';
       if (isAll) return (this.all = held);
       await this.choose({ ...held, clauses: undefined });
@@ -93,17 +128,47 @@ export class DataView {
     }
   }
 
-  private async rowsOf({ filters, sort }: Choice): Promise<Held> {
-    const { connection } = this.bench;
-    const where = (await whereOf(this.relation.columns, filters, connection))(this.names);
-    const all = (this.all ??= await this.compute(() => ''));
+  private async counts(filters: readonly string[], at: readonly number[]): Promise<Counts> {
+    const { relation, bench } = this;
+    const columns = at.flatMap((each) => relation.columns[each] ?? []);
+    const own = { connection: bench.connection, types: columns.map(({ type }) => type) };
+    const isWholeTable = relation.kind === 'table' && !this.all && filters.every((filter) => filter.trim() === '');
+    if (!isWholeTable) {
+      const keys = at.map((each, place) => `c${each} AS c${place + 1}`).join(', ');
+      const { table } = await this.filtered(filters);
+      return {
+        ...own,
+        table: await bench.scratchTable(`AS SELECT count(*) AS c0, ${keys} FROM ${table} GROUP BY ALL`),
+      };
+    }
+    const [count, keys] = [held(aggregateOf('count', BIGINT), relation.site), columns.map((column) => copied(column))];
+    const groups = project(
+      aggregate(relation, keys, [count], relation.site),
+      [count, ...keys].map(({ column }) => kept(column)),
+      relation.site,
+    );
+    return { ...own, table: (await this.compute(groups, () => '')).table };
+  }
+
+  /** All rows, and a table expression for those that the filters keep. It has their `rowid`. */
+  private async filtered(filters: readonly string[]): Promise<{ all: Held; where: string; table: string }> {
+    const where = (await whereOf(this.relation.columns, filters, this.bench.connection))(this.names);
+    const all = (this.all ??= await this.compute(this.relation, () => ''));
+    return { all, where, table: `(SELECT *, rowid FROM ${all.table} ${where})` };
+  }
+
+  private async rowsOf({ filters, sort, figure }: Choice): Promise<Held> {
+    const { all, where, table: passing } = await this.filtered(filters);
     const keys = sort
       .filter(({ column }) => this.names[column])
       .map(({ column, isDescending }) => `c${column}${isDescending ? ' DESC' : ''} NULLS LAST`);
-    const clauses = where + (keys.length > 0 ? ` ORDER BY ${keys.join(', ')}, rowid` : '');
-    if (clauses === '') return all;
+    if (where === '' && keys.length === 0 && !figure) return all;
+    const clauses = JSON.stringify([where, keys, figure]);
     if (this.chosen?.clauses === clauses) return this.chosen;
-    const table = await this.bench.scratchTable(`AS SELECT * FROM ${all.table} ${clauses}`);
+    const order = keys.length > 0 || figure ? `ORDER BY ${[...keys, 'rowid'].join(', ')}` : '';
+    const keep = (condition: string): Promise<string> =>
+      this.bench.scratchTable(`AS SELECT * EXCLUDE (rowid) FROM ${passing} own WHERE ${condition} ${order}`);
+    const table = await (figure ? withCondition(figure, this, passing, keep) : keep('true'));
     return this.choose({ table, rows: await this.countOf(table), clauses });
   }
 
@@ -116,6 +181,7 @@ export class DataView {
   }
 
   private async compute(
+    relation: Relation,
     ending: (names: readonly string[]) => string,
     heads?: ReadonlyMap<Relation, number>,
   ): Promise<Held & { isCut: boolean }> {
@@ -125,7 +191,7 @@ export class DataView {
       ...names.map((name, at) => `${name} AS c${at}`),
     ];
     const selection = { values, ending, heads, lead: `CREATE TABLE ${table} AS ` };
-    const { isCut } = await select(this.relation, selection, this.frame, this.session);
+    const { isCut } = await select(relation, selection, this.frame, this.session);
     return { table, rows: await this.countOf(table), isCut };
   }
 

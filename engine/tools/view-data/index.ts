@@ -7,6 +7,7 @@ import { sameName } from '../../syntax/names';
 import { traceRows } from '../debug/trace-rows';
 import type { Traces } from '../debug/types';
 import { DataView } from './data-view';
+import { opener } from './opener';
 import { linkOfSubject, requireSound, settingsFor } from './subject';
 import type { Setting, Subject } from './types';
 
@@ -56,7 +57,9 @@ export async function viewData(request: Launch, subject: Subject, viewer: Viewer
     return traceRows(launchWith(all), { dataflow, link: name, rows, limit: MOST_TWINS });
   };
   await previewing(launch, new Launched(launch, dataflow), onWarning, (frame, session) =>
-    session.withBench((bench) => viewer.use(new DataView(relation, frame, session, bench), trace)),
+    session.withBench((bench) =>
+      viewer.use(new DataView(relation, frame, session, bench, opener(launch, session, bench)), trace),
+    ),
   );
 }
 

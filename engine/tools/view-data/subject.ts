@@ -26,7 +26,8 @@ export function linkOfSubject(project: Project, subject: Subject): { dataflow: O
     if (dataflow) return { dataflow, link: subject.link };
     throw new Failure('file_access', `${subject.dataflow} is no longer in the project.`);
   }
-  const { only, ...stored } = subject;
+  const { only } = subject;
+  const stored = 'table' in subject ? { table: subject.table } : { file: subject.file, format: subject.format };
   const source = keys({ type: 'source', ...stored, on_error: only && 'reject' });
   sources.set(`${SCRATCH}.dataflow.yaml`, `steps: { Rows: ${flowText(source)} }`);
   return { dataflow: project.runnable(SCRATCH), link: only === 'bad' ? 'Rows.rejects' : 'Rows' };

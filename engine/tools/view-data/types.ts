@@ -1,15 +1,22 @@
 import type { Value } from '../../algebra/scalar';
 import type { Stored } from '../../designer/diagram';
+import type { Figure } from '../profile/types';
 
-/** What View Data shows. `dataflow` is a file of the project. Unless `only` is set, a bad row in a file is an error. */
+/**
+ * What View Data shows. `dataflow` is a file of the project. Unless `only` is set, a bad row in a file is an error.
+ * A file without a format is read as text, unless it `isTyped`.
+ */
 export type Subject =
-  { readonly dataflow: string; readonly link: string } | (Stored & { readonly only?: 'good' | 'bad' });
+  | { readonly dataflow: string; readonly link: string }
+  | (Stored & { readonly only?: 'good' | 'bad'; readonly isTyped?: boolean });
 
 /** Which of the rows are wanted, and in what order. */
 export interface Choice {
   /** For each column, what is typed in its filter box. */
   readonly filters: readonly string[];
   readonly sort: readonly { readonly column: number; readonly isDescending: boolean }[];
+  /** Just the rows behind a figure of the profile. */
+  readonly figure?: Figure;
 }
 
 export interface DataColumn {
@@ -28,21 +35,6 @@ export interface Page {
   readonly total?: number;
   /** How many there are without the filters, if that is known. */
   readonly unfiltered?: number;
-}
-
-export interface Profile {
-  readonly rows: number;
-  readonly columns: readonly ColumnProfile[];
-}
-
-export interface ColumnProfile extends DataColumn {
-  readonly nulls: number;
-  readonly distinct: number;
-  readonly smallest: Value;
-  readonly largest: Value;
-  readonly commonest: readonly { readonly value: string; readonly count: number }[];
-  /** For text it is one of lengths. Each bar has the range of what is really in it. */
-  readonly histogram: readonly { readonly range: string; readonly count: number }[];
 }
 
 /** A spreadsheet would run text such as `=1+1`, so for one that is written after an apostrophe. */

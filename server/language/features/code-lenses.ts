@@ -44,6 +44,11 @@ function lensesOf(member: Member): CodeLens[] {
     ...(kind === 'datastore' || kind === 'table' ? [lens('Reconcile', 'reconcile')] : []),
     ...(kind === 'table' || kind === 'format' ? [lens('View Data', 'viewData')] : []),
     ...(kind === 'table' ? [lens('Lineage', 'showLineage')] : []),
+    ...(kind === 'rule' ? [lens('Try', 'tryRule'), lens('Check Bindings', 'checkRule')] : []),
+    ...(kind === 'scorecard' ? [lens('Show Scorecard', 'showScorecard')] : []),
+    ...(kind === 'glossary'
+      ? [lens('Export to Excel', 'exportGlossary'), lens('Import from Excel', 'importGlossary')]
+      : []),
     lens(counted(usageCount(drafts, object), 'usage'), 'showUsages'),
     ...links,
     ...queries.map(({ name, span }) => lens('Fill Columns', 'fillColumns', span, name)),

@@ -34,6 +34,7 @@ const KINDS: Readonly<Record<Exclude<Completion['kind'], Entity> | Entity['kind'
   step: Kind.Module,
   output: Kind.Module,
   input: Kind.Module,
+  binding: Kind.Reference,
   alias: Kind.Module,
   variable: Kind.Variable,
   column: Kind.Field,

@@ -13,6 +13,7 @@ import { textOfKey, type YamlNode } from '../../../engine/syntax/yaml-tree';
 import { code, codeBlock, markdown, plain, table } from '../markdown';
 import type { Member } from '../member';
 import { aboutFunction } from './function-help';
+import { aboutTermsOfColumns, aboutTermsOfRule } from './term-help';
 
 const MOST_COLUMNS = 200;
 const MOST_SOURCES = 8;
@@ -39,8 +40,10 @@ export function aboutEntity(member: Member, mention: Mention): MarkupContent | u
   return markdown(
     `**${plain(entity.name)}** · ${type ? `${plain(type)} step` : summaryOf(entity)}`,
     description,
+    object?.kind === 'rule' && codeBlock(textOfKey(written, 'expression')?.value ?? ''),
     parameters.map((each) => `- ${code(each.name)} ${summaryOf(each)}`).join('\n'),
     ...columnsOf(drafts, mention).flatMap(({ title, columns }) => [title && `*${plain(title)}*`, columnTable(columns)]),
+    ...(object?.kind === 'rule' ? aboutTermsOfRule(drafts.sources, object.file) : []),
   );
 }
 
@@ -57,6 +60,8 @@ function aboutColumn(member: Member, column: ColumnEntity, description: string):
     description,
     `From ${linkTo(member, place)}${isComputed ? `: ${code(value.value.slice(0, 200))}` : '.'}`,
     listed.length > 0 && `Made of ${listed.join(', ')}${sources.length > MOST_SOURCES ? ' and more' : ''}.`,
+    // What is made of one column is still about that column's term.
+    ...aboutTermsOfColumns(member.drafts.sources, [{ name, origin: place }, ...(sources.length === 1 ? sources : [])]),
   );
 }
 

@@ -37,6 +37,7 @@ function typeOf(entity: Entity): (typeof TYPES)[number] {
       return 'function';
     case 'step':
     case 'input':
+    case 'binding':
     case 'alias':
       return 'struct';
     case 'output':

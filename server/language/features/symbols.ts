@@ -15,6 +15,10 @@ export const OBJECT_SYMBOLS: Readonly<Record<Kind, SymbolKind>> = {
   table: SymbolKind.Struct,
   format: SymbolKind.File,
   service: SymbolKind.Interface,
+  rule: SymbolKind.Boolean,
+  scorecard: SymbolKind.Number,
+  cleansing: SymbolKind.Enum,
+  glossary: SymbolKind.String,
   test: SymbolKind.Event,
 };
 

@@ -8,6 +8,12 @@ import { Sandbox } from '../../support/sandbox';
 const CITIES = {
   ...tableFile('city', 'id int; name varchar', ['id']),
   'cities.csv': 'id,name\n1,Lima\n2,Oslo\n3,Pune\n',
+  'Short.rule.yaml': `
+    dimension: conformity
+    parameters: { $Id: int }
+    expression: $Id < 3
+    bindings: { City: { table: DWH.city, with: { $Id: id } } }`,
+  'Cities.scorecard.yaml': 'domains: { Places: { rules: { Short: 1 } } }',
   'City.format.yaml': 'columns: { id: int, name: varchar }',
   'Load_Cities.dataflow.yaml': `
     steps:

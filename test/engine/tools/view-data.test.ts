@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { withFormat } from '../../../engine/tools/import-file/preview';
+import { withFormat } from '../../../engine/tools/import-file/unformatted';
+import { profileOf } from '../../../engine/tools/profile';
 import { viewData } from '../../../engine/tools/view-data';
 import type { DataView } from '../../../engine/tools/view-data/data-view';
 import type { Choice, Setting, Subject } from '../../../engine/tools/view-data/types';
@@ -137,9 +138,7 @@ describe('View Data', () => {
   });
 
   it('profiles each column of the rows that the filters keep', async () => {
-    const { rows, columns } = await viewing(MIXED(''), link('In'), (view) =>
-      view.profile({ filters: ['> 1'], sort: [] }),
-    );
+    const { rows, columns } = await viewing(MIXED(''), link('In'), (view) => profileOf(view, ['> 1']));
     const [id, name, amount, day] = columns;
     assert.deepEqual([rows, name.nulls, name.distinct, name.smallest, name.largest], [4, 1, 3, '', "O'ann %"]);
     assert.deepEqual(amount.commonest, [
@@ -147,11 +146,11 @@ describe('View Data', () => {
       { value: '-5.00', count: 1 },
     ]);
     assert.deepEqual(
-      id.histogram,
+      id.histogram.map(({ range, count }) => ({ range, count })),
       ['2', '3', '4', '5'].map((range) => ({ range, count: 1 })),
     );
     assert.deepEqual(
-      [day.histogram[0], day.histogram.at(-1)],
+      [day.histogram[0], day.histogram.at(-1)!].map(({ range, count }) => ({ range, count })),
       [
         { range: '2023-12-31', count: 1 },
         { range: '2024-02-01', count: 2 },
@@ -177,7 +176,7 @@ describe('View Data', () => {
         `R: { type: row_generation, count: ${count} }\nQ: { type: query, from: R, select: ${select} }`,
       );
       await viewing(sandbox, link('Q'), async (view) => {
-        const [page, profile] = [await view.page(ALL, 0), await view.profile(ALL)];
+        const [page, profile] = [await view.page(ALL, 0), await profileOf(view)];
         assert.deepEqual(
           profile.columns.map(({ largest }) => largest),
           page.rows[0] ?? values.map(() => null),

@@ -1,0 +1,5 @@
+columns:
+  id: int
+  customer_id: int
+  product: varchar
+  card_expiry: varchar

@@ -1,0 +1,4 @@
+import type { DataCalls } from '../messages';
+import { clientOf } from '../shared/page';
+
+export const client = clientOf<DataCalls>();
