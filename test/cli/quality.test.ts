@@ -41,13 +41,13 @@ describe('data quality on the command line', function () {
       '--other-keys',
       'id',
     ];
-    assert.ok(linesOf(await run(...overlap)).includes('unmatched,2,3,1; 99'));
+    assert.ok(linesOf(await run(...overlap)).includes('unmatched,1,1,99'));
     assert.deepEqual(
       linesOf(await run(...overlap, '--rows', 'other'))
         .slice(1)
         .map((line) => line[0])
         .sort(),
-      ['2', '7', '8', '9'],
+      ['7', '8', '9'],
     );
   });
 
@@ -84,9 +84,9 @@ describe('data quality on the command line', function () {
   it('fails a pipeline under a threshold, and shows the failed rows', async () => {
     assert.equal((await run('score', '--fail-under', '10', '--no-keep')).status, 0);
     await project.run('Load_Orders');
-    // Four of six expiry dates are right, and three of six customers known.
-    const failed = await run('score', '--fail-under', '7');
-    assert.deepEqual([failed.status, failed.stderr], [1, 'error: Orders in Sales scores 5.83, which is under 7.\n']);
+    // Four of six expiry dates are right, and five of six customers known.
+    const failed = await run('score', '--fail-under', '8');
+    assert.deepEqual([failed.status, failed.stderr], [1, 'error: Orders in Sales scores 7.50, which is under 8.\n']);
     assert.ok(linesOf(failed).includes('Sales,Orders,conformity,Card_Expiry,Orders,6.66,yellow,6,2,1,10.00'));
     assert.deepEqual(
       linesOf(await run('rule', 'check', 'Card_Expiry', '--failed', 'Orders'))

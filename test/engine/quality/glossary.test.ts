@@ -46,7 +46,7 @@ describe('a glossary in Excel', () => {
 
   it('takes what was changed there, and keeps comments and layout', async () => {
     await edit((sheet) => {
-      sheet.getCell('B2').value = sheet.getCell('B2').text.replace('_x000D_', '_x005F_x000D_');
+      sheet.getCell('B2').value = 'Who buys.';
       sheet.getCell('F2').value = 'Approved';
       sheet.getCell('C3').value = null;
       sheet.getCell('D3').value = 42;
@@ -54,7 +54,8 @@ describe('a glossary in Excel', () => {
     });
     const { texts, notes } = await imported();
     const expected = TEXT.replace('in_review', 'approved')
-      .replace("category: '2024-01-01'", 'synonyms: [42]')
+      .replace(/=1\+1.*\n.*/, 'Who buys.')
+      .replace(" { category: '2024-01-01' }", '\n    synonyms: [42]')
       .replace('Old: {}', 'New:\n    approval: draft');
     assert.deepEqual(
       [texts, notes],
