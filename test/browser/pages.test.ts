@@ -1,25 +1,22 @@
 import ExcelJS from 'exceljs';
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Browser, Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { CLI } from '../../scripts/paths';
-import { browserFor, screenshotPath } from '../support/browser';
+import { screenshotPath } from '../support/browser';
 import { eventually, rowline, start } from '../support/command-line';
 import { example } from '../support/examples';
 import type { Sandbox } from '../support/sandbox';
+import { useServedPage } from './served';
 
-const TOKEN = 'sixteen letters and more';
 const ODD = `</script><img src=x onerror="document.title='broken'"> & "so"`;
 
 describe('the warehouse example in a browser', function () {
   this.timeout(180_000);
-  let project: Sandbox, server: ReturnType<typeof start>, browser: Browser, page: Page;
-  const faults: string[] = [];
-  const shoot = (name: string) => page.screenshot({ path: screenshotPath(`${name}.png`), fullPage: true });
-
-  before(async function () {
-    const { inNetwork, launchBeside } = browserFor(this);
+  let project: Sandbox, page: Page;
+  async function prepare() {
     project = example('warehouse').write({
       'Odd.job.yaml': JSON.stringify({
         description: ODD,
@@ -30,24 +27,12 @@ describe('the warehouse example in a browser', function () {
     await project.failure('Delta_Load');
     await project.run('Initial_Load', { set: [['g_Until', '2025-03-01']] });
     await project.run('Delta_Load');
-    const [program, ...args] = [...inNetwork, process.execPath, CLI, 'serve', '--port', '0', '--no-schedules'];
-    server = start(program, args, project.folder, { ROWLINE_SERVE_TOKEN: TOKEN });
-    await eventually(() => server.output.stdout.includes('\n'));
-    browser = await launchBeside(server.child);
-    page = await browser.newPage({ viewport: { width: 1300, height: 900 } });
-    page.on('pageerror', ({ message }) => faults.push(message));
-    page.on('console', (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
-  });
-  afterEach(async () => assert.deepEqual([...faults.splice(0), await page.locator('img').count()], [0]));
-  after(async () => {
-    await browser?.close();
-    server?.child.kill('SIGKILL');
-  });
+    return project;
+  }
+  const { logIn, shoot } = useServedPage(prepare, (made) => (page = made));
 
   it('has a dashboard that asks for the token, drills to failed rows, and aborts a run', async () => {
-    await page.goto(server.output.stdout.trim());
-    await page.getByLabel("The server's token").fill(TOKEN);
-    await page.keyboard.press('Enter');
+    await logIn();
     await page.getByRole('button', { name: 'Show run 2' }).click();
     const run = page.getByRole('region', { name: 'Run 2' });
     await run.getByText('Known_Product').click();
@@ -107,5 +92,45 @@ describe('the warehouse example in a browser', function () {
         ),
     );
     assert.match((await rowline(project.folder, 'docs', '--out', 'flows')).stderr, /flows has other files in it/);
+  });
+});
+
+describe('the quality example in a browser', function () {
+  this.timeout(180_000);
+  let project: Sandbox, page: Page;
+  async function prepare() {
+    project = example('quality').write({
+      'data/orders_1.csv': `id,customer_id,product,card_expiry\n1,1,Tea,<img src=x>\n2,1,Tea,=1+1\n`,
+    });
+    await project.run('Load_And_Score');
+    await project.run('Load_Orders');
+    return project;
+  }
+  const { logIn, shoot } = useServedPage(prepare, (made) => (page = made));
+
+  it('drills from a tile to failed rows, which export', async () => {
+    await logIn();
+    await page.getByRole('link', { name: 'Scorecards' }).click();
+    const tile = page.getByRole('region', { name: 'Orders', exact: true });
+    await tile.getByRole('img', { name: /Delivery 1.*: 5\.00, Delivery 2.*: 8\.57, Delivery 3.*: 10\.00$/ }).waitFor();
+    await page.getByRole('button', { name: 'Score Now' }).click();
+    await tile.getByRole('button', { name: /conformity.* 0\.00/ }).click();
+    await page.getByRole('button', { name: 'Card_Expiry' }).click();
+    await page.getByRole('cell', { name: '<img src=x>' }).waitFor();
+    await shoot('a served scorecard');
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('button', { name: 'Export' }).click(),
+    ]);
+    assert.match(readFileSync(await download.path(), 'utf8'), /^1,1,Tea,<img src=x>,.*\r?\n2,1,Tea,'=1\+1,/m);
+  });
+
+  it('has its terms on the site', async () => {
+    await rowline(project.folder, 'docs', '--out', 'site');
+    await page.goto(pathToFileURL(join(project.folder, 'site', 'glossary-sales.html')).href);
+    await shoot('a glossary on the site');
+    await page.getByRole('link', { name: 'Known_Customer' }).first().click();
+    await page.getByRole('link', { name: 'Customer', exact: true }).first().waitFor();
+    await shoot('a rule on the site');
   });
 });

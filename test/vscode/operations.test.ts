@@ -8,13 +8,7 @@ import { useWindow } from './window';
 describe('tests, runs, lineage and changes in VS Code', function () {
   this.timeout(600_000);
   let page: Page;
-  const { open, palette, pick, screenshot, toast, webview } = useWindow((made) => (page = made));
-  const openFile = async (name: string) => {
-    await palette('Go to File...');
-    await page.keyboard.type(name);
-    await pick(name);
-    await page.getByRole('tab', { name: new RegExp(name) }).waitFor();
-  };
+  const { open, openFile, palette, pick, screenshot, toast, webview } = useWindow((made) => (page = made));
 
   it('runs and debugs tests in the Testing view', async () => {
     const project = example('warehouse');

@@ -28,7 +28,7 @@ export function useWindow(onStart: (page: Page) => void, { isTrusting = true } =
       .getByText(new RegExp(`^\\s*${label.replace(/[$.()]/g, '\\$&')}$`))
       .first();
   const pick = (label: string) => choice(label).click();
-  return {
+  const gestures = {
     screenshot,
     pick,
     toast: (text: string) => editor.page.locator('.notification-toast', { hasText: text }),
@@ -98,5 +98,12 @@ export function useWindow(onStart: (page: Page) => void, { isTrusting = true } =
       await editor.open(sandbox.folder);
       await editor.page.getByRole('treeitem', { name: 'rowline.yaml' }).waitFor();
     },
+    async openFile(name: string) {
+      await gestures.palette('Go to File...');
+      await editor.page.keyboard.type(name);
+      await pick(name);
+      await editor.page.getByRole('tab', { name: new RegExp(name) }).waitFor();
+    },
   };
+  return gestures;
 }
