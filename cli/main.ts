@@ -27,6 +27,7 @@ import { serve } from './commands/serve';
 import { test } from './commands/test';
 import { trace } from './commands/trace';
 import { validate } from './commands/validate';
+import { vault } from './commands/vault';
 import { FAILED, WRONG_USAGE } from './exit-status';
 import { addSharedOptions } from './options';
 
@@ -55,6 +56,7 @@ for (const add of [
   score,
   cleansing,
   glossary,
+  vault,
   lineage,
   docs,
   diff,

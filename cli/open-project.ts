@@ -1,5 +1,5 @@
-import { existsSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { Failure, failureOf } from '../engine/algebra/failure';
 import { PROJECT_FILE } from '../engine/project/object-files';
 import { Project } from '../engine/project/project';
@@ -58,13 +58,18 @@ export function requireDatastore(project: Project, name: string): void {
 
 export function writeChanges(
   { folder, project }: { folder: string; project: Project },
-  { texts, notes }: FileChanges,
+  { texts, removed = [], notes }: FileChanges,
   progress: Progress,
 ): void {
   for (const [file, text] of texts) {
     const isNew = !project.sources.has(file);
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
     writeFileSync(join(folder, file), text, { flag: isNew ? 'wx' : 'w' });
     progress.say(`${isNew ? 'Made' : 'Updated'} ${file}.`);
+  }
+  for (const file of removed) {
+    rmSync(join(folder, file));
+    progress.say(`Removed ${file}.`);
   }
   for (const note of notes) progress.say(`warning: ${note}`);
 }

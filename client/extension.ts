@@ -17,6 +17,7 @@ import { Projects } from './projects';
 import { exportGlossary, importGlossary } from './quality/glossary';
 import { checkRule, tryRule } from './quality/rules';
 import { showScorecard } from './quality/scorecards';
+import { generateVault } from './vault';
 import { showDashboard } from './runs/dashboard';
 import { Executor } from './runs/execute';
 import { exportCommand } from './runs/export-command';
@@ -84,6 +85,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     importTable: ({ datastore, name }: LibraryItem) => datastores.importTables(datastore, name),
     reconcile: settled((file?: Given) => datastores.reconcile(file)),
     fillColumns: settled((file: Given, step: string) => datastores.fillColumns(file, step)),
+    generateVault: (file?: Given) => generateVault(services, file),
     tryRule: (file?: Given) => tryRule(services, file),
     checkRule: (file?: Given) => checkRule(services, file),
     showScorecard: (file?: Given) => showScorecard(services, file),

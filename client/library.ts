@@ -25,6 +25,7 @@ const GROUPS = [
   'scorecard',
   'cleansing',
   'glossary',
+  'vault',
 ] as const;
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
@@ -51,7 +52,8 @@ export class Library implements vscode.TreeDataProvider<LibraryItem>, vscode.Tre
   async getTreeItem(item: LibraryItem): Promise<LibraryItem> {
     const uri = item.contextValue === 'template table' ? undefined : item.resourceUri?.toString();
     const uses = uri === undefined ? null : await this.services.server.request('rowline/usages', { uri });
-    const isStartedByUsers = /^(job|service|test|scorecard|glossary)$/.test(item.contextValue ?? '') && uses === 0;
+    const isStartedByUsers =
+      /^(job|service|test|scorecard|glossary|vault)$/.test(item.contextValue ?? '') && uses === 0;
     return uses === null || isStartedByUsers ? item : { ...item, description: counted(uses, 'usage') };
   }
 

@@ -27,6 +27,11 @@ const STARTERS = {
   scorecard: () => ({ domains: keys({ Customers: keys({ rules: '' }) }) }),
   cleansing: () => ({ categories: keys({ size: keys({ Small: ['S', 'sm'] }) }) }),
   glossary: () => ({ terms: keys({ Customer: keys({ definition: '' }) }) }),
+  vault: () => ({
+    datastore: '',
+    sources: '',
+    hubs: keys({ Customer: keys({ key: keys({ customer_id: 'varchar(20)' }) }) }),
+  }),
 } satisfies Partial<Record<Kind, (name: string) => Record<string, Yaml>>>;
 
 export const NEW_KINDS = Object.keys(STARTERS) as (keyof typeof STARTERS)[];

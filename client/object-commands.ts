@@ -62,7 +62,7 @@ export async function askAbout<K extends Inquiry['about']>(
 /** As one edit, which Undo takes back. A file that had no unsaved changes is saved. */
 export async function applyChanges(
   { folder, objects }: ProjectInfo,
-  { texts, notes }: FileChanges,
+  { texts, removed = [], notes }: FileChanges,
   done: string | undefined,
 ): Promise<void> {
   const edit = new vscode.WorkspaceEdit();
@@ -76,6 +76,7 @@ export async function applyChanges(
     else edit.createFile(uri, { contents: Buffer.from(text) });
     if (document && !document.isDirty) saving.push(document);
   }
+  for (const file of removed) edit.deleteFile(uriIn(folder, file));
   if (!(await vscode.workspace.applyEdit(edit)))
     return void vscode.window.showErrorMessage('The files could not be changed.');
   for (const document of saving) await document.save();

@@ -93,6 +93,7 @@ export interface DesignerCalls {
   /** Without a subject, that of the file itself. */
   viewData(subject: { readonly link: string } | Stored | null, isBeside: boolean): Promise<Done>;
   execute(): void;
+  generate(): void;
   debug(): void;
   /** These three take the id of a node or a link. */
   toggleBreakpoint(id: string): void;

@@ -10,12 +10,12 @@ import type { Answers, Question } from '../../engine/tools/import-file/types';
 import { openFolder, supervise } from '../open-project';
 import { wholeNumber, type SharedOptions } from '../options';
 import { printRows } from '../output/rows';
+import { spellingOptions } from '../subjects';
 
 const PREVIEW_ROWS = 10;
 
 export function importFile(group: Command): void {
-  group
-    .command('file')
+  spellingOptions(group.command('file'))
     .description("propose a format from a file's rows or from a schema, save it, and show the first rows")
     .argument('<file>', 'a data file, an XSD, a DTD, a JSON Schema, a copybook, or the parser file of an IDoc')
     .requiredOption('--name <name>', 'the name of the new format')
@@ -24,10 +24,6 @@ export function importFile(group: Command): void {
     .option('--range <cells>', 'the cells with the header and the rows, such as B3:F100')
     .option('--path <names>', "what leads to the rows of JSON or XML, such as orders/order; or a copybook's record")
     .option('--widths <numbers>', "the widths of a fixed file's columns, such as 3,20,9")
-    .option('--encoding <name>', 'such as windows-1252 or utf-16 (default: utf-8)')
-    .option('--delimiter <character>', 'what separates the fields', (text) => (/^(\\t|tab)$/i.test(text) ? '\t' : text))
-    .option('--header', 'the first row names the columns')
-    .option('--no-header', 'the first row is data')
     .option('--skip-rows <lines>', 'how many lines stand above the header, or above the first row', wholeNumber)
     .option('--decimal <character>', 'the decimal point')
     .option('--thousands <character>', 'what groups the digits of a number')

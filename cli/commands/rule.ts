@@ -5,13 +5,14 @@ import { scoreOf, shareOf } from '../../engine/analysis/scores';
 import type { ObjectFile } from '../../engine/project/object-files';
 import type { Launch } from '../../engine/runtime/launch';
 import { findNamed, namesOf, suggestion } from '../../engine/syntax/names';
+import type { Reading } from '../../engine/tools/profile/subjects';
 import type { Advice } from '../../engine/tools/quality/types';
 import { FAILED } from '../exit-status';
 import { openFolder, openProject, requireValid, supervise, writeChanges } from '../open-project';
 import { memoryOption, pushdownOption, type SharedOptions } from '../options';
 import type { Progress } from '../output/progress';
 import { printRecords } from '../output/records';
-import { formatOption, onSubjects, printChosen, SUBJECT_HELP } from '../subjects';
+import { onSubjects, printChosen, SUBJECT_HELP, withReadingOptions } from '../subjects';
 
 export function rule(program: Command): void {
   const group = program.command('rule').description('try, check and propose data quality rules');
@@ -90,19 +91,17 @@ function check(group: Command): void {
 }
 
 function advise(group: Command): void {
-  group
-    .command('advise')
+  withReadingOptions(group.command('advise'))
     .description('propose rules from a profile')
     .argument('<rows...>', `${SUBJECT_HELP}; of several, the keys are compared too`)
-    .addOption(formatOption())
     .option('--accept <rules...>', "write the files of these proposals, or of 'all'")
     .addOption(memoryOption())
     .action(async (names: string[], _: unknown, command: Command) => {
-      const options = command.optsWithGlobals<SharedOptions & { format?: string; accept?: string[] }>();
+      const options = command.optsWithGlobals<SharedOptions & Reading & { accept?: string[] }>();
       const opened = options.accept ? openFolder(options) : openProject(options);
       const { adviceOnAll } = await import('../../engine/tools/quality/advisor');
       await supervise(opened, options, async (launch, progress) => {
-        const advice = await onSubjects(launch, names, options.format, progress, (subjects, open) =>
+        const advice = await onSubjects(launch, names, options, progress, (subjects, open) =>
           adviceOnAll(launch.project, subjects, open),
         );
         progress.stop();

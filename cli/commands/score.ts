@@ -3,6 +3,7 @@ import { Failure } from '../../engine/algebra/failure';
 import { BIGINT, decimal, VARCHAR } from '../../engine/algebra/types';
 import type { Scored, Scores, Tally } from '../../engine/analysis/scores';
 import { BEST_SCORE, upTo } from '../../engine/project/definitions/scorecard';
+import { environmentOf } from '../../engine/project/environment';
 import { PROJECT_FILE } from '../../engine/project/object-files';
 import { scoresOf } from '../../engine/workspace/kept-scores';
 import { FAILED } from '../exit-status';
@@ -42,6 +43,7 @@ export function score(program: Command): void {
         names.length > 0 ? names.map((name) => project.object('scorecard', name)) : project.sources.all('scorecard');
       if (objects.length === 0)
         throw new Failure('execution', 'The project has no scorecard. Add a file Name.scorecard.yaml.');
+      environmentOf(project.sources, options.config);
       const trends = objects.map(({ name }) => scoresOf(folder, name, options.config).all());
       if (options.trend) {
         const records = trends

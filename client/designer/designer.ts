@@ -147,6 +147,7 @@ export class Designer implements vscode.Disposable {
       },
       viewData: (subject, isBeside) => this.viewData(subject, isBeside),
       execute: () => void vscode.commands.executeCommand('rowline.execute', document.uri),
+      generate: () => void vscode.commands.executeCommand('rowline.generateVault', document.uri),
       debug: () => void vscode.commands.executeCommand('rowline.debug', document.uri),
       toggleBreakpoint: (id) => this.breakpoints?.toggle(id),
       editCondition: async (id) => this.breakpoints?.editCondition(id),

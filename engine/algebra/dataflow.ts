@@ -29,7 +29,8 @@ interface AnyLoad {
 export interface TableLoad extends AnyLoad {
   readonly kind: 'table';
   readonly table: Table;
-  readonly mode: 'apply' | 'upsert' | 'replace' | 'recreate';
+  /** A `view` stores the query for its rows, which are never computed. Its dataflow has no load of another kind. */
+  readonly mode: 'apply' | 'upsert' | 'replace' | 'recreate' | 'view';
   /** Left out where every row is inserted. */
   readonly changes?: Changes;
   /** SQL to run in the load's transaction. */
@@ -110,11 +111,16 @@ export interface AuditRule {
   readonly check: Scalar;
   /** The check as the user wrote it. */
   readonly text: string;
+  readonly description?: string;
   readonly onFail: 'fail' | 'warn';
   readonly script?: Command;
   /** The addresses to tell. */
   readonly email?: Scalar;
   readonly site: Site;
+}
+
+export function isView(load: Load): load is TableLoad {
+  return load.mode === 'view';
 }
 
 /** The columns that a load stores. */

@@ -3,11 +3,9 @@ import { joined } from './words';
 
 const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'nl', 'pt'];
 const DATE = new RegExp(
-  String.raw`(?<![\p{L}\d]|\d[-./:])(?:(\d{4})(\d\d)(\d\d)|${[
-    '(\\d{1,4}|\\p{L}{3,})',
-    '(\\d{1,2}|\\p{L}{3,})',
-    '(\\d{1,4})',
-  ].join(String.raw`(?:st|nd|rd|th|er)?(?: de |[-./, 年月]{1,3})`)}日?)(?![\d:]|[-./]\d)`,
+  String.raw`(?<![\p{L}\d]|\d[-./:])(?:(\d{8})|${['(\\d{1,4}|\\p{L}{3,})', '(\\d{1,2}|\\p{L}{3,})', '(\\d{1,4})'].join(
+    String.raw`(?:st|nd|rd|th|er)?(?: de |[-./, 年月]{1,3})`,
+  )}日?)(?![\d:]|[-./]\d)`,
   'gu',
 );
 
@@ -26,6 +24,12 @@ function monthFinder(): (word: string) => number | undefined {
     );
     return months.size === 1 ? [...months][0] : undefined;
   };
+}
+
+/** Only a year from 1800 to 2199 tells which end it is at. */
+function eightDigits(digits: string, order: string): string[] {
+  const parts = order === 'ymd' ? /^((?:1[89]|2[01])\d\d)(\d\d)(\d\d)$/ : /^(\d\d)(\d\d)((?:1[89]|2[01])\d\d)$/;
+  return parts.exec(digits)?.slice(1) ?? [];
 }
 
 /** Neither the order of day and month nor a century is ever guessed. */
@@ -49,12 +53,11 @@ export function dateParser({ order, latestYear }: Recipe): Parser {
       if (!found) return 'invalid';
       const fields = found.slice(1).filter(Boolean);
       const isNamed = fields.some((field) => /\D/.test(field));
-      const orders = /^\d{4}$/.test(fields[0] ?? '')
-        ? ['ymd']
-        : order && !isNamed
-          ? [order]
-          : ['dmy', 'mdy', order ?? ''];
-      const [standard, other] = new Set(orders.flatMap((each) => dateOf(fields, each) ?? []));
+      const orders = order && !isNamed ? [order] : ['dmy', 'mdy', order ?? ''];
+      const readings = found[1]
+        ? ['ymd', ...orders].map((each) => dateOf(eightDigits(found[1] ?? '', each), each))
+        : (/^\d{4}$/.test(fields[0] ?? '') ? ['ymd'] : orders).map((each) => dateOf(fields, each));
+      const [standard, other] = new Set(readings.filter((each) => each !== undefined));
       if (other !== undefined || standard === 'of some century') return 'ambiguous';
       const around = [text.slice(0, found.index), text.slice(found.index + found[0].length)];
       if (standard)

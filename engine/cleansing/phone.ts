@@ -3,6 +3,8 @@ import type { Parser } from './fields';
 import { joined } from './words';
 
 export const parsePhone: Parser = (text, given) => {
+  // A spreadsheet's decimals would be read as more digits.
+  if (/^\+?\d+[.,](0\d?|\d+E\+\d+)$/i.test(text)) return 'ambiguous';
   const code = given?.trim().toUpperCase() ?? '';
   const defaultCountry = isSupportedCountry(code) ? code : undefined;
   const whole = parsePhoneNumberFromString(text, { defaultCountry, extract: false });

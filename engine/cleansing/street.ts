@@ -1,6 +1,6 @@
 import type { Parsed, Parser, Recipe } from './fields';
 import { Vocabulary } from './vocabulary';
-import { capitalised, isOneCase, joined, wordsOf } from './words';
+import { capitalised, joined, needsCasing, wordsOf } from './words';
 
 /** They stand after the name, as in English and German. */
 const TYPES =
@@ -23,14 +23,19 @@ const DIRECTIONS = 'N|North; S|South; E|East; W|West; NE|Northeast; NW|Northwest
 const UNITS =
   'Apt|Apartment|Appartement; Suite|Ste; Unit; Floor|Fl; Flat; Room|Rm; Building|Bldg; Space|Spc; #|No|Nr; Wohnung|Whg; квартира|кв';
 
-const NUMBER = String.raw`\d+(?:\p{L}| ?(?:bis|ter)| 1/2)?(?: ?[-/] ?\d+\p{L}?)?`;
+const NUMBER = String.raw`\d+(?:\p{L}| ?(?:bis|ter)| 1/2)?(?: ?[-/] ?\d+\p{L}?|/\p{L})?`;
 const NUMBER_FIRST = new RegExp(String.raw`^(?:(?:no\.?|#) ?)?(${NUMBER})(?: ?, ?| )(?=.*\p{L})(.+)$`, 'iu');
 const NUMBER_LAST = new RegExp(
   String.raw`^([^,]*?\p{L}[^,]*?)(?:,? |,|(?<=\.))(?:(?:nr?o?|д)\. ?)?(${NUMBER}(?: \p{L})?) ?(?:,(.*))?$`,
   'iu',
 );
 const POST_BOX = /^(?:p\.? ?o\.? ?box|post office box|postfach) ?#?(\d[\d ]*)$/i;
-const UNIT_NAME = /^#?(?:\p{L}|[\p{L}\d-]*\d[\p{L}\d-]*)$/u;
+/** Five digits are a postcode, as after FL for Florida. */
+const UNIT_NAME = /^(?!.*\d{5})#?(?:\p{L}|[\p{L}\d-]*\d[\p{L}\d-]*)$/u;
+
+function recased(street: string): string {
+  return capitalised(street).replace(/(?<=^| )([NS][ew]|Us)(?= |$)/g, (word) => word.toUpperCase());
+}
 
 export function streetParser({ categories }: Recipe): Parser {
   const types = Vocabulary.of('street_type', TYPES, categories);
@@ -54,26 +59,30 @@ export function streetParser({ categories }: Recipe): Parser {
   };
 
   /** `written` is the name with its type. */
-  const named = (street: string, mayBeGlued: boolean): Parsed['parts'] & { written: string } => {
+  const named = (street: string, isNumberLast: boolean): Parsed['parts'] & { written: string } => {
     const words = wordsOf(street);
     const pointing = directions.atEnd(words, 2);
-    const direction = pointing && types.atEnd(words.slice(0, -pointing.length), 1) ? pointing : undefined;
-    const own = words.slice(0, words.length - (direction?.length ?? 0));
+    const trailing = pointing && types.atEnd(words.slice(0, -pointing.length), 1) ? pointing : undefined;
+    const own = words.slice(0, words.length - (trailing?.length ?? 0));
     const [after, before] = [types.atEnd(own, 1), LEADING_TYPES.atStart(own, 1)];
     if (after) {
-      const name = own.slice(0, -after.length).join(' ');
+      // One that is spelt out may be part of the name, as in West End Avenue.
+      const isShort = !trailing && /^(\p{L}\.?){1,2}$/u.test(own[0] ?? '');
+      const leading = isShort ? directions.atStart(own, after.length + 1) : undefined;
+      const name = own.slice(leading?.length, -after.length).join(' ');
+      const type = !isNumberLast && /^str\.?$/i.test(own.at(-1) ?? '') ? 'Street' : after.standard;
       return {
         name,
-        type: after.standard,
-        direction: direction?.standard,
-        written: joined([name, after.standard, direction?.standard]),
+        type,
+        direction: (trailing ?? leading)?.standard,
+        written: joined([leading?.standard, name, type, trailing?.standard]),
       };
     }
-    if (before) {
+    if (before && own.slice(before.length).join('').length > 1) {
       const name = own.slice(before.length).join(' ');
       return { name, type: before.standard, written: `${before.standard} ${name}` };
     }
-    for (let at = street.lastIndexOf(' ') + 3; mayBeGlued && at < street.length; at++) {
+    for (let at = street.lastIndexOf(' ') + 3; isNumberLast && at < street.length; at++) {
       const type = /\p{L}/u.test(street.charAt(at)) ? endings.standardOf(street.slice(at)) : undefined;
       const stem = street.slice(0, at);
       if (type)
@@ -90,13 +99,13 @@ export function streetParser({ categories }: Recipe): Parser {
     const [first, last] = [NUMBER_FIRST.exec(line), NUMBER_LAST.exec(line)];
     const [street = '', ...others] = (first?.[2] ?? last?.[1] ?? line).split(',').map((part) => part.trim());
     const number = (first?.[1] ?? last?.[2])?.replace(/ (?!1\/2)/g, '');
-    const { written, ...parts } = named(isOneCase(text) ? capitalised(street) : street, !first);
+    const { written, ...parts } = named(needsCasing(text) ? recased(street) : street, !first);
     if (!/\p{L}/u.test(street) || (number === undefined && parts.type === undefined)) return 'invalid';
     return {
       parts: { ...parts, number, unit },
       standard: joined([joined(first ? [number, written] : [written, number]), unit], ', '),
       rest: joined([...others, first ? undefined : last?.[3]?.trim()], ', '),
-      isPartial: number === undefined,
+      isPartial: number === undefined || /\b\d{5}\b/.test(street),
     };
   };
 }

@@ -11,11 +11,13 @@ export function isOneCase(text: string): boolean {
   return text === text.toUpperCase() || text === text.toLowerCase();
 }
 
+/** Georgian has no capitals for this, and in Turkish it cannot be told whether a capital I has a dot when it is small. */
+export function needsCasing(text: string): boolean {
+  return isOneCase(text) && !/\p{sc=Georgian}|İ/u.test(text) && !(/[ŞĞ]/u.test(text) && text.includes('I'));
+}
+
 export function capitalised(text: string): string {
-  const lower = text.toLowerCase().replaceAll('i\u0307', 'i');
-  const cased = lower.replace(/(?<=^|[\s.-]|(?:^|[\s-])(?:mc|[odl]['’]))\p{Ll}/gu, (letter) => letter.toUpperCase());
-  // A dotted capital I would not come back from its small letter.
-  return cased.length === text.length
-    ? cased.replace(/I/g, (letter, at: number) => (text[at] === 'İ' ? 'İ' : letter))
-    : cased;
+  return text
+    .toLowerCase()
+    .replace(/(?<=^|[\s.-]|(?:^|[\s-])(?:mc|[odl]['’]))\p{Ll}/gu, (letter) => letter.toUpperCase());
 }

@@ -4,6 +4,7 @@ import type { Table } from '../algebra/storage';
 import type { StoredColumn, StoredForeignKey, StoredTable, TableName } from '../algebra/stored';
 import type { Type } from '../algebra/types';
 import type { PushedLoad } from '../planner/placement';
+import type { Spellings } from '../sql/view-query';
 import type { Connection } from './duckdb/connection';
 
 export type Access = 'read' | 'write';
@@ -56,6 +57,8 @@ export interface Database {
   isQuery(sql: string): Promise<boolean>;
   /** Runs and commits a user's SQL. Gives the rows of the last statement that has some, or the first `most` of them. */
   runAsUser(sql: string, access: Access, most?: number): Promise<UserResult | undefined>;
+  /** Makes or replaces a view, and commits that. */
+  makeView(view: TableName, isThere: boolean, query: (spellings: Spellings) => string): Promise<void>;
   /** Deletes all rows, and commits that. */
   empty(table: StoredTable): Promise<void>;
   /** The value of a note that a load has committed. */

@@ -15,7 +15,7 @@ interface Drawn {
   readonly isWellFormed: boolean;
 }
 
-/** A dataflow or a container. */
+/** A dataflow, a container, or a vault's model. */
 export interface FlowDiagram extends Drawn {
   readonly kind: 'flow';
   readonly nodes: readonly FlowNode[];

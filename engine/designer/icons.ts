@@ -16,6 +16,7 @@ export const KIND_ICONS: Readonly<Record<Kind, string>> = {
   scorecard: 'pie-chart',
   cleansing: 'wand',
   glossary: 'book',
+  vault: 'circuit-board',
 };
 
 /** The kinds that open as a diagram or a form. The others open as text. */
@@ -27,6 +28,7 @@ export const DRAWN_KINDS: readonly string[] = [
   'datastore',
   'table',
   'format',
+  'vault',
 ];
 
 /** Those of a container's inputs and outputs. */

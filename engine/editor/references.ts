@@ -56,7 +56,8 @@ export function filesAround(drafts: Drafts, entity: Entity): string[] {
     const passesOn =
       object === owner || object.kind === 'container' || (object.kind === 'dataflow' && entity.kind !== 'column');
     // A rule may be bound to a dataflow's link, and so see any of its columns.
-    const isTemplate = entity.kind === 'column' && hasWords(drafts, object.file, 'recreate');
+    const isTemplate =
+      entity.kind === 'column' && ['recreate', 'view'].some((mode) => hasWords(drafts, object.file, mode));
     const files = [
       ...(passesOn ? filesWith(drafts, object.kind === 'table' ? lastPart(object.name) : object.name) : []),
       ...(object.kind === 'dataflow'

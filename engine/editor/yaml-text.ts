@@ -51,7 +51,9 @@ export function entryLines(key: string, value: Yaml, levels = 0): string[] {
   }
   const line = `${head} ${flowText(value)}`;
   if (!isMapping(value)) {
-    return levels > 0 && value.some(isMapping) ? [head, ...indented(value.flatMap(itemLines), 2)] : [line];
+    return (levels > 0 || line.length > WIDTH) && value.some(isMapping)
+      ? [head, ...indented(value.flatMap(itemLines), 2)]
+      : [line];
   }
   if (value.size === 0 || (levels <= 0 && line.length <= WIDTH)) return [line];
   return [head, ...indented(mappingLines(value, levels - 1), 2)];

@@ -48,7 +48,15 @@ export type Entity = { readonly name: string; readonly place: Place } & (
   | { readonly kind: 'object'; readonly of: string }
   | {
       readonly kind:
-        'template table' | 'built-in' | 'configuration' | 'step' | 'output' | 'input' | 'alias' | 'binding';
+        | 'template table'
+        | 'built-in'
+        | 'configuration'
+        | 'step'
+        | 'output'
+        | 'input'
+        | 'alias'
+        | 'binding'
+        | 'vault part';
     }
   | { readonly kind: 'variable'; readonly role: VariableRole; readonly type: Type }
   | { readonly kind: 'column'; readonly type: Type; readonly nulls?: Nulls; readonly derivedFrom: readonly Column[] }

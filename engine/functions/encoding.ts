@@ -42,6 +42,24 @@ export const ENCODING_FUNCTIONS: readonly BuiltIn[] = [
       return `coalesce(${decoded}, CASE WHEN ${sql} IS NOT NULL THEN ${raise`${shown(sql)} is not UTF-8 text in Base64.`} END)`;
     },
   },
+  {
+    name: 'hash_input',
+    takes: takes('value...: any'),
+    returns: VARCHAR,
+    nulls: 'never',
+    help:
+      "One text for `md5` or `sha256`, which differs whenever the values' texts do. Each gives its number of characters, a colon and " +
+      'its text. NULL gives just the colon.',
+    examples: [
+      ["hash_input('ab', 'c')", '2:ab1:c'],
+      ["hash_input('a', 'bc')", '1:a2:bc'],
+      ["hash_input(null, '', 1.50, 'ä')", ':0:4:1.501:ä'],
+    ],
+    duckdb(values) {
+      const texts = values.map(({ sql, type }) => writeText(sql, type));
+      return `concat(${texts.map((text) => `length(${text}), ':', ${text}`).join(', ')})`;
+    },
+  },
   digest('md5', 32, '900150983cd24fb0d6963f7d28e17f72'),
   digest('sha256', 64, 'ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad'),
 ];

@@ -39,11 +39,19 @@ export const SIMILARITY: BuiltIn = {
   },
 };
 
-/** In lower case, and with single blanks for punctuation. Latin text loses its accents; in other scripts a mark may be a vowel. */
+/**
+ * In lower case, without dots and apostrophes, and with single blanks for other punctuation. Latin text loses its accents; in other
+ * scripts a mark may be a vowel.
+ */
 export function comparableText(text: string): string {
-  const words = String.raw`trim(regexp_replace(lower(nfc_normalize(${text})), '[^\pL\pM\pN]+', ' ', 'g'))`;
+  const undotted = `translate(lower(nfc_normalize(${text})), '.''’', '')`;
+  const words = String.raw`trim(regexp_replace(${undotted}, '[^\pL\pM\pN]+', ' ', 'g'))`;
   return share([words], (own) => {
     const isLatin = String.raw`regexp_full_match(${own}, '[\p{Latin}\pM\pN ]*')`;
-    return `nullif(CASE WHEN ${isLatin} THEN replace(strip_accents(${own}), 'ß', 'ss') ELSE ${own} END, '')`;
+    const plain = Object.entries({ ß: 'ss', æ: 'ae', œ: 'oe', þ: 'th' }).reduce(
+      (sql, [letter, spelt]) => `replace(${sql}, '${letter}', '${spelt}')`,
+      `translate(strip_accents(${own}), 'łøđðıħ', 'loddih')`,
+    );
+    return `nullif(CASE WHEN strlen(${own}) > length(${own}) AND ${isLatin} THEN ${plain} ELSE ${own} END, '')`;
   });
 }

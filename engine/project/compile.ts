@@ -1,3 +1,4 @@
+import { isView } from '../algebra/dataflow';
 import type { CustomFunction, Runnable } from '../algebra/program';
 import { bindCondition } from '../expressions/bind';
 import type { Entity, Observer } from '../expressions/notes';
@@ -22,6 +23,8 @@ import type { Sources } from './sources';
 import { Unit } from './unit';
 import { bindTest, type UnitTest } from './unit-tests';
 import { bindVariables } from './variables';
+import { bindVault } from './vault';
+import type { Vault } from './vault/model';
 
 /** What it holds is fit to run only if neither its file nor one that it uses has an error. */
 export interface Compiled {
@@ -34,6 +37,7 @@ export interface Compiled {
   readonly bindings?: readonly Binding[];
   readonly scorecard?: Scorecard;
   readonly terms?: readonly Term[];
+  readonly vault?: Vault;
 }
 
 /** An object is compiled for a job, whose globals it sees. By default that is the first that runs it. */
@@ -112,6 +116,8 @@ function bind(unit: Unit): Omit<Compiled, 'unit'> {
       return { scorecard: bindScorecard(unit) };
     case 'glossary':
       return { terms: bindGlossary(unit) };
+    case 'vault':
+      return { vault: bindVault(unit) };
     case 'cleansing':
     case 'format':
       return {};
@@ -158,6 +164,13 @@ export function bindDataflow(unit: Unit): (Runnable & { readonly kind: 'dataflow
   const audited = options.audit?.labels.map(({ value }) => value.of.value);
   const binder = new FlowBinder(options.steps, scope, unit, { audited });
   const parts = binder.bindAll();
+  const view = parts.loads.find(isView);
+  if (view && (!parts.loads.every(isView) || options.audit))
+    unit.report(
+      'misplaced',
+      view.site.file === file ? view.site.span : START,
+      'A dataflow that makes a view reads no row. So it has no audit, and all its targets are views.',
+    );
   const noteLink = (link: Located<string>): void => {
     if (!unit.observe) return;
     binder.names.offer(link.span, '', unit.observe, true);

@@ -17,6 +17,7 @@ export const KINDS = [
   'scorecard',
   'cleansing',
   'glossary',
+  'vault',
 ] as const;
 export type Kind = (typeof KINDS)[number];
 /** Jobs, workflows and dataflows share their names. */

@@ -21,7 +21,7 @@ interface Tables {
   recreated(reference: Located<string>, columns: Table['columns'], unit: Unit): Table | undefined;
 }
 
-/** A target with `mode: recreate`. */
+/** A target with `mode: recreate` or `view`. */
 interface Maker {
   readonly table: string;
   readonly dataflow: ObjectFile;
@@ -180,7 +180,9 @@ function makersIn(sources: Sources, dataflow: ObjectFile): Maker[] {
   const compute = (): Maker[] =>
     sources
       .steps(dataflow)
-      .filter(({ value }) => nameKey(textOfKey(value, 'mode')?.value ?? '') === 'recreate' && textOfKey(value, 'table'))
+      .filter(
+        ({ value }) => /^(recreate|view)$/i.test(textOfKey(value, 'mode')?.value ?? '') && textOfKey(value, 'table'),
+      )
       .map(({ name, value }) => ({ table: textOfKey(value, 'table')?.value ?? '', dataflow, step: name }));
   return sources.memo.get('makers in', dataflow.file, compute, sameJson);
 }

@@ -132,7 +132,7 @@ export class Unit {
     const near = nearest(name, namesOf([...own, ...globals]));
     const key = object.kind === 'dataflow' || object.kind === 'container' ? 'parameters' : 'variables';
     const asGlobal =
-      object.kind === 'job'
+      object.kind === 'job' || object.kind === 'vault'
         ? ''
         : `, or as a variable of ${lacking.length > 0 ? namesOf(lacking).join(' and ') : 'a job that runs this'}`;
     const advice =

@@ -14,7 +14,7 @@ import { parseExpression } from '../syntax/expression-parser';
 import { findNamed, namesOf, suggestion } from '../syntax/names';
 import type { Located } from '../syntax/place';
 import { defaulted, listOf, mapped, optional, record, required, type Values } from '../syntax/schema';
-import { choice, description, name, path, script, value } from '../syntax/values';
+import { choice, description, name, path, script, text, value } from '../syntax/values';
 import { valuesOf } from './columns';
 import { Grouping } from './query/grouping';
 
@@ -56,7 +56,7 @@ const ruleKeys = {
   ),
   script: optional<Statement[]>(script, 'Statements to run if the rule is broken. They see the labels.'),
   email: optional(path, 'Addresses to tell if the rule is broken, with commas between.'),
-  description,
+  description: optional(text, 'What it is about. The message of a broken rule ends with this.'),
 };
 
 export const auditKeys = {
@@ -90,9 +90,10 @@ export function bindAudit(options: Values<typeof auditKeys> | undefined, flow: A
       return found ? { kind: 'variable', name: found.name, type: found.type } : outer.variable(name, span);
     },
   };
-  const rules = (options?.rules ?? []).map(({ check, on_fail: onFail, script, email }): AuditRule => ({
+  const rules = (options?.rules ?? []).map(({ check, on_fail: onFail, script, email, description }): AuditRule => ({
     check: bindCondition(check.expression, scope),
     text: check.text,
+    description,
     onFail,
     script: script && bindScript(script, file, scope),
     email: email && bindPath(email.value, scope),

@@ -175,6 +175,17 @@ export function mapped<A, B>(
   };
 }
 
+/** Also keeps its YAML, for what is to be written again. */
+export function asWritten<T>(schema: Schema<T>): Schema<{ readonly value: T; readonly node: YamlNode }> {
+  return {
+    shape: schema.shape,
+    read(node, report) {
+      const value = schema.read(node, report);
+      return value === undefined ? undefined : { value, node };
+    },
+  };
+}
+
 /** Leaves the node for its type to read later, so that its faults do not spoil what stands around it. */
 export function typed(label: string, types: readonly Variant[]): Schema<YamlNode> {
   return { shape: { kind: 'typed', label, types }, read: (node) => node };

@@ -1,4 +1,4 @@
-import { storedColumnsOf, type Flow, type Link, type TableLoad } from '../algebra/dataflow';
+import { isView, storedColumnsOf, type Flow, type Link, type TableLoad } from '../algebra/dataflow';
 import { Failure, failureOf } from '../algebra/failure';
 import type { Relation } from '../algebra/relation';
 import { tableName, type Table } from '../algebra/storage';
@@ -14,7 +14,10 @@ import { FlowInputs } from '../runtime/flow/inputs';
 import { Launched, type Launch } from '../runtime/launch';
 import { previewing } from '../runtime/preview';
 import { duckdb } from '../sql/duckdb';
+import { identifier } from '../sql/dialect';
+import { literal } from '../sql/duckdb/basics';
 import { RelationPrinter } from '../sql/relation-printer';
+import { viewQuery } from '../sql/view-query';
 import { sameName } from '../syntax/names';
 
 export interface Explanation {
@@ -37,6 +40,8 @@ export async function explain(launch: Launch, dataflow: ObjectFile): Promise<Exp
   if (runnable.kind !== 'dataflow')
     throw new Failure('execution', `${runnable.name} is a ${runnable.kind}. Only a dataflow has SQL.`);
   const { flow } = runnable;
+  if (flow.loads.some(isView))
+    return { steps: [], statements: flow.loads.filter(isView).map(viewStatement), notes: [] };
   const pushing = launch.pushdown === false ? 'nothing' : 'all';
   const asked = launch.project.linksCountedBy(launch.project.jobOf(dataflow) ?? dataflow);
   const isWanted = ({ name }: Link): boolean =>
@@ -91,6 +96,12 @@ function explanationOf(
   });
   const statements = [...placement.errands.map(statementOf), ...inDuckDb(flow, needs, placement, inputs), ...loads];
   return { steps: stepPlacesOf(flow, needs, placement), statements, notes: [] };
+}
+
+function viewStatement({ table, rows, site }: TableLoad): Statement {
+  const nameOf = ({ schema, name }: Table): string => [schema ?? [], name].flat().map(identifier).join('.');
+  const purpose = `${site.label}: ${tableName(table)} becomes a view of this query, in the database's own spelling.`;
+  return { runsIn: table.datastore, purpose, sql: viewQuery(rows, { table: nameOf, column: identifier, literal }) };
 }
 
 function statementOf(errand: Errand): Statement {

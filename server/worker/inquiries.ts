@@ -13,6 +13,7 @@ import { importTables, listTables } from '../../engine/tools/tables/import';
 import { withQueryColumns } from '../../engine/tools/tables/query-columns';
 import { reconcile } from '../../engine/tools/tables/reconcile';
 import { testText } from '../../engine/tools/unit-tests/create';
+import { generate } from '../../engine/tools/vault/generate';
 import { requireMended } from '../../engine/workspace/problems';
 import type { Inquiries, Inquiry } from './protocol';
 
@@ -56,6 +57,8 @@ export async function answerInquiry(launch: Launch, inquiry: Inquiry): Promise<I
       return exportGlossary(project, object, inquiry.path).then(() => true);
     case 'from workbook':
       return importGlossary(launch, object.name, inquiry.path);
+    case 'generation':
+      return generate(project, object, inquiry.onEdited);
     case 'drift':
       return reconcile(
         launch,

@@ -7,6 +7,7 @@ import type { Answers, Proposal } from '../../engine/tools/import-file/types';
 import type { Outcome, Profile, Study } from '../../engine/tools/profile/types';
 import type { Advice, Drill, FailedRows, TrialResult, TypedIn } from '../../engine/tools/quality/types';
 import type { DatabaseTable, FileChanges, Reconciliation } from '../../engine/tools/tables/types';
+import type { Generation, OnEdited } from '../../engine/tools/vault/generate';
 import type { Choice, ExportStyle, Page, Setting, Subject } from '../../engine/tools/view-data/types';
 import type { Problem } from '../../engine/workspace/problems';
 import type { Activity, RunEvent } from '../../engine/workspace/run-events';
@@ -56,6 +57,7 @@ export interface TestsRequest extends AnyRequest {
 export interface Inquiries {
   readonly tables: { readonly answer: readonly DatabaseTable[] };
   readonly import: { readonly tables: readonly string[]; readonly answer: FileChanges };
+  readonly generation: { readonly onEdited: OnEdited; readonly answer: Generation };
   readonly drift: { readonly answer: Reconciliation };
   readonly columns: { readonly step: string; readonly answer: FileChanges };
   readonly sql: { readonly answer: string };

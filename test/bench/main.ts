@@ -11,6 +11,7 @@ import { measureIn, race } from './measure';
 import { benchOperations } from './operations';
 import { benchPostgres } from './postgres';
 import { benchQuality } from './quality';
+import { benchVault } from './vault';
 import { report } from './report';
 import { benchService } from './service';
 import { PREPARE, WAREHOUSE, WORKLOADS } from './warehouse';
@@ -104,7 +105,9 @@ void (async () => {
     wanted.length === 0 ||
     wanted.some(
       (name) =>
-        !['Editing', 'Diagram', 'PostgreSQL', 'Service', 'Tests', 'History', 'Analysis', 'Quality'].includes(name),
+        !['Editing', 'Diagram', 'PostgreSQL', 'Service', 'Tests', 'History', 'Analysis', 'Quality', 'Vault'].includes(
+          name,
+        ),
     )
   )
     await benchRuns();
@@ -112,6 +115,7 @@ void (async () => {
   if (isWanted('Service')) await benchService();
   benchOperations(isWanted);
   if (isWanted('Quality')) await benchQuality();
+  if (isWanted('Vault')) await benchVault();
   if (isWanted('Diagram')) await benchDiagram();
   if (isWanted('Editing')) await benchEditing();
 })();

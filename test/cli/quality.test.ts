@@ -51,13 +51,36 @@ describe('data quality on the command line', function () {
     );
   });
 
-  it('profiles a file outside a project, as text if a late row has another type', async () => {
+  it('profiles a file outside a project, with a column as text if a late row needs that', async () => {
     const folder = temporaryFolder();
-    writeFiles(folder, { 'a.csv': `n;m\n${'9;x\n10;y\n'.repeat(150_000)}n/a;z\n`, 'b.csv': 'n;m\n9;x\n10;y\n' });
-    assert.match(linesOf(await rowline(folder, 'profile', 'b.csv'))[1], /^n,2,0,2,9,10,int/);
+    writeFiles(folder, { 'a.csv': `n;code;m\n${'9;7;9\n10;8;10\n'.repeat(150_000)}n/a;007;9\n` });
     const late = await rowline(folder, 'profile', 'a.csv');
-    assert.match(linesOf(late)[1], /^n,300001,0,3,10,n\/a,varchar/);
-    assert.match(late.stderr, /a.csv:300002.*read as text/);
+    assert.match(
+      late.stdout,
+      /\nn,300001,0,3,10,n\/a,varchar.*\ncode,300001,0,3,007,8,varchar.*\nm,300001,0,2,9,10,int/,
+    );
+    assert.match(late.stderr, /code has '007'[^]*a.csv:300002.*read as text/);
+  });
+
+  it('says what it guesses of a file, takes answers, and finds references to plurals', async () => {
+    const folder = temporaryFolder();
+    writeFiles(folder, {
+      'years.csv': 'country,2022,2023\nDE,1,2\nFR,3,4\n',
+      'old.csv': Buffer.from('name,n\nZoë,1\n', 'latin1'),
+      'shop/categories.csv': 'id,name\n1,a\n2,b\n',
+      'shop/items.csv': 'name,main_category_id\nx,1\ny,2\nz,9\n',
+      'shop/empty.csv': '',
+    });
+    assert.match((await rowline(folder, 'profile', 'years.csv')).stderr, /years.csv is read by a guess/);
+    assert.match((await rowline(folder, 'profile', 'years.csv', '--header')).stdout, /\n2022,2,0,2,1,3,/);
+    assert.match(
+      (await rowline(folder, 'profile', 'old.csv', '--encoding', 'windows-1252')).stdout,
+      /\nname,1,0,1,Zoë,/,
+    );
+    assert.match(
+      (await rowline(folder, 'profile', 'shop')).stderr,
+      /left out[^]*main_category_id: .* has no id for 1 row: 9\./,
+    );
   });
 
   it('profiles a table that has no file', async () => {

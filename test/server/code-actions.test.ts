@@ -157,10 +157,10 @@ describe('quick fixes', () => {
       'Clean.container.yaml': 'inputs:\n  In: {}\nsteps: {}\n',
     });
     does(
-      'Create the function score',
-      query('add:\n  s: ‸score(id, name)'),
+      'Create the function grade',
+      query('add:\n  s: ‸grade(id, name)'),
       {
-        'score.function.yaml':
+        'grade.function.yaml':
           "parameters:\n  $p_1: int\n  $p_2: varchar\nreturns: varchar\nscript: raise_exception('This function is not written yet.');\n",
       },
       /unused-variable/,

@@ -114,6 +114,7 @@ describe('SQL Server, without a server', function () {
         'DELETE t FROM',
         'IDENTITY_INSERT',
         'SAVE TRANSACTION',
+        'CREATE OR ALTER VIEW',
         'FULL JOIN',
       ];
       for (const kind of [...kinds, 'GROUP BY', ' OVER ', 'INTO #', 'foreign_key_columns', '_CT]', 'EXEC @code'])
@@ -127,6 +128,15 @@ describe('SQL Server, without a server', function () {
   async function doEverything(project: Sandbox) {
     await (await reading(project)).run();
     await fill(project, 'sample', { ...COLUMNS, tm: 'time', bl: 'blob' }, [[...ROWS[0], null, '00']]);
+    const most = {
+      type: 'query',
+      from: 'In',
+      where: "name != 'a'",
+      group_by: ['name'],
+      select: { name: 'name', top: 'max(id)' },
+    };
+    const view = { type: 'target', from: 'Most', table: 'DWH.most', mode: 'view' };
+    await flow(project, { In: { type: 'source', table: 'DWH.item' }, Most: most, View: view }).run();
     for (const work of [mappings, flows]) {
       for (const steps of fc.sample(work, { seed: 1, numRuns: 100, unbiased: true })) {
         const load = { type: 'target', from: 'Out', table: 'DWH.stage.made', mode: 'recreate' };

@@ -1,6 +1,6 @@
 import type { Diagram, DiagramNode, FlowNode, JobNode } from '../../engine/designer/diagram';
 import type { Slot } from '../../engine/designer/gestures/gesture';
-import { client, nodesOf, type Desk } from './desk';
+import { client, isModel, nodesOf, type Desk } from './desk';
 import type { MenuItem } from './menu';
 
 /** Where something new goes while this is selected. */
@@ -37,17 +37,19 @@ export function commandsFor(desk: Desk, selection = desk.selection): MenuItem[] 
   const copy = (): Promise<boolean> => act(() => client.copy(steps));
   const view = (isBeside: boolean) => (): unknown =>
     step ? viewRows(desk, step, isBeside) : link && act(() => client.viewData({ link: link.output.link }, isBeside));
-  const hasRows = link ?? (step?.path[0] === 'steps' ? step : undefined);
+  const hasRows = isModel(diagram) ? undefined : (link ?? (step?.path[0] === 'steps' ? step : undefined));
   const { stored } = step ?? {};
   // Steps that are pasted beside their originals keep the links that they have.
   const pasteAt = slot?.kind === 'reading' ? null : (slot ?? null);
-  return [
+  const viewing = [
     hasRows && { label: 'View Data', icon: 'table', key: 'V', run: view(false) },
     hasRows && { label: 'View Data Beside', icon: 'split-horizontal', key: 'Shift+V', run: view(true) },
     stored && { label: 'View Stored Rows', icon: 'database', run: () => act(() => client.viewData(stored, true)) },
     ...debugCommands(desk, diagram.kind === 'job' ? node : hasRows, link !== undefined),
     node?.opens && { label: 'Open', icon: 'arrow-right', key: 'Enter', run: () => drillIn(desk, node) },
     node && { label: 'Show in Text', icon: 'go-to-file', key: 'T', run: () => client.reveal(node.head, true) },
+  ];
+  const editing = [
     { label: link ? 'Insert a Step' : 'Add a Step', icon: 'add', key: 'A', run: () => desk.offer(slot) },
     step && { label: 'Rename', icon: 'edit', key: 'F2', run: () => desk.setRenaming(step.id) },
     ...(node && diagram.kind === 'job' ? movesOf(desk, node) : []),
@@ -55,7 +57,8 @@ export function commandsFor(desk: Desk, selection = desk.selection): MenuItem[] 
     steps.length > 0 && { label: 'Copy', icon: 'copy', key: 'Ctrl+C', run: copy },
     { label: 'Paste', icon: 'clippy', key: 'Ctrl+V', run: () => act(() => client.paste(pasteAt, version)) },
     steps.length + links.length > 0 && { label: 'Delete', icon: 'trash', key: 'Delete', run: remove },
-  ].filter((item) => typeof item === 'object');
+  ];
+  return [...viewing, ...(isModel(diagram) ? [] : editing)].filter((item) => typeof item === 'object');
 }
 
 function debugCommands(

@@ -5,7 +5,7 @@ import type { DesignerState } from '../messages';
 import { useKept } from '../shared/page';
 import { classes, Notice } from '../shared/widgets';
 import { Canvas } from './canvas';
-import { DeskContext } from './desk';
+import { DeskContext, isModel } from './desk';
 import { Menu } from './menu';
 import { Palette } from './palette';
 import { layOutFlow } from './picture/flow-layout';
@@ -24,7 +24,7 @@ export function Designer({ state, diagram }: { state: DesignerState; diagram: Di
   const [picture, isWide] = [usePicture(diagram), useMedia(WIDE)];
   const [wantsPalette, setWantsPalette] = useKept('palette', true);
   const isStep = ({ group }: PaletteItem): boolean => group === 'Steps';
-  const isDocked = isWide && wantsPalette;
+  const isDocked = isWide && wantsPalette && !isModel(diagram);
   const togglePalette = (): void =>
     offered ? withdraw() : isWide ? setWantsPalette(!wantsPalette) : desk.offer(undefined);
   return (

@@ -59,6 +59,11 @@ export function nodesOf(diagram: Diagram): readonly DiagramNode[] {
   return diagram.kind === 'flow' ? diagram.nodes : diagram.kind === 'job' ? diagram.lane.steps.flatMap(within) : [];
 }
 
+/** A vault's model is changed in its text and its forms, and by no gesture. */
+export function isModel(diagram: Diagram): boolean {
+  return diagram.of === 'vault';
+}
+
 export function nodeAtOffset(diagram: Diagram, offset: number): DiagramNode | undefined {
   return nodesOf(diagram).findLast(({ span }) => span.start <= offset && offset <= span.end);
 }

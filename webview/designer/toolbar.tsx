@@ -3,7 +3,7 @@ import { Fragment, type KeyboardEvent, type ReactNode } from 'react';
 import { consume, Icon, Tool } from '../shared/widgets';
 import { focusCanvas } from './canvas/viewport';
 import { labelOf } from './canvas/figures';
-import { client, useDesk } from './desk';
+import { client, isModel, useDesk } from './desk';
 import type { Picture } from './picture/picture';
 import { svgOf } from './picture/svg-file';
 
@@ -24,7 +24,9 @@ export function Toolbar({ trail, picture, search, onSearch, hasPalette, onPalett
     picture && client.saveSvg(svgOf(picture, (link) => labelOf(link, run?.isStale ? null : run)));
   return (
     <div className="bar toolbar" role="toolbar" aria-label="Diagram">
-      {diagram.kind !== 'form' && <Tool icon="add" label="Palette" isOn={hasPalette} onClick={onPalette} />}
+      {diagram.kind !== 'form' && !isModel(diagram) && (
+        <Tool icon="add" label="Palette" isOn={hasPalette} onClick={onPalette} />
+      )}
       <nav className="crumbs" aria-label="Breadcrumbs">
         {trail.map((name, depth) => (
           <Fragment key={depth}>
@@ -60,6 +62,9 @@ export function Toolbar({ trail, picture, search, onSearch, hasPalette, onPalett
             onClick={() => act(() => client.execute())}
           />
         </>
+      )}
+      {isModel(diagram) && (
+        <Tool icon="gear" label="Generate" isLabelled onClick={() => act(() => client.generate())} />
       )}
       {['table', 'format'].includes(diagram.of) && (
         <Tool icon="table" label="View Data" isLabelled onClick={() => act(() => client.viewData(null, false))} />

@@ -1,10 +1,10 @@
 import { Option, type Command } from 'commander';
+import type { Reading } from '../../../engine/tools/profile/subjects';
 import { supervise } from '../../open-project';
 import { memoryOption, pushdownOption, type SharedOptions } from '../../options';
-import { formatOption, onSubjects, projectOrNone, SUBJECT_HELP } from '../../subjects';
+import { onSubjects, projectOrNone, SUBJECT_HELP, withReadingOptions } from '../../subjects';
 
-export interface Options extends SharedOptions {
-  readonly format?: string;
+export interface Options extends SharedOptions, Reading {
   readonly basic?: boolean;
   readonly keep: boolean;
   readonly history?: boolean;
@@ -18,11 +18,9 @@ export interface Options extends SharedOptions {
 const names = (text: string): string[] => text.split(',').map((name) => name.trim());
 
 export function profile(program: Command): void {
-  program
-    .command('profile')
+  withReadingOptions(program.command('profile'))
     .description('give exact figures about each column, and say what looks wrong')
     .argument('<rows...>', `${SUBJECT_HELP}; of several, or a folder, the keys are compared too`)
-    .addOption(formatOption())
     .addOption(new Option('--basic', 'only the counts, min and max, in one query').conflicts(['keys', 'rows']))
     .option('--no-keep', 'do not keep this profile, nor compare it with the last')
     .addOption(new Option('--history', 'list the profiles that are kept').conflicts(['keys', 'rows', 'basic']))
@@ -44,7 +42,7 @@ export function profile(program: Command): void {
       if (otherKeys && overlap === undefined) command.error('error: --other-keys needs --overlap');
       const all = overlap === undefined ? given : [...given, overlap];
       await supervise(opened, options, (launch, progress) =>
-        onSubjects(launch, all, options.format, progress, async (subjects, open) => {
+        onSubjects(launch, all, options, progress, async (subjects, open) => {
           const { printHistory, printProfiles } = await import('./columns');
           if (options.history) return printHistory(launch, subjects, options);
           if (!keys && rows === undefined)

@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { StoredColumn, StoredForeignKey, StoredTable, TableName } from '../../algebra/stored';
 import type { Type } from '../../algebra/types';
 import { identifier } from '../../sql/dialect';
-import { text } from '../../sql/duckdb/basics';
+import { literal, text } from '../../sql/duckdb/basics';
+import type { Spellings } from '../../sql/view-query';
 import { nameKey, sameName } from '../../syntax/names';
 import {
   schemaOf,
@@ -103,6 +104,24 @@ export class DuckDbDatabase implements Database {
       batches: textBatches(result, most),
       isQuery: result.returnType === ResultReturnType.QUERY_RESULT,
     };
+  }
+
+  /** Its query names no catalog, since each program calls the file by another name. */
+  async makeView(view: TableName, _: boolean, query: (spellings: Spellings) => string): Promise<void> {
+    const table = (own: TableName): string => [this.schemaOf(own), own.name].map(identifier).join('.');
+    await this.makeSchema(view);
+    await this.resultOf(
+      `CREATE OR REPLACE VIEW ${this.nameOf(view)} AS ${query({ table, column: identifier, literal })}`,
+      'write',
+    );
+  }
+
+  async makeSchema(table: TableName): Promise<void> {
+    if (!(await this.hasSchema(table)))
+      await this.resultOf(
+        `CREATE SCHEMA IF NOT EXISTS ${[this.alias, this.schemaOf(table)].map(identifier).join('.')}`,
+        'write',
+      );
   }
 
   async empty({ schema = 'main', name }: StoredTable): Promise<void> {

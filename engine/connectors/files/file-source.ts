@@ -154,6 +154,6 @@ async function countBadRows(
   const tally = count === 1 ? '1 row is bad' : `${count} rows are bad`;
   const advice = rejects
     ? `${tally}, and max_errors is ${allowed}.`
-    : `${tally}. Mend the file or its format, or set \`on_error: reject\`.`;
+    : `${tally}. Mend the file or its format, or set \`on_error: reject\` in a source step.`;
   throw new Failure('file_format', `${files[Number(file)]?.name}:${line}: ${error}. ${advice}`);
 }

@@ -3,6 +3,7 @@ import { Failure } from '../../algebra/failure';
 import type { StoredColumn, StoredForeignKey, StoredTable, TableName } from '../../algebra/stored';
 import { VARCHAR, type Type } from '../../algebra/types';
 import type { ServerDialect } from '../../sql/servers/dialect';
+import type { Spellings } from '../../sql/view-query';
 import { nameKey, sameName } from '../../syntax/names';
 import {
   schemaOf,
@@ -173,6 +174,24 @@ export class ServerDatabase implements Database {
       if (await connection.isInTransaction().catch(() => false))
         await connection.runToEnd('ROLLBACK').catch(() => connection.close());
     }
+  }
+
+  async makeView(view: TableName, isThere: boolean, query: (spellings: Spellings) => string): Promise<void> {
+    const { server } = this;
+    const { identifier, tables } = server.dialect;
+    const hasSchema = await this.hasSchema(view);
+    const path = this.pathOf(view);
+    if (!hasSchema)
+      await this.runAsUser(tables.createSchema(identifier(path.schema), identifier(path.database)), 'write');
+    // SQL Server makes a view only in the connection's own database.
+    const name = tables.use ? [path.schema, path.name].map(identifier).join('.') : server.nameOf(path);
+    const sql = query({
+      table: (table) => server.nameOf(this.pathOf(table)),
+      column: (own, table) => identifier(table ? own : tables.newName(own)),
+      literal: (value, type) => server.dialect.literal(value, type),
+    });
+    if (isThere && !tables.replaceView) await this.runAsUser(`DROP VIEW ${name}`, 'write');
+    await this.runAsUser(`${tables.replaceView ?? 'CREATE VIEW'} ${name} AS\n${sql}`, 'write');
   }
 
   async empty({ schema = '', name }: StoredTable): Promise<void> {

@@ -22,6 +22,7 @@ import { scorecardKeys, type ScorecardOptions } from './scorecard';
 import { serviceKeys, type ServiceOptions } from './service';
 import { tableKeys, tableOf } from './table';
 import { testKeys, type TestOptions } from './test';
+import { vaultKeys, type VaultOptions } from './vault';
 
 /** What a file of each kind says by itself, before any name in it is looked up. */
 export interface Definitions {
@@ -39,6 +40,7 @@ export interface Definitions {
   readonly scorecard: ScorecardOptions;
   readonly cleansing: { readonly categories: readonly Category[] };
   readonly glossary: GlossaryOptions;
+  readonly vault: VaultOptions;
 }
 
 export interface Reader<T> {
@@ -79,4 +81,5 @@ export const READERS: { readonly [K in Kind]: Reader<Definitions[K]> } = {
   scorecard: reader(scorecardKeys, asRead),
   cleansing: reader(cleansingKeys, cleansingOf),
   glossary: reader(glossaryKeys, asRead),
+  vault: reader(vaultKeys, asRead),
 };

@@ -117,7 +117,7 @@ async function judged(rule: AuditRule, frame: Frame, session: Session): Promise<
       rule,
       failure: new Failure(
         'audit',
-        `The audit rule \`${rule.text}\` is broken${values && `: ${values}`}.${cause}`,
+        `The audit rule \`${rule.text}\` is broken${values && `: ${values}`}.${cause} ${rule.description ?? ''}`.trim(),
         rule.site,
       ),
     },

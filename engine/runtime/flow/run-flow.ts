@@ -1,4 +1,4 @@
-import type { Flow, Link, Load } from '../../algebra/dataflow';
+import { isView, type Flow, type Link, type Load } from '../../algebra/dataflow';
 import { failingAt } from '../../algebra/failure';
 import type { Relation } from '../../algebra/relation';
 import type { Value } from '../../algebra/scalar';
@@ -22,6 +22,7 @@ import { FlowInputs, type Caution, type Workplace } from './inputs';
 import type { Stopwatch } from './stopwatch';
 import { Subscriptions } from './subscriptions';
 import { TableTargets } from './table-targets';
+import { makeViews } from './views';
 
 export interface Oversight {
   readonly stopwatch: Stopwatch;
@@ -32,8 +33,13 @@ export interface Oversight {
 }
 
 /** Runs a dataflow: what can be pushed on its servers, and the rest as one statement of DuckDB's. It is all or nothing. */
-export async function runFlow(flow: Flow, outer: Workplace, oversight: Oversight): Promise<FlowFigures> {
+export async function runFlow(given: Flow, outer: Workplace, oversight: Oversight): Promise<FlowFigures> {
   const { frame, session } = outer;
+  // A test's sources are no tables, so a view gets their rows.
+  const loads = given.loads.map((load): Load =>
+    isView(load) && session.launch.standIns ? { ...load, mode: 'recreate' } : load,
+  );
+  const flow = loads.every((load, at) => load === given.loads[at]) ? given : { ...given, loads };
   const paths = new Map<Load, string>();
   for (const load of flow.loads) {
     if (load.kind === 'file')
@@ -44,6 +50,7 @@ export async function runFlow(flow: Flow, outer: Workplace, oversight: Oversight
     const inputs = new FlowInputs(place, oversight.stopwatch);
     try {
       await oversight.watcher?.rehearse(inputs, place);
+      if (loads.some(isView)) return await makeViews(flow, loads.filter(isView), place);
       const needs = needsOf(flow, {
         traceRows: session.launch.traceRows,
         sampleRows: session.purpose.sampleRows,

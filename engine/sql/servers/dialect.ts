@@ -137,6 +137,8 @@ export interface TableSql {
   /** Set where it depends on settings whether a column may be NULL. */
   readonly saysNull?: boolean;
   createSchema(name: string, database: string): string;
+  /** The words that make a view or replace it. Left out where it has to be dropped first. */
+  readonly replaceView?: string;
   /** Left out where scratch tables are ordinary ones. */
   readonly temporary?: { name(name: string): string; readonly keyword: string; readonly needsNoRights: boolean };
   /** Whether one statement can read a scratch table twice. */

@@ -107,6 +107,7 @@ export const STANDARD_TABLES: Omit<TableSql, 'columnType' | 'update' | 'delete'>
   undoesDefinitions: true,
   hasConstraints: true,
   createSchema: (name) => `CREATE SCHEMA IF NOT EXISTS ${name}`,
+  replaceView: 'CREATE OR REPLACE VIEW',
   rereadsScratch: true,
   hold: (table, query) => `CREATE TEMPORARY TABLE ${table} AS\n${query}`,
   tuning: () => [],

@@ -34,7 +34,7 @@ export type Comparison = Values<typeof comparisonKeys> & { readonly name: string
 /** Blank text says as little as NULL does. */
 export function unlessBlank(value: Scalar): Scalar {
   if (value.type.kind !== 'varchar') return value;
-  return onlyIf(operation('!=', [call('trim', value.type, value), text('')]), value);
+  return onlyIf(operation('=', [call('match_regex', INT, value, text(String.raw`[\s\pZ]*`)), number(0, INT)]), value);
 }
 
 /** What is kept of each row's value for comparing. */

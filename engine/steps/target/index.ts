@@ -14,9 +14,9 @@ const keys = {
   format: optional(name, `The format of the file. Without one, its extension decides: ${KNOWN_EXTENSIONS}.`),
   message: optional(name, "The format of a service's reply, which gets the rows."),
   mode: optional(
-    choice('apply', 'upsert', 'replace', 'recreate', 'append'),
+    choice('apply', 'upsert', 'replace', 'recreate', 'view', 'append'),
     "For a table: `apply` (the default) performs each row's operation, `upsert` inserts or updates by key, `replace` empties it " +
-      'first, and `recreate` drops it and makes it again. For a file: `replace` (the default) or `append`.',
+      'first, `recreate` drops it and makes it again, and `view` makes a view of the input. For a file: `replace` (the default) or `append`.',
   ),
   keys: optional(
     columnNames,

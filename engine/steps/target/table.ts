@@ -16,6 +16,7 @@ import { placeIn, refuseKeys, siteIn, type Input, type NamedOutput, type Step } 
 import { checkRequired } from './fitting';
 import { declaredLike, matched, refuseNested } from './matching';
 import { rejecting } from './rejects';
+import { checkView } from './view';
 
 export function tableLoad(
   reference: Located<string>,
@@ -34,13 +35,15 @@ export function tableLoad(
     refuseKeys(options, ['mode'], 'cannot be `append` for a table. The default, `apply`, adds rows', step);
     return undefined;
   }
-  const table = mode === 'recreate' ? step.recreatedTable(reference, declaredLike(input)) : step.table(reference);
+  const isMade = mode === 'recreate' || mode === 'view';
+  const table = isMade ? step.recreatedTable(reference, declaredLike(input)) : step.table(reference);
   if (!table) return undefined;
+  if (mode === 'view') checkView(table, input, options, step);
   if (mode !== 'upsert')
     refuseKeys(options, ['commit_every'], 'needs `mode: upsert`, which can be run again after a failure', step);
   if (options.commit_every === 0)
     step.report('bad-value', options.keySpans.commit_every ?? span, 'The number of rows has to be 1 or more.');
-  const isEmptied = mode === 'replace' || mode === 'recreate';
+  const isEmptied = mode === 'replace' || isMade;
   if (isEmptied) refuseKeys(options, ['keys'], `means nothing with \`mode: ${mode}\`, which only inserts`, step);
   if (isEmptied && canChangeRows(input)) {
     step.report(

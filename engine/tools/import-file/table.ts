@@ -95,6 +95,7 @@ function notesOn({ rows, titles, odd, isWhole }: Sample, header: boolean, isByNa
       text: header
         ? `Line ${line} is taken for the header.`
         : `There seems to be no header, so line ${line} is the first row.`,
+      isAboutLines: !header,
     },
     ...(titles.length > 0 ? [{ text: `What stands above line ${line} is passed over.`, isAboutLines: true }] : []),
     ...(header && !isByName

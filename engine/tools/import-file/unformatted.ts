@@ -14,14 +14,19 @@ export async function withFormat(
   onWarning: (message: string) => void,
 ): Promise<Subject> {
   if (!('file' in subject) || subject.format !== undefined) return subject;
-  const proposal = await propose(subject.file, launch.folder);
+  const proposal = await propose(subject.file, launch.folder, subject.answers);
   const { keys, columns, questions, notes } = proposal;
   if (proposal.isDefinition)
     throw new Failure('file_format', `${subject.file} describes other files, and has no rows. Use Import File.`);
-  if (columns.length === 0) throw new Failure('file_format', `${questions[0]?.text} Say so in Import File.`);
-  const { type, delimiter, header, skip_rows } = keys;
+  if (columns.length === 0)
+    throw new Failure(
+      'file_format',
+      `${questions[0]?.text} Say so in Import File, or with a flag on the command line.`,
+    );
+  const { type, encoding, delimiter, header, skip_rows } = keys;
   const texts = columns.map(({ name }) => ({ name, type: 'varchar' }));
   for (const { text, isAboutLines } of notes) if (isAboutLines) onWarning(text);
-  const own = type || subject.isTyped ? proposal : { keys: { delimiter, header, skip_rows }, columns: texts };
+  if (subject.isTyped) for (const { text } of questions) onWarning(`${subject.file} is read by a guess. ${text}`);
+  const own = type || subject.isTyped ? proposal : { keys: { encoding, delimiter, header, skip_rows }, columns: texts };
   return { file: subject.file, format: scratchFormat(launch.project, formatText(own)), only: subject.only };
 }

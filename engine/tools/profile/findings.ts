@@ -1,5 +1,5 @@
 import { counted } from '../../syntax/counted';
-import type { Counts } from './figures';
+import { patternOf, type Counts } from './figures';
 import { SYMPTOMS } from './symptoms';
 import type { ColumnProfile, Finding } from './types';
 
@@ -21,8 +21,15 @@ export async function findingsIn(column: Omit<ColumnProfile, 'findings'>, counts
   const [columns, given] = [[column.name], rows - nulls];
   const findings = blanks === undefined ? [] : await symptomsIn(columns, counts);
   const [usual, ...others] = patterns;
-  if (findings.length === 0 && usual && usual.count >= NEARLY_ALL * given) {
-    for (const { value, count } of others.slice(0, MOST_ODD_PATTERNS)) {
+  if (usual && usual.count >= NEARLY_ALL * given) {
+    const isDamaged = SYMPTOMS.map((symptom) => symptom.test('c1')).join(' OR ');
+    const told =
+      findings.length > 0
+        ? (
+            await counts.connection.rows(`SELECT DISTINCT ${patternOf('c1')} FROM ${counts.table} WHERE ${isDamaged}`)
+          ).flat()
+        : [];
+    for (const { value, count } of others.filter((each) => !told.includes(each.value)).slice(0, MOST_ODD_PATTERNS)) {
       const message = `The pattern ${quoted(value)} is in ${counted(count, 'row')}, where nearly all have ${quoted(usual.value)}.`;
       findings.push({ message, figure: { kind: 'pattern', columns, text: value } });
     }

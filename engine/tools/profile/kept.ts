@@ -30,7 +30,10 @@ export function keep<T extends Figures>(
   series: Series<KeptProfile>,
   columns: readonly T[],
 ): { earlier?: KeptProfile; columns: (T & { changes?: string[] })[] } {
-  const earlier = series.all().at(-1);
+  // A basic profile has too little to compare a whole one with.
+  const isWhole = (own: readonly Figures[]): boolean => own.some(({ patterns }) => patterns);
+  const all = series.all();
+  const earlier = (isWhole(columns) && all.findLast((each) => isWhole(each.columns))) || all.at(-1);
   series.add({
     time: new Date().toISOString(),
     columns: columns.map(

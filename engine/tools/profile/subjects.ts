@@ -8,18 +8,30 @@ import type { Project } from '../../project/project';
 import { fileOf, makersByTable, tableKey, withoutMain } from '../../project/tables';
 import type { Launch } from '../../runtime/launch';
 import { namesOf, suggestion } from '../../syntax/names';
+import type { Answers } from '../import-file/types';
 import { importTables } from '../tables/import';
 import type { Open } from '../view-data/data-view';
 import { withViews } from '../view-data/opener';
 import type { Subject } from '../view-data/types';
+import { fitted } from './fitting';
 
 export function titleOf({ sources }: Project, subject: Subject): string {
   if ('link' in subject) return `${sources.objectIn(subject.dataflow)?.name}.${subject.link}`;
   return 'table' in subject ? withoutMain(subject.table) : subject.file;
 }
 
+/** How files are to be read. The answers are for one that has no format. */
+export interface Reading extends Answers {
+  readonly format?: string;
+  readonly asText?: boolean;
+}
+
 /** What a user means by `DS.table`, `DATAFLOW.STEP`, a file or a mask. A folder stands for each of its data files. */
-export async function subjectsNamed(launch: Launch, written: string, format?: string): Promise<Subject[]> {
+export async function subjectsNamed(
+  launch: Launch,
+  written: string,
+  { format, asText, ...answers }: Reading,
+): Promise<Subject[]> {
   const { project, folder } = launch;
   const { sources } = project;
   const [, owner = '', rest = ''] = /^([^.]+)\.(.+)$/s.exec(written) ?? [];
@@ -28,7 +40,7 @@ export async function subjectsNamed(launch: Launch, written: string, format?: st
     const file = relative(folder, resolve(path)).replaceAll('\\', '/');
     const known = formattedFiles(sources).filter(({ pattern }) => new RegExp(pattern, 'i').test(file));
     const own = format ?? (new Set(known.map((each) => each.format)).size === 1 ? known[0]?.format : undefined);
-    return { file: found ? exactPath(file) : file, format: own, isTyped: true };
+    return { file: found ? exactPath(file) : file, format: asText ? undefined : own, isTyped: !asText, answers };
   };
   if (found?.isDirectory()) {
     const files = readdirSync(written).filter((name) => formatOfExtension(name) && !/^[.~]/.test(name));
@@ -55,7 +67,7 @@ export async function subjectsNamed(launch: Launch, written: string, format?: st
   throw new Failure('file_access', `There is no file, table or step '${written}'.${advice}`);
 }
 
-/** The types of a file without a format are those of its first rows. If a later row has others, it is read as text. */
+/** Of more than two files, one that cannot be read is left out. */
 export function withSubjects<T>(
   launch: Launch,
   given: readonly Subject[],
@@ -66,15 +78,13 @@ export function withSubjects<T>(
     const subjects: Subject[] = [];
     for (const subject of given) {
       try {
-        if ('file' in subject && subject.format === undefined)
-          await (await open(subject)).page({ filters: [], sort: [] }, 0, true);
-        subjects.push(subject);
+        subjects.push(
+          'file' in subject && subject.format === undefined ? await fitted(subject, open, onWarning) : subject,
+        );
       } catch (error) {
         const failure = failureOf(error);
-        if (failure?.failureClass !== 'file_format') throw error;
-        subjects.push({ ...subject, isTyped: false });
-        await (await open({ ...subject, isTyped: false })).page({ filters: [], sort: [] }, 0, true);
-        onWarning(`${failure.reason} So all its columns are read as text.`);
+        if (failure?.failureClass !== 'file_format' || given.length < 3) throw error;
+        onWarning(`${failure.reason} So that file is left out.`);
       }
     }
     return work(subjects, open);

@@ -35,11 +35,11 @@ export const SYMPTOMS: readonly Symptom[] = [
   {
     name: 'encoding',
     says: 'look like text that was read in the wrong encoding',
-    test: matching(String.raw`[ÃÂ][\x{80}-\x{BF}Ÿœ–„]|â€|\x{FFFD}`),
+    test: matching(String.raw`[ÃÂÅÐÑ][\x{80}-\x{BF}€‚ƒ„…†‡ˆ‰Š‹ŒŽ•–—˜™š›œžŸ]|â€|\x{FFFD}`),
   },
   {
     name: 'padded',
     says: 'start or end with a blank',
-    test: (value) => `((starts_with(${value}, ' ') OR ends_with(${value}, ' ')) AND trim(${value}) <> '')`,
+    test: matching(String.raw`^[\s\pZ]+[^\s\pZ]|[^\s\pZ][\s\pZ]+$`),
   },
 ];

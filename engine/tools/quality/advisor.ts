@@ -103,7 +103,7 @@ function ideasOf(column: ColumnProfile): Idea[] {
   if (given === 0) return [];
   const ideas: Idea[] = [];
   if (given - (blanks ?? 0) >= NEARLY_ALL * rows) {
-    const expression = blanks === undefined ? GIVEN : "ltrim_blanks_ext($Value) != ''";
+    const expression = blanks === undefined ? GIVEN : String.raw`match_regex($Value, '(?s).*[^\s\pZ].*') = 1`;
     ideas.push({
       name: 'Given',
       dimension: 'completeness',
@@ -129,7 +129,11 @@ function ideasOf(column: ColumnProfile): Idea[] {
   }
   const values =
     blanks !== undefined && distinct <= MOST_LISTED && given >= ROWS_A_VALUE * distinct
-      ? usual(commonest, given, MOST_LISTED)
+      ? usual(
+          commonest.filter(({ value }) => value.trim() !== ''),
+          given,
+          MOST_LISTED,
+        )
       : undefined;
   const listed =
     values &&

@@ -56,7 +56,7 @@ export async function cleansingDraft(view: DataView, column: string, filters: re
   return [
     ...entryLines(
       'description',
-      `A draft from the words of ${column}. Sort them into categories, and remove the others.`,
+      `A draft from the words of ${column}. The variations are guesses: check each. Then sort the words into categories.`,
     ),
     ...['categories:', `  ${FIELD_ENDINGS.includes(name) ? `${name}_word` : name}:`, ...lines, ''],
   ].join('\n');
@@ -71,5 +71,11 @@ function shortens(key: string, form: Word): boolean {
 }
 
 function misspells({ key, count }: Word, form: Word): boolean {
-  return key.length > 4 && count * 5 <= form.count && !/[\d<]/.test(key + form.key) && distance(key, form.key) === 1;
+  return (
+    key.length > 4 &&
+    key[0] === form.key[0] &&
+    count * 5 <= form.count &&
+    !/[\d<]/.test(key + form.key) &&
+    distance(key, form.key) === 1
+  );
 }

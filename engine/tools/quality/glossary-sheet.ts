@@ -1,9 +1,10 @@
 import { Failure } from '../../algebra/failure';
 import { Rewrite } from '../../designer/rewrite';
+import type { Path } from '../../designer/rewrite/paths';
 import { freeFileFor } from '../../editor/actions/new-files';
 import { errorsAddedBy, Refusal, textsAfter, type Change } from '../../editor/changes';
 import { Drafts } from '../../editor/drafts';
-import { keys, mappingLines, type Yaml } from '../../editor/yaml-text';
+import { isMapping, keys, mappingLines, yamlOf, type Yaml } from '../../editor/yaml-text';
 import { APPROVALS, type TermOptions } from '../../project/definitions/glossary';
 import type { ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
@@ -11,6 +12,7 @@ import type { Launch } from '../../runtime/launch';
 import { counted } from '../../syntax/counted';
 import { findNamed, nameKey } from '../../syntax/names';
 import type { Named } from '../../syntax/schema';
+import { entriesIn, itemsIn } from '../../syntax/yaml-tree';
 import { readSheet, writeSheet } from '../sheet';
 import type { FileChanges } from '../tables/types';
 
@@ -72,8 +74,7 @@ function rewritten(
       if (!old) rewrite.set(['terms', name], yamlOfTerm(cells), { levels: 1 });
       for (const key of old ? KEYS.filter((each) => tidied(cellsOf(old.value)[each]) !== cells[each]) : []) {
         const [path, value] = [['terms', old?.name ?? name, key], yamlOfTerm(cells).get(key)];
-        if (value === undefined) rewrite.remove(path);
-        else rewrite.set(path, value);
+        amend(rewrite, path, value);
       }
       if (old && tidied(old.name) !== name) rewrite.rekey(['terms', old.name], name);
     }
@@ -86,6 +87,26 @@ function rewritten(
       ? new Failure('file_format', `${file} cannot be changed safely, as with a YAML alias. Change it by hand.`)
       : error;
   }
+}
+
+/** Item by item, so that those that stay keep their comments. */
+function amend(rewrite: Rewrite, path: Path, value: Yaml | undefined): void {
+  const old = rewrite.at(path);
+  if (value === undefined) return rewrite.remove(path);
+  if (typeof value === 'string' || old?.kind !== (isMapping(value) ? 'map' : 'list')) return rewrite.set(path, value);
+  if (isMapping(value)) {
+    for (const [key, each] of value) amend(rewrite, [...path, key], each);
+    for (const { key } of entriesIn(old)) if (!value.has(key.value)) rewrite.remove([...path, key.value]);
+    return;
+  }
+  const items = itemsIn(old).map(yamlOf);
+  for (const [at, item] of value.entries()) {
+    const found = items.indexOf(item, at);
+    if (found < 0) rewrite.insert(path, at, item);
+    for (let left = found - at; left > 0; left--) rewrite.remove([...path, at]);
+    items.splice(at, Math.max(0, found - at + 1), item);
+  }
+  for (let at = items.length - 1; at >= value.length; at--) rewrite.remove([...path, at]);
 }
 
 function termsIn({ sources }: Project, glossary: ObjectFile): Named<TermOptions>[] {

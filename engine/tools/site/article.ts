@@ -43,7 +43,7 @@ export class Article {
   private parts(object: ObjectFile): Content {
     const { sources } = this.catalogue.project;
     const [{ root }, { kind, file }] = [sources.tree(object.file), object];
-    const diagram = /^(job|workflow|dataflow|container)$/.test(kind) ? diagramOf(this.drafts, file) : undefined;
+    const diagram = /^(job|workflow|dataflow|container|vault)$/.test(kind) ? diagramOf(this.drafts, file) : undefined;
     const script = kind === 'function' ? textOfKey(root, 'script')?.value : undefined;
     const steps = sources.steps(object).map(({ name, value }) => [name, ...texts(value, 'type', 'description')]);
     // A datastore's other settings are no one's business.

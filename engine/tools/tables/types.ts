@@ -4,6 +4,7 @@ import type { Rows } from '../../connectors/database';
 export interface FileChanges {
   /** The whole new text of each file. */
   readonly texts: readonly (readonly [file: string, text: string])[];
+  readonly removed?: readonly string[];
   readonly notes: readonly string[];
 }
 

@@ -10,14 +10,14 @@ import type { Subject } from './types';
 
 /** Opens each subject once. All are on one workbench, so that their rows can be compared. */
 export function opener(launch: Launch, session: Session, bench: Workbench): Open {
-  const views = new Map<string, DataView>();
+  const [views, said] = [new Map<string, DataView>(), new Set<string>()];
   const open: Open = async (given) => {
     const key = JSON.stringify(given);
     const known = views.get(key);
     if (known) return known;
-    const subject = await withFormat(launch, given, (message) =>
-      session.purpose.emit({ kind: 'warning', object: '', message }),
-    );
+    const subject = await withFormat(launch, given, (message) => {
+      if (said.size < said.add(message).size) session.purpose.emit({ kind: 'warning', object: '', message });
+    });
     const { dataflow, link } = linkOfSubject(launch.project, subject);
     requireSound(launch.project, dataflow, link);
     const launched = new Launched({ ...launch, set: settingsKnownTo(launch, dataflow) }, dataflow);

@@ -1,5 +1,6 @@
 import type { Value } from '../../algebra/scalar';
 import type { Stored } from '../../designer/diagram';
+import type { Answers } from '../import-file/types';
 import type { Figure } from '../profile/types';
 
 /**
@@ -8,7 +9,7 @@ import type { Figure } from '../profile/types';
  */
 export type Subject =
   | { readonly dataflow: string; readonly link: string }
-  | (Stored & { readonly only?: 'good' | 'bad'; readonly isTyped?: boolean });
+  | (Stored & { readonly only?: 'good' | 'bad'; readonly isTyped?: boolean; readonly answers?: Answers });
 
 /** Which of the rows are wanted, and in what order. */
 export interface Choice {

@@ -16,7 +16,7 @@ steps:
     from: Cleansed
     blocks:
       Birthday: [born_standard]
-      Sound: [country, soundex(name_family)]
+      Sound: [country, "nvl(soundex(name_family), name_family)"]
     compare:
       Family: { value: name_family, by: similarity, weight: 3, at_least: 60 }
       Given: { value: name_given, by: phonetic, weight: 2 }

@@ -35,6 +35,7 @@ const KINDS: Readonly<Record<Exclude<Completion['kind'], Entity> | Entity['kind'
   output: Kind.Module,
   input: Kind.Module,
   binding: Kind.Reference,
+  'vault part': Kind.Reference,
   alias: Kind.Module,
   variable: Kind.Variable,
   column: Kind.Field,

@@ -21,7 +21,12 @@ export const designer: Feature = (server) => {
     aboutFile(server, ({ drafts, file }, { configuration }) => {
       const drawn = diagramOf(drafts, file);
       const diagram = drawn && withPlaces(drawn, drafts, file, configuration);
-      return diagram && { diagram, palette: diagram.kind === 'form' ? [] : paletteOf(drafts, file) };
+      return (
+        diagram && {
+          diagram,
+          palette: diagram.kind === 'form' || diagram.of === 'vault' ? [] : paletteOf(drafts, file),
+        }
+      );
     }),
   );
   onRequest(

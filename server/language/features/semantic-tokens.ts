@@ -38,6 +38,7 @@ function typeOf(entity: Entity): (typeof TYPES)[number] {
     case 'step':
     case 'input':
     case 'binding':
+    case 'vault part':
     case 'alias':
       return 'struct';
     case 'output':

@@ -19,6 +19,7 @@ export const OBJECT_SYMBOLS: Readonly<Record<Kind, SymbolKind>> = {
   scorecard: SymbolKind.Number,
   cleansing: SymbolKind.Enum,
   glossary: SymbolKind.String,
+  vault: SymbolKind.Namespace,
   test: SymbolKind.Event,
 };
 

@@ -12,7 +12,10 @@ terms:
       =1+1 "quoted", <b>bold</b>
         and _x000D_ a second line
     synonyms: ['007', 'a, b; c', '1.10']
-    owners: Sales
+    owners:
+      - Sales # first
+      - Gone
+      - Legal # last
     approval: in_review
     columns: { DWH.t: [id, 'a.b:c'] }
   Plain: { category: '2024-01-01' }
@@ -47,6 +50,7 @@ describe('a glossary in Excel', () => {
   it('takes what was changed there, and keeps comments and layout', async () => {
     await edit((sheet) => {
       sheet.getCell('B2').value = 'Who buys.';
+      sheet.getCell('E2').value = 'Sales\nLegal\nAudit';
       sheet.getCell('F2').value = 'Approved';
       sheet.getCell('C3').value = null;
       sheet.getCell('D3').value = 42;
@@ -56,6 +60,7 @@ describe('a glossary in Excel', () => {
     const expected = TEXT.replace('in_review', 'approved')
       .replace(/=1\+1.*\n.*/, 'Who buys.')
       .replace(" { category: '2024-01-01' }", '\n    synonyms: [42]')
+      .replace(/ +- Gone\n(.*\n)/, '$1      - Audit\n')
       .replace('Old: {}', 'New:\n    approval: draft');
     assert.deepEqual(
       [texts, notes],

@@ -41,6 +41,25 @@ describe('similarity', () => {
 });
 
 describe('match', () => {
+  it('ignores accents, strokes, dots and apostrophes, and takes white space for no value', async () => {
+    const keys = 'blocks: { K: [k] }, compare: { N: { value: n, by: similarity } }, threshold: 100';
+    const rows = [
+      'a,Łukasz',
+      'a,lukasz',
+      "b,O'Neill J.R.",
+      'b,ONeill JR',
+      'c,Bjørn Æbelø',
+      'c,Bjorn Aebelo',
+      '\u00a0,x',
+      '\u00a0,x',
+    ];
+    const groups = await matching(keys, 'k varchar; n varchar', ...rows).rows('M.best');
+    assert.deepEqual(
+      groups.map((row) => row.at(-1)),
+      ['2', '2', '2', '1', '1'],
+    );
+  });
+
   it('agrees with a plain calculation, in whatever order the rows come', async () => {
     const next = seeded(2);
     const word = () => Array.from({ length: 4 + next(2) }, () => 'abж'[next(3)]).join('');

@@ -14,7 +14,7 @@ import type { FlowLink } from '../../../engine/designer/diagram';
 import { useKept } from '../../shared/page';
 import { consume } from '../../shared/widgets';
 import { commandsFor, drillIn } from '../commands';
-import { useDesk } from '../desk';
+import { isModel, useDesk } from '../desk';
 import { keyOf } from '../menu';
 import type { Box, Picture, Point } from '../picture/picture';
 import { Banners } from './banners';
@@ -117,7 +117,7 @@ export function Canvas({ picture, onFind }: { picture: Picture; onFind: () => vo
       onPointerDownCapture={({ target }) => target instanceof HTMLInputElement || canvas.current?.focus()}
       onDragOver={(event) => [event.preventDefault(), aimAt(pointOf(event), desk)]}
       onDragLeave={() => aimAt(undefined, desk)}
-      onDrop={(event) => [event.preventDefault(), void dropAddition(event, desk)]}
+      onDrop={(event) => [event.preventDefault(), isModel(diagram) || void dropAddition(event, desk)]}
     >
       <ReactFlow<BoxNode, LinkEdge>
         nodes={nodes}
@@ -134,6 +134,9 @@ export function Canvas({ picture, onFind }: { picture: Picture; onFind: () => vo
         deleteKeyCode={null}
         multiSelectionKeyCode={['Shift', 'Control', 'Meta']}
         connectOnClick={false}
+        nodesConnectable={!isModel(diagram)}
+        nodesDraggable={!isModel(diagram)}
+        edgesReconnectable={!isModel(diagram)}
         selectNodesOnDrag={false}
         elevateNodesOnSelect={false}
         elevateEdgesOnSelect={false}
@@ -144,7 +147,9 @@ export function Canvas({ picture, onFind }: { picture: Picture; onFind: () => vo
         onMoveEnd={(_, shown) => keepViewport(shown)}
         onPaneClick={() => [desk.light(undefined), desk.select([])]}
         onNodeDoubleClick={(_, { data: { box } }) =>
-          void (box.node.opens || diagram.kind !== 'flow' ? drillIn(desk, box.node) : desk.setRenaming(box.node.id))
+          void (box.node.opens || diagram.kind !== 'flow' || isModel(diagram)
+            ? drillIn(desk, box.node)
+            : desk.setRenaming(box.node.id))
         }
         onNodeDrag={(event, { id }) => aimAt(pointOf(event), desk, id)}
         onNodeDragStop={(event, { id, data }) => {
@@ -174,7 +179,7 @@ export function Canvas({ picture, onFind }: { picture: Picture; onFind: () => vo
           <Banners />
         </Panel>
       </ReactFlow>
-      {picture.boxes.length === 0 && (
+      {picture.boxes.length === 0 && !isModel(diagram) && (
         <p className="empty">
           {diagram.kind === 'job' ? 'Add a dataflow or a script' : 'Add a file or a table'} from the palette, with a
           click or by dragging it here.

@@ -1,7 +1,7 @@
 import { EdgeLabelRenderer, ViewportPortal, type Edge, type EdgeProps } from '@xyflow/react';
 import type { CSSProperties, ReactNode } from 'react';
 import { classes, Icon, Tool } from '../../shared/widgets';
-import { client, isSameName, useDesk } from '../desk';
+import { client, isModel, isSameName, useDesk } from '../desk';
 import { MarkShape, WireLine } from '../picture/lines';
 import { pathOf, type Picture, type Point, type Wire } from '../picture/picture';
 import { alterationAt } from './comparison';
@@ -20,6 +20,14 @@ export function LinkWire({ data, selected }: EdgeProps<LinkEdge>): ReactNode {
   const { wire } = data ?? {};
   if (!wire?.link || !wire.middle) return null;
   const { link, middle } = wire;
+  if (isModel(desk.diagram)) {
+    const isTouched = selected === true || desk.selection.includes(link.from) || desk.selection.includes(link.to);
+    return (
+      <g className={classes('wire', isTouched && 'selected')}>
+        <WireLine wire={wire} />
+      </g>
+    );
+  }
   const [columns, slot] = [litColumns(link, desk), { kind: 'on', input: link.path } as const];
   const looks = classes(
     selected && 'selected',

@@ -83,6 +83,7 @@ export const odbc: ServerDialect = {
   dates: { part: UNKNOWN, days: UNKNOWN, add: UNKNOWN },
   tables: {
     ...STANDARD_TABLES,
+    replaceView: undefined,
     columnType,
     undoesDefinitions: false,
     createSchema: (name) => `CREATE SCHEMA ${name}`,

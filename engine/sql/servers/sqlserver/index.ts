@@ -72,6 +72,7 @@ export const sqlserver: ServerDialect = {
   },
   tables: {
     ...STANDARD_TABLES,
+    replaceView: 'CREATE OR ALTER VIEW',
     columnType,
     identity: 'IDENTITY',
     begin: 'BEGIN TRANSACTION',

@@ -1,0 +1,2 @@
+type: duckdb
+path: dwh.duckdb

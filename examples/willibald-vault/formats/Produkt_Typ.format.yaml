@@ -1,0 +1,4 @@
+delimiter: ';'
+columns:
+  Typ: int
+  Bezeichnung: varchar(100)

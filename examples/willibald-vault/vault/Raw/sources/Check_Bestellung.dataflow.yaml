@@ -1,0 +1,87 @@
+# Generated from the vault Raw (1:558a3b0f7405). Change that, and generate again.
+description: Reports the rows of Bestellung that have a problem.
+steps:
+  Staged: { type: source, table: DWH.stg_bestellung }
+  Without_Order:
+    type: query
+    from: Staged
+    where: order_hk = '00000000000000000000000000000000'
+    add: { error_object: "'hub_order'", error_problem: "'missing key'", error_key: Staged.order_hk }
+  Without_Customer:
+    type: query
+    from: Staged
+    where: customer_hk = '00000000000000000000000000000000'
+    add: { error_object: "'hub_customer'", error_problem: "'missing key'", error_key: Staged.customer_hk }
+  Stored_Customer: { type: source, table: DWH.sat_customer_details }
+  Stored_Customer_Keys: { type: query, from: Stored_Customer, select: { error_key: customer_hk } }
+  Arriving_Customer: { type: source, table: DWH.stg_kunde }
+  Arriving_Customer_Keys: { type: query, from: Arriving_Customer, select: { error_key: customer_hk } }
+  Known_Customer: { type: merge, from: [Stored_Customer_Keys, Arriving_Customer_Keys] }
+  Unknown_Customer:
+    type: query
+    from: Staged
+    join: [{ left: Known_Customer, on: Known_Customer.error_key = Staged.customer_hk }]
+    where: Known_Customer.error_key is null and customer_hk != '00000000000000000000000000000000'
+    add: { error_object: "'hub_customer'", error_problem: "'unknown key'", error_key: Staged.customer_hk }
+  Without_Address:
+    type: query
+    from: Staged
+    where: address_hk = '00000000000000000000000000000000'
+    add: { error_object: "'hub_address'", error_problem: "'missing key'", error_key: Staged.address_hk }
+  Disputed_Order_Details:
+    type: query
+    from: Staged
+    where: order_hk != '00000000000000000000000000000000'
+    group_by: [order_hk]
+    having: count_distinct(order_details_diff) > 1
+    select: [order_hk]
+  Conflicting_Order_Details:
+    type: query
+    from: Staged
+    join: [{ inner: Disputed_Order_Details, on: Disputed_Order_Details.order_hk = Staged.order_hk }]
+    add: { error_object: "'sat_order_details'", error_problem: "'conflict'", error_key: Staged.order_hk }
+  Disputed_Order_Customer_Tracking:
+    type: query
+    from: Staged
+    where: order_hk != '00000000000000000000000000000000'
+    group_by: [order_hk]
+    having: count_distinct(order_customer_hk) > 1
+    select: [order_hk]
+  Conflicting_Order_Customer_Tracking:
+    type: query
+    from: Staged
+    join:
+      - inner: Disputed_Order_Customer_Tracking
+        on: Disputed_Order_Customer_Tracking.order_hk = Staged.order_hk
+    add:
+      error_object: "'sat_order_customer_tracking'"
+      error_problem: "'conflict'"
+      error_key: Staged.order_hk
+  Faulty:
+    type: merge
+    from: [Without_Order, Without_Customer, Unknown_Customer, Without_Address, Conflicting_Order_Details, Conflicting_Order_Customer_Tracking]
+  Reported: { type: source, table: DWH.raw_error }
+  New:
+    type: query
+    from: Faulty
+    join:
+      - left: Reported
+        on: Reported.hash_key = Faulty.error_key and Reported.object = Faulty.error_object and Reported.problem = Faulty.error_problem and Reported.load_date = Faulty.load_date and Reported.record_source = Faulty.record_source
+    where: Reported.hash_key is null
+    distinct: true
+  Nested:
+    type: nest
+    from: New
+    column: error_row
+    select: [BestellungID, KundeID, AllgLieferAdrID, Bestelldatum, Wunschdatum, Rabatt]
+  Errors:
+    type: query
+    from: Nested
+    select:
+      load_date:
+      record_source:
+      object: error_object
+      problem: error_problem
+      hash_key: error_key
+      source_row: load_to_json(error_row)
+  Report: { type: target, from: Errors, table: DWH.raw_error }
