@@ -74,6 +74,7 @@ function derived(node: Relation, inputs: readonly Knowledge[]): Knowledge {
     };
   switch (node.kind) {
     case 'table':
+    case 'replay':
     case 'file':
     case 'sql':
     case 'refusals':
