@@ -69,7 +69,7 @@ function generate(group: Command): void {
           process.exitCode = FAILED;
           continue;
         } else if (edited.length > 0) {
-          const advice = 'Nothing was written. Use --keep-edits to write the others, or --force to replace them.';
+          const advice = `Nothing of ${object.name} was written. Use --keep-edits to write the others, or --force to replace them.`;
           throw new Failure(
             'execution',
             [

@@ -196,3 +196,12 @@ export function isClosed(scalar: Scalar): boolean {
   const bound = new Set(parts.flatMap((part) => ('local' in part ? [part.local] : [])));
   return parts.every((part) => part.kind !== 'local' || bound.has(part));
 }
+
+/** The value of a date or datetime that is converted from a constant in ISO's spelling. */
+export function dateConstant(scalar: Scalar): string | undefined {
+  const [text] = scalar.kind === 'conversion' ? scalar.args : [];
+  const [, day, time] =
+    (text?.kind === 'literal' && /^(\d{4}-\d\d-\d\d)( \d\d:\d\d:\d\d)?$/.exec(text.value ?? '')) || [];
+  if (scalar.type.kind === 'datetime') return day && day + (time ?? ' 00:00:00');
+  return scalar.type.kind === 'date' && time === undefined ? day : undefined;
+}

@@ -1,6 +1,6 @@
 import type { Column } from '../algebra/column';
 import type { Mapping, Relation } from '../algebra/relation';
-import type { Scalar, Value } from '../algebra/scalar';
+import { dateConstant, type Scalar, type Value } from '../algebra/scalar';
 import type { Table } from '../algebra/storage';
 import type { Type } from '../algebra/types';
 
@@ -90,6 +90,8 @@ function textOf(
 function sqlOf(scalar: Scalar, select: Select, spellings: Spellings): string {
   if (scalar.kind === 'literal') return spellings.literal(scalar.value, scalar.type);
   if (scalar.kind === 'column') return select.values.get(scalar.column) ?? '';
+  const date = dateConstant(scalar);
+  if (date !== undefined) return spellings.literal(date, scalar.type);
   const all = 'args' in scalar ? scalar.args.map((arg) => sqlOf(arg, select, spellings)) : [];
   const [first = '*', ...others] = all;
   if (scalar.kind === 'aggregate') return `${scalar.name}(${first})`;

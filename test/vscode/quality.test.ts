@@ -32,7 +32,7 @@ describe('data quality in VS Code', function () {
     await data.getByRole('button', { name: 'only here: 1 key in 1 row' }).waitFor();
     await screenshot('a profile');
 
-    await data.getByRole('button', { name: 'Show Rows' }).click();
+    await data.getByRole('button', { name: 'Show Rows' }).last().click();
     await data.getByText('filtered from 6').waitFor();
     await data.getByRole('gridcell', { name: 'Mrz 28' }).waitFor();
     assert.equal(await data.getByRole('gridcell', { name: '03/27' }).count(), 0);

@@ -9,12 +9,13 @@ import { useWindow } from './window';
 describe('a vault in VS Code', function () {
   this.timeout(600_000);
   let page: Page;
-  const { open, openFile, library, palette, screenshot, toast, webview } = useWindow((made) => (page = made));
+  const { open, openFile, palette, screenshot, toast, webview } = useWindow((made) => (page = made));
 
   it('is drawn, changed in a form, and generated, and asks before it replaces an edit', async () => {
     const project = new Sandbox(SHOP);
     await open(project);
-    await library('Shop');
+    await openFile('Shop.vault.yaml');
+    await palette('Rowline: Open Diagram');
     const model = await webview('.canvas');
     await model.getByRole('option', { name: 'Belonging' }).click();
     await model.getByRole('region', { name: 'Properties' }).getByText('Belonging').waitFor();

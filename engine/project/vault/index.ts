@@ -18,6 +18,7 @@ import {
   type Source,
   type Vault,
 } from './model';
+import { checkNames, checkTracked } from './checks';
 import { checkName, declared, oneOf, partOf, reportRepeats, someOf, soundOf, type Declared } from './parts';
 import { bindSource, takenFrom, type BoundSource } from './sources';
 import { checkStage } from './stage';
@@ -41,6 +42,8 @@ class VaultBinder {
     if (options.schema) checkName(options.schema.value, options.schema.span, unit);
     if (options.load_date) bindStored(options.load_date.value, DATETIME, 'The load date', scope);
     if (options.delivery) bindStored(options.delivery.value, VARCHAR, 'The delivery', scope);
+
+    if (options.sources.length === 0) unit.report('missing-key', START, "A vault needs 'sources'.");
 
     const used = this.usedRoles();
     this.roles = [...this.rolesOf(options, unit.object), ...used];
@@ -76,14 +79,8 @@ class VaultBinder {
       const own = satellites.filter((each) => !each.value || parentOf(each.value).name === name);
       if (value.known_by) oneOf(own, value.known_by, `satellite of ${name} called`, unit);
     }
-    for (const link of vault.links.filter(({ driving }) => driving.length > 0)) {
-      if (!satellites.some(({ value }) => !value || (value.of === link && value.isTracking)))
-        unit.report(
-          'missing-key',
-          link.span,
-          `The driving key of ${link.name} needs a satellite with \`tracking: true\`, which says what link holds.`,
-        );
-    }
+    if (satellites.every(({ value }) => value)) for (const link of vault.links) checkTracked(link, vault, unit.report);
+    checkNames(vault, unit);
     for (const source of vault.sources) checkStage(source, vault, unit.report);
     return vault;
   }

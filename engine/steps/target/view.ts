@@ -1,6 +1,6 @@
 import type { TargetOptions } from '.';
 import type { Relation } from '../../algebra/relation';
-import { partsOf, type Scalar } from '../../algebra/scalar';
+import { dateConstant, partsOf, type Scalar } from '../../algebra/scalar';
 import { tableName, type Table } from '../../algebra/storage';
 import { nodesOf, scalarsOf } from '../../algebra/traversal';
 import { isNumber } from '../../algebra/types';
@@ -58,8 +58,9 @@ function isPortable(part: Scalar): boolean {
     // A database makes the two sides of a comparison alike by itself.
     case 'conversion':
       return (
-        !part.cast &&
-        part.args.every(({ type }) => type.kind === part.type.kind || (isNumber(type) && isNumber(part.type)))
+        dateConstant(part) !== undefined ||
+        (!part.cast &&
+          part.args.every(({ type }) => type.kind === part.type.kind || (isNumber(type) && isNumber(part.type))))
       );
     default:
       return false;

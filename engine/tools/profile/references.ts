@@ -54,8 +54,9 @@ export async function referencesAmong(all: readonly Profiled[], open: Open): Pro
 function namesFor(key: Basics, { subject, title }: Profiled): string[] {
   const [own, owner] = [looseKey(key.name), looseKey('file' in subject ? stemOf(title) : title.replace(/.*\./, ''))];
   const singulars = [owner, owner.replace(/s$/, ''), owner.replace(/es$/, ''), owner.replace(/ies$/, 'y')];
-  // Every table has an id and a name of its own.
-  return [...(/^(id|key|code|name|no|nr)$/.test(own) ? [] : [own]), ...singulars.map((each) => each + own)].filter(
-    Boolean,
-  );
+  // Every table has an id and a name of its own, and every file without a header a first column.
+  return [
+    ...(/^(id|key|code|name|no|nr|column\d+)$/.test(own) ? [] : [own]),
+    ...singulars.map((each) => each + own),
+  ].filter(Boolean);
 }

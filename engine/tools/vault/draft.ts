@@ -85,10 +85,17 @@ export function draftOf(all: readonly Found[]): Map<string, Yaml> {
       key.length > 0
         ? [others.filter((column) => key.includes(column)), others.filter((column) => !key.includes(column))]
         : [others, []];
+    // A row with a NULL in a reference's key would not be loaded, so without a key its hash stands for one.
+    const rowKey = !first && key.length === 0 ? freeName('row_key', (own) => findNamed(columns, own)) : undefined;
     if (!first)
       sections.references.set(
         named(name),
-        keys({ from: name, key: listed(ownKey), columns: listed(attributes), history: 'true' }),
+        keys({
+          from: name,
+          key: rowKey ?? listed(ownKey),
+          columns: listed(rowKey ? others : attributes),
+          history: 'true',
+        }),
       );
     else if (own) {
       describe(own.name, [], others);
@@ -108,6 +115,7 @@ export function draftOf(all: readonly Found[]): Map<string, Yaml> {
       name,
       keys({
         ...read,
+        add: rowKey && keys({ [rowKey]: `md5(hash_input(${others.map(writtenName).join(', ')}))` }),
         keys: first && new Map<string, Yaml>(values),
         optional: unlessEmpty(optional.map(({ role }) => role)),
       }),

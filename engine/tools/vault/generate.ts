@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { Failure } from '../../algebra/failure';
-import { lineEndOf, mappingLines, type Yaml } from '../../editor/yaml-text';
+import { isMapping, lineEndOf, mappingLines, yamlOf, type Yaml } from '../../editor/yaml-text';
 import { namespaceOf, type ObjectFile } from '../../project/object-files';
 import { Project } from '../../project/project';
 import type { Vault } from '../../project/vault/model';
 import { isError } from '../../syntax/diagnostics';
 import { sameName } from '../../syntax/names';
+import { valueOfKey } from '../../syntax/yaml-tree';
 import { problemsIn, problemText, requireMended } from '../../workspace/problems';
 import type { FileChanges } from '../tables/types';
 import { objectsOf } from './job';
@@ -22,6 +23,8 @@ export interface Generation extends FileChanges {
 
 /** A file's first line. Its 1 is the version of this form, and the digest that of the lines below it. */
 const MARK = /^# Generated from the vault (\S+) \(1:([\da-f]{12})\).*\r?\n/;
+
+const GO_ON = 'Go on with a later load date, rather than repeat the last.';
 
 /** The changes that make the project have just what the vault stands for. */
 export function generate(project: Project, object: ObjectFile, onEdited: OnEdited): Generation {
@@ -99,14 +102,30 @@ function consequencesOf({ texts, removed = [] }: FileChanges, { sources }: Proje
     );
   const shapeIn = (own: typeof sources, table: ObjectFile): string =>
     JSON.stringify(own.definition('table', table).value?.columns.map(({ name, type }) => [name, type]));
-  return sources.all('table').flatMap((table) => {
+  const tables = sources.all('table').flatMap((table) => {
     if (/\.stg_[^.]+$/.test(table.name)) return [];
     if (removed.includes(table.file))
       return `${table.name} is not loaded any more. It stays in the database, with its rows.`;
-    return shapeIn(sources, table) === shapeIn(after.sources, table)
-      ? []
-      : `${table.name} has other columns now. If it is in a database, alter it there. Hashes that are stored stay those of the earlier columns.`;
+    if (shapeIn(sources, table) === shapeIn(after.sources, table)) return [];
+    return /\.pit_[^.]+$/.test(table.name)
+      ? `${table.name} has other columns now. If it is in a database, drop it there, and the next load fills it.`
+      : `${table.name} has other columns now. If it is in a database, alter it there. Stored hashes stay as they are. ${GO_ON}`;
   });
+  const rekeyed = texts.flatMap(([file]) => {
+    const [before, now] = [businessKeysIn(sources, file), businessKeysIn(after.sources, file)];
+    const other = [...before].filter(([name, value]) => (now.get(name) ?? value) !== value);
+    return other.map(
+      ([name]) => `${file} computes ${name} in another way now, which may give other hash keys. ${GO_ON}`,
+    );
+  });
+  return [...tables, ...rekeyed];
+}
+
+function businessKeysIn(sources: Project['sources'], file: string): ReadonlyMap<string, Yaml> {
+  const root = sources.has(file) ? sources.tree(file).root : undefined;
+  const node = ['steps', 'Keyed', 'select'].reduce((own, key) => own && valueOfKey(own, key), root);
+  const select = node && yamlOf(node);
+  return new Map(select && isMapping(select) ? [...select].filter(([name]) => /_bk\d*$/.test(name)) : []);
 }
 
 /** A vault needs the tables of the one that it uses. */

@@ -24,7 +24,7 @@ export function objectsOf(vault: Vault, root: YamlNode): Generated[] {
     .filter(({ hasPointInTime }) => hasPointInTime)
     .map((each) => pointInTimeOf(each, vault));
   const steps = [
-    keys({ description: 'Refuses a delivery that is older than the last.', script: refusal(vault) }),
+    keys({ description: 'Sees that deliveries come in order.', script: refusal(vault) }),
     ...inParallel(sources.map(staging)),
     ...sources.map((source) => ifDelivered(source, registering(source, vault))),
     ...namesOf(checks).map(run),
@@ -67,16 +67,26 @@ function variablesOf({ options, sources }: Vault, root: YamlNode): Yaml {
       '$g_Load_Date',
       keys({ type: 'datetime', default: options.load_date ? yamlOf(options.load_date.node) : 'sysutcdate()' }),
     ],
-    ['$g_Later_Date', 'datetime'],
+    ['$g_Last_Date', 'datetime'],
     ...arrivals,
   ]);
 }
 
 function refusal(vault: Vault): string {
+  const [{ name }, batch] = [vault.object, ownTable(vault, 'batch')];
+  const latest = (table: string, comparison: string, date: string): string =>
+    `lookup_ext([${table}, 'NO_CACHE', 'MAX'], [load_date], [null], [load_date, '${comparison}', ${date}])`;
+  const unfinished = `The delivery of [$g_Last_Date] has not been loaded whole`;
+  // A load that is dated by the clock cannot be repeated under its date, so the next one stands in for it.
+  const reaction = vault.options.load_date
+    ? `raise_exception('${unfinished}. Load it again first, or give it up by deleting its rows from ${batch}.')`
+    : `print('${unfinished}. What it had and this one lacks may be missing from ${name}.')`;
   return `if ($g_Load_Date is null) raise_exception('The load date is NULL. Set the variables that it is made of.');
-$g_Later_Date = lookup_ext([${ownTable(vault, 'batch')}, 'NO_CACHE', 'MAX'], [load_date], [null], [load_date, '>', $g_Load_Date]);
-if ($g_Later_Date is not null)
-  raise_exception('This delivery is of [$g_Load_Date], and ${vault.object.name} has a later one, of [$g_Later_Date]. An older one would falsify its history.');
+$g_Last_Date = ${latest(batch, '>', "cast('0001-01-01', 'datetime')")};
+if ($g_Last_Date > $g_Load_Date)
+  raise_exception('This delivery is of [$g_Load_Date], and ${name} has a later one, of [$g_Last_Date]. An older one would falsify its history.');
+if ($g_Last_Date < $g_Load_Date and ${latest(ownTable(vault, 'delivery'), '=', '$g_Last_Date')} is null)
+  ${reaction};
 `;
 }
 

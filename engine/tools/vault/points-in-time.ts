@@ -5,9 +5,9 @@ import {
   dataflowFile,
   hashColumn,
   joining,
-  lacking,
   LOAD_DATE,
   loadName,
+  merged,
   ownTable,
   query,
   source,
@@ -33,23 +33,32 @@ export function pointInTimeOf(parent: Hub | Link, vault: Vault): Generated[] {
     Deliveries: source(ownTable(vault, 'delivery')),
     Stored: source(table),
     Done: query('Stored', { select: keys({ load_date: 'snapshot_date' }), distinct: 'true' }),
-    Due: { ...lacking('Deliveries', 'Done', ['load_date']), select: keys({ snapshot_date: 'Deliveries.load_date' }) },
+    // This delivery is due again, since it may have come with a source or a satellite more.
+    Due: query('Deliveries', {
+      join: [joining('left', 'Deliveries', 'Done', ['load_date'])],
+      where: 'Done.load_date is null or Done.load_date = $g_Load_Date',
+      select: keys({ snapshot_date: 'Deliveries.load_date' }),
+    }),
     Keys: source(parent.table),
-    Points: query('Keys', { join: [until('Keys')], select: [hash, 'snapshot_date'] }),
+    Known: query('Keys', { join: [until('Keys')], select: [hash, 'Due.snapshot_date'] }),
   };
   for (const { name, table: own } of satellites) {
     steps[`Stored_${name}`] = source(own);
     steps[`Versions_Of_${name}`] = query(`Stored_${name}`, {
       join: [until(`Stored_${name}`)],
-      group_by: [hash, 'snapshot_date'],
-      select: keys({ [hash]: '', snapshot_date: '', load_date: 'max(load_date)' }),
+      group_by: [hash, 'Due.snapshot_date'],
+      select: keys({ [hash]: '', snapshot_date: 'Due.snapshot_date', load_date: 'max(load_date)' }),
     });
+    steps[`Described_By_${name}`] = query(`Versions_Of_${name}`, { select: [hash, 'snapshot_date'] });
   }
+  // Another vault may have dated a key later than a satellite here knew it.
+  const all = merged('Offered', ['Known', ...satellites.map(({ name }) => `Described_By_${name}`)]);
+  Object.assign(steps, all.steps, { Points: query(all.link, { distinct: 'true' }) });
   steps.Dated = query('Points', {
     join: dates.map(({ step }) => joining('left', 'Points', step, [hash, 'snapshot_date'])),
     add: new Map(dates.map(({ name, step }) => [name, `${step}.load_date`])),
   });
-  steps.Load = target('Dated', table);
+  steps.Load = target('Dated', table, 'upsert');
   const description = `For each delivery and key of ${parent.name}: the load date of each satellite's row that held then.`;
   return [
     tableFile(
@@ -58,6 +67,6 @@ export function pointInTimeOf(parent: Hub | Link, vault: Vault): Generated[] {
       [hashColumn(vault, hash), { ...LOAD_DATE, name: 'snapshot_date' }, ...dates],
       [hash, 'snapshot_date'],
     ),
-    dataflowFile(loadName({ table }), FOLDER, `Adds the deliveries that ${table} lacks.`, steps),
+    dataflowFile(loadName({ table }), FOLDER, `Computes this delivery, and those that ${table} lacks.`, steps),
   ];
 }

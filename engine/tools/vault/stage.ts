@@ -10,7 +10,6 @@ import {
   LOAD_DATE,
   query,
   RECORD_SOURCE,
-  source as reading,
   tableFile,
   target,
   zeroKey,
@@ -67,9 +66,11 @@ export function stageOf(source: Source, vault: Vault): Generated[] {
     rules: options.snapshot ? [notEmpty] : undefined,
   });
   const skipping = {
-    Earlier: reading(table),
-    None: query('Earlier', { where: 'false' }),
-    Stage: target('None', table, 'replace'),
+    No_Rows: { type: 'row_generation', count: '0' },
+    None: query('No_Rows', {
+      select: new Map(columns.map((each) => [each.name, `cast(null, '${typeName(each.type)}')`])),
+    }),
+    Stage: target('None', table, 'recreate'),
   };
   return [
     tableFile({ table, description: source.description ?? `The latest delivery of ${name}.` }, FOLDER, columns),

@@ -80,7 +80,11 @@ export async function suggestVault(
       const isNew = from === each && !declared.some(({ columns }) => columns.includes(column.name));
       return isNew && other?.key.join() === key.name ? [{ columns: [column.name], to: other.name }] : [];
     });
-    return { ...each, references: [...declared, ...guessed] };
+    // A column that fits the keys of several tables is left for a person to place.
+    const sure = guessed.filter((one) =>
+      guessed.every((other) => other === one || other.columns[0] !== one.columns[0]),
+    );
+    return { ...each, references: [...declared, ...sure] };
   });
   const lines = mappingLines(new Map<string, Yaml>([['datastore', home ?? ''], ...draftOf(found)]), 1);
   return { texts: [...texts, [file, [...NOTES.map((note) => `# ${note}`), ...lines, ''].join('\n')]], notes: [] };

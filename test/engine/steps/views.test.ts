@@ -40,6 +40,17 @@ describe('a target with mode: view', () => {
     assert.match(stdout + stderr, /^pass/);
   });
 
+  it('compares dates with constants', async () => {
+    const project = viewing(
+      `  Out: { type: query, from: In, where: "day > '2020-01-01' and at < cast('2021-01-01', 'datetime')", select: [id] }`,
+    );
+    await project.write(tableFile('t', 'id int; day date; at datetime'))
+      .query(`create table t (id int, day date, "at" timestamp);
+      insert into t values (1, '2020-01-01', '2020-05-05'), (2, '2020-01-02', '2020-12-31 23:59:59'), (3, '2020-01-02', '2021-01-01')`);
+    await project.run();
+    assert.deepEqual(await project.query('from s.v'), table('2'));
+  });
+
   it('replaces no table', async () => {
     const project = viewing('  Out: { type: query, from: In }');
     await project.query(`${FILL}; create schema s; create table s.v (a int)`);

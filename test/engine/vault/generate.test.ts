@@ -40,7 +40,10 @@ describe('generating a vault', () => {
     edit('Shop.vault.yaml', '[name, paid so far]', '[name]');
     const [refused, checked] = [await run(), await run('--check')];
     assert.deepEqual([refused.status, checked.status], [1, 1]);
-    assert.match(refused.stderr, /someone has edited:\nShop\/satellites\/Load_Sat_Details.*\nNothing was written/);
+    assert.match(
+      refused.stderr,
+      /someone has edited:\nShop\/satellites\/Load_Sat_Details.*\nNothing of Shop was written/,
+    );
     assert.match(project.read('Shop/satellites/DWH.sat_details.table.yaml'), /paid so far/);
     assert.match((await run('--keep-edits')).stderr, /stays as it is, although the vault has changed/);
     assert.match(project.read(FLOW), /# mine/);
@@ -99,9 +102,11 @@ describe('suggesting a vault', function () {
       'in/buyers.csv': 'id,name,is_deleted\n1,Ann,x\n2,Bo,x\n3,Cy,x',
       'in/homes.csv': 'buyer_id,since,town\n1,2001,Ulm\n1,2005,Hof\n2,2001,Ulm',
       'in/units.csv': 'unit,label\nkg,Kilo\nl,Litre',
+      'in/log.csv': 'at,what,note\n1,a,\n1,a,\n2,a,x\n2,b,',
     });
     const text = await suggested(project, 'in');
     assert.match(text, /Homes_Details: \{ of: Buyers, from: Homes, key: \[since\], columns: \[town\] \}/);
-    assert.match(text, /references:\n {2}Units: \{ from: Units, key: \[unit\]/);
+    assert.match(text, / {2}Units: \{ from: Units, key: \[unit\]/);
+    assert.deepEqual(await project.query('select count(*) from ref_log'), [['3']]);
   });
 });

@@ -150,6 +150,47 @@ describe("a vault's job", function () {
     assert.deepEqual(await project.query(`select club_hk = sha256('1:x') from raw.sat_clubs_current`), [['true']]);
   });
 
+  it('lets no delivery overtake one that failed halfway', async () => {
+    const project = shop();
+    await project.run('Load_Shop', deliver(project, 1, ['a,x,P,1']));
+    await project.query('alter table hub_club rename column club to other');
+    await project.failure('Load_Shop', deliver(project, 2, ['b,y,P,1']));
+    await project.query('alter table hub_club rename column other to club');
+    assert.match(
+      await project.failure('Load_Shop', deliver(project, 3, ['c,z,P,1'])),
+      /2024-01-02 00:00:00 has not been loaded whole/,
+    );
+    await project.run('Load_Shop', deliver(project, 2, ['b,y,P,1']));
+    assert.deepEqual(await linesIn(project, 'hub_club', ['club']), ['', 'x', 'y']);
+  });
+
+  it('has points in time for a source that comes late, and for a key that another vault has dated later', async () => {
+    const text = (more = '') =>
+      `${SHOP['Shop.vault.yaml'].replace('snapshot: true', `$&, when: "file_exists('ready')"`).replace('[name, paid so far]', '{ snapshot_date: name }')}${more}`;
+    const project = shop(() => text()).write({
+      'later.csv': 'id,since,town\nb,1,U',
+      'Rules.vault.yaml':
+        'datastore: DWH\nuses: Shop\nsources: { Later: { file: later.csv, format: Home, keys: { Member: id } } }',
+    });
+    generated(project, 'Rules');
+    await project.run('Load_Shop', deliver(project, 1, ['a,x,P,1', 'b,x,P,1'], ['a,1,U']));
+    await project.run('Load_Rules');
+    await project.write({ ready: '' }).run('Load_Shop', { set: [['g_Day', '1']] });
+    const names = { [hashOf('a')]: 'a', [hashOf('b')]: 'b' };
+    const points = await linesIn(project, 'pit_member', ['member_hk', 'snapshot_date', 'details_date'], names);
+    assert.deepEqual(points.slice(1), ['a,1,1', 'b,1,1']);
+
+    // A stage that is skipped takes the columns of a new satellite too.
+    const changed = text('\n      Names: { of: Club, from: Members, columns: name }').replace(
+      'Club: club',
+      'Club: upper(club)',
+    );
+    const { notes } = generated(project.write({ 'Shop.vault.yaml': changed }));
+    assert.match(notes.join(), /computes club_bk in another way now/);
+    rmSync(join(project.folder, 'ready'));
+    await project.run('Load_Shop', deliver(project, 2, []));
+  });
+
   it('gives keys that run together, or differ in a NULL, their own hashes', async () => {
     const project = new Sandbox({
       'Pair.format.yaml': 'columns: { a: varchar, b: varchar, c: varchar, d: varchar }',

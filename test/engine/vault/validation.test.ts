@@ -21,6 +21,8 @@ describe('a vault file is refused', () => {
     ['Homes: { of', 'My homes: { of', 'My homes', /becomes part of tables' names/],
     ['format: Home,', 'format: Home, add: { member_hk: 1 },', 'Homes', /its stage needs that name/],
     ['file: homes.csv, format: Home', 'file: homes.csv', 'Homes', /either 'table', or 'file' and 'format'/],
+    [/\$g_Day/g, '$g_Load_Date', '$g_Load_Date', /has \$g_Load_Date for itself/],
+    ['Homes: { of', 'Details_History: { of', 'Details_History', /name of a view of Details/],
     ['datastore: DWH', 'datastore: DWH\nuses: Shop', 'Shop', /cannot use itself/],
   ] as const) {
     it(`with ${typed.replace('\n', ' ')}`, () => {
@@ -34,6 +36,16 @@ describe('a vault file is refused', () => {
       assert.match(found[0].message, message);
     });
   }
+
+  it('with a driving key that one of its sources does not track', () => {
+    const text = dedent(SHOP['Shop.vault.yaml'])
+      .replace('{ Member: id } }', '{ Member: id, Club: "\'x\'" } }')
+      .replace('from: Members, driving', 'from: [Members, Homes], driving');
+    const [{ message }] = new Project(
+      Object.entries({ ...BASE_FILES, ...SHOP, 'Shop.vault.yaml': text }),
+    ).diagnostics();
+    assert.match(message, /needs a satellite with `tracking: true` from Homes/);
+  });
 
   it('with a key that would be rounded', () => {
     const text = dedent(SHOP['Shop.vault.yaml'])

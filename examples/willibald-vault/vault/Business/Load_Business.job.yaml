@@ -1,16 +1,18 @@
-# Generated from the vault Business (1:cfab7e6fdb08). Change that, and generate again.
+# Generated from the vault Business (1:9acdf6aa83cb). Change that, and generate again.
 description: Keeps what the business rules have found at each delivery.
 variables:
   $g_Period: { type: int, default: 1 }
   $g_Load_Date: { type: datetime, default: "cast('2022-03-07', 'date') + 7 * $g_Period" }
-  $g_Later_Date: datetime
+  $g_Last_Date: datetime
 steps:
-  - description: Refuses a delivery that is older than the last.
+  - description: Sees that deliveries come in order.
     script: |
       if ($g_Load_Date is null) raise_exception('The load date is NULL. Set the variables that it is made of.');
-      $g_Later_Date = lookup_ext([DWH.business_batch, 'NO_CACHE', 'MAX'], [load_date], [null], [load_date, '>', $g_Load_Date]);
-      if ($g_Later_Date is not null)
-        raise_exception('This delivery is of [$g_Load_Date], and Business has a later one, of [$g_Later_Date]. An older one would falsify its history.');
+      $g_Last_Date = lookup_ext([DWH.business_batch, 'NO_CACHE', 'MAX'], [load_date], [null], [load_date, '>', cast('0001-01-01', 'datetime')]);
+      if ($g_Last_Date > $g_Load_Date)
+        raise_exception('This delivery is of [$g_Load_Date], and Business has a later one, of [$g_Last_Date]. An older one would falsify its history.');
+      if ($g_Last_Date < $g_Load_Date and lookup_ext([DWH.business_delivery, 'NO_CACHE', 'MAX'], [load_date], [null], [load_date, '=', $g_Last_Date]) is null)
+        raise_exception('The delivery of [$g_Last_Date] has not been loaded whole. Load it again first, or give it up by deleting its rows from DWH.business_batch.');
   - parallel:
       - run: Stage_Club_Orders
       - run: Stage_Same_Cards

@@ -1,9 +1,9 @@
-# Generated from the vault Raw (1:d6b95b73f813). Change that, and generate again.
+# Generated from the vault Raw (1:ddd92610aed1). Change that, and generate again.
 description: Keeps all that the webshop and the roadshow deliver.
 variables:
   $g_Period: { type: int, default: 1 }
   $g_Load_Date: { type: datetime, default: "cast('2022-03-07', 'date') + 7 * $g_Period" }
-  $g_Later_Date: datetime
+  $g_Last_Date: datetime
   $g_Has_Produkt_Typ:
     type: boolean
     default: ifthenelse($g_Period = 1 or file_exists('[$$Data]/willibald/reference/p[$g_Period]/ref_produkt_typ.csv'), true, false)
@@ -11,12 +11,14 @@ variables:
     type: boolean
     default: ifthenelse($g_Period = 1 or file_exists('[$$Data]/willibald/reference/p[$g_Period]/href_termintreue.csv'), true, false)
 steps:
-  - description: Refuses a delivery that is older than the last.
+  - description: Sees that deliveries come in order.
     script: |
       if ($g_Load_Date is null) raise_exception('The load date is NULL. Set the variables that it is made of.');
-      $g_Later_Date = lookup_ext([DWH.raw_batch, 'NO_CACHE', 'MAX'], [load_date], [null], [load_date, '>', $g_Load_Date]);
-      if ($g_Later_Date is not null)
-        raise_exception('This delivery is of [$g_Load_Date], and Raw has a later one, of [$g_Later_Date]. An older one would falsify its history.');
+      $g_Last_Date = lookup_ext([DWH.raw_batch, 'NO_CACHE', 'MAX'], [load_date], [null], [load_date, '>', cast('0001-01-01', 'datetime')]);
+      if ($g_Last_Date > $g_Load_Date)
+        raise_exception('This delivery is of [$g_Load_Date], and Raw has a later one, of [$g_Last_Date]. An older one would falsify its history.');
+      if ($g_Last_Date < $g_Load_Date and lookup_ext([DWH.raw_delivery, 'NO_CACHE', 'MAX'], [load_date], [null], [load_date, '=', $g_Last_Date]) is null)
+        raise_exception('The delivery of [$g_Last_Date] has not been loaded whole. Load it again first, or give it up by deleting its rows from DWH.raw_batch.');
   - parallel:
       - run: Stage_Kunde
       - run: Stage_Wohnort

@@ -1,5 +1,5 @@
-# Generated from the vault Raw (1:b02a59593779). Change that, and generate again.
-description: Adds the deliveries that DWH.pit_customer lacks.
+# Generated from the vault Raw (1:968b69f8f965). Change that, and generate again.
+description: Computes this delivery, and those that DWH.pit_customer lacks.
 steps:
   Deliveries: { type: source, table: DWH.raw_delivery }
   Stored: { type: source, table: DWH.pit_customer }
@@ -8,28 +8,38 @@ steps:
     type: query
     from: Deliveries
     join: [{ left: Done, on: Done.load_date = Deliveries.load_date }]
-    where: Done.load_date is null
+    where: Done.load_date is null or Done.load_date = $g_Load_Date
     select: { snapshot_date: Deliveries.load_date }
   Keys: { type: source, table: DWH.hub_customer }
-  Points:
+  Known:
     type: query
     from: Keys
     join: [{ inner: Due, on: Keys.load_date <= Due.snapshot_date }]
-    select: [customer_hk, snapshot_date]
+    select: [customer_hk, Due.snapshot_date]
   Stored_Customer_Details: { type: source, table: DWH.sat_customer_details }
   Versions_Of_Customer_Details:
     type: query
     from: Stored_Customer_Details
     join: [{ inner: Due, on: Stored_Customer_Details.load_date <= Due.snapshot_date }]
-    group_by: [customer_hk, snapshot_date]
-    select: { customer_hk, snapshot_date, load_date: max(load_date) }
+    group_by: [customer_hk, Due.snapshot_date]
+    select: { customer_hk, snapshot_date: Due.snapshot_date, load_date: max(load_date) }
+  Described_By_Customer_Details:
+    type: query
+    from: Versions_Of_Customer_Details
+    select: [customer_hk, snapshot_date]
   Stored_Customer_Tracking: { type: source, table: DWH.sat_customer_tracking }
   Versions_Of_Customer_Tracking:
     type: query
     from: Stored_Customer_Tracking
     join: [{ inner: Due, on: Stored_Customer_Tracking.load_date <= Due.snapshot_date }]
-    group_by: [customer_hk, snapshot_date]
-    select: { customer_hk, snapshot_date, load_date: max(load_date) }
+    group_by: [customer_hk, Due.snapshot_date]
+    select: { customer_hk, snapshot_date: Due.snapshot_date, load_date: max(load_date) }
+  Described_By_Customer_Tracking:
+    type: query
+    from: Versions_Of_Customer_Tracking
+    select: [customer_hk, snapshot_date]
+  Offered: { type: merge, from: [Known, Described_By_Customer_Details, Described_By_Customer_Tracking] }
+  Points: { type: query, from: Offered, distinct: true }
   Dated:
     type: query
     from: Points
@@ -41,4 +51,4 @@ steps:
     add:
       customer_details_date: Versions_Of_Customer_Details.load_date
       customer_tracking_date: Versions_Of_Customer_Tracking.load_date
-  Load: { type: target, from: Dated, table: DWH.pit_customer }
+  Load: { type: target, from: Dated, table: DWH.pit_customer, mode: upsert }

@@ -1,6 +1,15 @@
-# Generated from the vault Raw (1:092d0e2ba104). Change that, and generate again.
+# Generated from the vault Raw (1:7f1e90d139c1). Change that, and generate again.
 description: Empties the stage for a delivery without Produkt_Typ.
 steps:
-  Earlier: { type: source, table: DWH.stg_produkt_typ }
-  None: { type: query, from: Earlier, where: false }
-  Stage: { type: target, from: None, table: DWH.stg_produkt_typ, mode: replace }
+  No_Rows: { type: row_generation, count: 0 }
+  None:
+    type: query
+    from: No_Rows
+    select:
+      Typ: cast(null, 'int')
+      Bezeichnung: cast(null, 'varchar(100)')
+      product_type_hk: cast(null, 'varchar(32)')
+      product_type_diff: cast(null, 'varchar(32)')
+      load_date: cast(null, 'datetime')
+      record_source: cast(null, 'varchar(64)')
+  Stage: { type: target, from: None, table: DWH.stg_produkt_typ, mode: recreate }
