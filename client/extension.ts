@@ -6,6 +6,7 @@ import { DatastoreCommands } from './datastores';
 import { Debugging } from './debug';
 import { Designers } from './designer';
 import { DIAGRAM, openText, uriOf, type Given, type LibraryItem } from './files';
+import { importDataStage } from './import-datastage';
 import { importFile } from './import-file';
 import { LanguageServer } from './language-server';
 import { Library } from './library';
@@ -56,6 +57,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       (await designers.settle()) ? command(...args) : undefined;
 
   const commands: Readonly<Record<string, (...args: never[]) => unknown>> = {
+    importDataStage: (file?: vscode.Uri) => importDataStage(context, file),
     newProject: (folder?: vscode.Uri) => newProject(context, folder),
     validateCurrent: settled((file?: Given) => validateCurrent(server, uriOf(file))),
     validateAll: () => validateAll(server),

@@ -16,14 +16,16 @@ export async function newProject(context: vscode.ExtensionContext, given?: vscod
   if (vscode.workspace.getWorkspaceFolder(folder)) {
     await vscode.window.showTextDocument(vscode.Uri.joinPath(folder, `${EXAMPLE_JOB}.job.yaml`));
     void vscode.window.showInformationMessage('The project is ready. Try it with Rowline: Execute.');
-  } else {
-    await vscode.commands.executeCommand('vscode.openFolder', folder, {
-      forceNewWindow: vscode.workspace.workspaceFolders !== undefined,
-    });
-  }
+  } else await openProject(folder);
 }
 
-async function askForFolder(): Promise<vscode.Uri | undefined> {
+export async function openProject(folder: vscode.Uri): Promise<void> {
+  await vscode.commands.executeCommand('vscode.openFolder', folder, {
+    forceNewWindow: vscode.workspace.workspaceFolders !== undefined,
+  });
+}
+
+export async function askForFolder(): Promise<vscode.Uri | undefined> {
   const chosen = await vscode.window.showOpenDialog({
     title: 'The folder for the new project',
     openLabel: 'Make Project Here',

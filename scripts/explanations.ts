@@ -126,6 +126,10 @@ export const EXPLANATIONS: Readonly<Record<Code, readonly [meaning: string, ...m
     'A path starts at the root or at a drive, and so holds for one machine.',
     'Write it from the project folder, or start it with a substitution parameter such as `[$$Inbox]`.',
   ],
+  untranslated: [
+    'An import has left this step for a person. Its `reason` says why, and `original` what it was.',
+    'Replace it with steps that give the columns of its `outputs`. See [Importing from DataStage](../datastage.md).',
+  ],
   unordered: [
     'The result depends on an order that the input does not have, and may differ from run to run.',
     "A table's rows have none, and a join, a grouping or a merge loses it. Sort the rows first.",

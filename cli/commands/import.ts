@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { Failure } from '../../engine/algebra/failure';
+import { counted } from '../../engine/syntax/counted';
 import { BOOLEAN, VARCHAR } from '../../engine/algebra/types';
 import { FAILED } from '../exit-status';
 import { openFolder, requireDatastore, supervise, writeChanges } from '../open-project';
@@ -9,7 +11,22 @@ import { importFile } from './import-file';
 
 export function importing(program: Command): void {
   const group = program.command('import').description('make objects from what you have');
-  for (const add of [importFile, importTable, importColumns, importBundle]) add(group);
+  for (const add of [importFile, importTable, importColumns, importBundle, importDataStage]) add(group);
+}
+
+function importDataStage(group: Command): void {
+  group
+    .command('dsx')
+    .description('make a project of exports from DataStage')
+    .argument('<files...>', 'DSX exports; give jobs and the sequences that run them together')
+    .requiredOption('--out <folder>', 'the folder of the new project')
+    .option('--force', 'replace files that are there')
+    .action(async (paths: string[], { out, force = false }: { out: string; force?: boolean }) => {
+      const result = (await import('../../engine/tools/datastage')).importDsx(paths, out, force);
+      if (result.kind === 'imported') return console.error(`${result.summary} See ${result.report}.`);
+      const files = `${counted(result.files.length, 'file')} that this would replace, such as ${result.files[0]}`;
+      throw new Failure('file_access', `${out} has ${files}. Choose another folder, or use --force.`);
+    });
 }
 
 function importTable(group: Command): void {

@@ -1,6 +1,6 @@
 import { ERROR_NUMBERS } from '../algebra/failure';
 import { BIGINT, DATETIME, INT, NULL, VARCHAR, type Type } from '../algebra/types';
-import { takes, type BuiltIn } from './built-in';
+import { constantText, refuse, takes, type BuiltIn } from './built-in';
 
 export type RunFact =
   | 'job_name'
@@ -73,6 +73,13 @@ export const RUN_FUNCTIONS: readonly BuiltIn[] = [
     help: 'Fails with this message, in the class `raised`.',
     examples: [["ifthenelse(1 = 1, 'fine', raise_exception('No stock'))", 'fine']],
     expand: (args) => ({ kind: 'raise', cause: 'raised', args, type: NULL }),
+  },
+  {
+    name: 'untranslated',
+    takes: takes('original: text', 'reason: text'),
+    help: 'Stands for an expression that an import could not translate. It is an error until it is replaced.',
+    examples: [],
+    expand: ([, reason]) => refuse(`This is not translated. ${constantText(reason) ?? ''}`),
   },
   runFact(
     'error_message',

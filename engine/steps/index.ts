@@ -26,6 +26,7 @@ import type { StepType } from './step';
 import { target } from './target';
 import { transformer } from './transformer';
 import { unnestStep } from './unnest';
+import { untranslated } from './untranslated';
 import { validation } from './validation';
 
 export const STEP_TYPES: readonly StepType[] = [
@@ -56,5 +57,6 @@ export const STEP_TYPES: readonly StepType[] = [
   unnestStep,
   dataTransfer,
   container,
+  untranslated,
   target,
 ];

@@ -24,6 +24,7 @@ export const DIAGNOSTICS = {
   'type-mismatch': 'error',
   grouping: 'error',
   misplaced: 'error',
+  untranslated: 'error',
   'implicit-conversion': 'warning',
   'loses-digits': 'warning',
   'file-name': 'warning',

@@ -5,7 +5,7 @@ import { PROJECT_VERSION } from '../project/definitions/settings';
 import { PROJECT_FILE } from '../project/object-files';
 
 export const EXAMPLE_JOB = 'Load_Shop';
-const IGNORED = ['.rowline/', 'out/', '*.duckdb', '*.duckdb.wal'];
+export const GIT_IGNORE = '.rowline/\nout/\n*.duckdb\n*.duckdb.wal\n';
 
 const WORKFLOW = `# Set the repository variable ROWLINE_PACKAGE to where your Rowline is: a git+ URL, or the URL or path of its .tgz file.
 name: Rowline
@@ -37,7 +37,7 @@ export function createProject(folder: string, installation?: string): void {
   mkdirSync(folder, { recursive: true });
   if (!example) writeFileSync(join(folder, PROJECT_FILE), `version: ${PROJECT_VERSION}\n`);
   else for (const file of files) cpSync(join(example, file), join(folder, file));
-  if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), `${IGNORED.join('\n')}\n`);
+  if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), GIT_IGNORE);
   const workflow = join(folder, '.github', 'workflows', 'rowline.yml');
   mkdirSync(dirname(workflow), { recursive: true });
   if (!existsSync(workflow)) writeFileSync(workflow, WORKFLOW);

@@ -9,7 +9,15 @@ import { problemsIn, problemTally } from '../../engine/workspace/problems';
 import { loadProject } from '../../engine/workspace/project-folder';
 import { answerInquiry } from './inquiries';
 import { allSent, refusalOf, send } from './messages';
-import type { ImportRequest, Request, RunRequest, ServerRequest, TestsRequest, ToWorker } from './protocol';
+import type {
+  DataStageRequest,
+  ImportRequest,
+  Request,
+  RunRequest,
+  ServerRequest,
+  TestsRequest,
+  ToWorker,
+} from './protocol';
 import { Questions, serveView } from './view';
 
 const cancellation = new AbortController();
@@ -28,22 +36,34 @@ process.on('message', (message: ToWorker) => {
 async function serve(request: Request): Promise<void> {
   let launch: Launch | undefined;
   try {
-    const { folder, configuration, set, secrets, texts = [] } = request;
-    const project = loadProject(folder);
-    for (const [file, text] of texts) project.sources.set(file, text);
-    const onProgress = (fraction: number): void => send({ kind: 'progress', fraction });
-    launch = { project, folder, configuration, set, secrets, signal: cancellation.signal, onProgress };
-    if (request.kind === 'run') await serveRun(launch, request);
-    else if (request.kind === 'view') await serveView(launch, request.subject, questions);
-    else if (request.kind === 'inquiry') send({ kind: 'reply', answer: await answerInquiry(launch, request.inquiry) });
-    else if (request.kind === 'server') await serveServices(launch, request);
-    else if (request.kind === 'tests') await serveTests(launch, request);
-    else await serveImport(launch, request);
+    if (request.kind === 'dsx') await serveDataStage(request);
+    else await serveProject((launch = launchOf(request)), request);
   } catch (error) {
     send(refusalOf(error, launch?.project));
   }
   await allSent();
   if (process.connected) process.disconnect();
+}
+
+function launchOf({ folder, configuration, set, secrets, texts = [] }: Request): Launch {
+  const project = loadProject(folder);
+  for (const [file, text] of texts) project.sources.set(file, text);
+  const onProgress = (fraction: number): void => send({ kind: 'progress', fraction });
+  return { project, folder, configuration, set, secrets, signal: cancellation.signal, onProgress };
+}
+
+async function serveProject(launch: Launch, request: Exclude<Request, DataStageRequest>): Promise<void> {
+  if (request.kind === 'run') await serveRun(launch, request);
+  else if (request.kind === 'view') await serveView(launch, request.subject, questions);
+  else if (request.kind === 'inquiry') send({ kind: 'reply', answer: await answerInquiry(launch, request.inquiry) });
+  else if (request.kind === 'server') await serveServices(launch, request);
+  else if (request.kind === 'tests') await serveTests(launch, request);
+  else await serveImport(launch, request);
+}
+
+async function serveDataStage({ paths, folder, mayReplace }: DataStageRequest): Promise<void> {
+  const { importDsx } = await import('../../engine/tools/datastage');
+  send(importDsx(paths, folder, mayReplace));
 }
 
 async function serveRun(launch: Launch, { name, recover }: RunRequest): Promise<void> {

@@ -7,6 +7,7 @@ import type { Answers, Proposal } from '../../engine/tools/import-file/types';
 import type { Outcome, Profile, Study } from '../../engine/tools/profile/types';
 import type { Advice, Drill, FailedRows, TrialResult, TypedIn } from '../../engine/tools/quality/types';
 import type { DatabaseTable, FileChanges, Reconciliation } from '../../engine/tools/tables/types';
+import type { ImportResult } from '../../engine/tools/datastage';
 import type { Generation, OnEdited } from '../../engine/tools/vault/generate';
 import type { Choice, ExportStyle, Page, Setting, Subject } from '../../engine/tools/view-data/types';
 import type { Problem } from '../../engine/workspace/problems';
@@ -40,6 +41,13 @@ export interface ImportRequest extends AnyRequest {
   readonly kind: 'import';
   readonly file: string;
   readonly answers: Answers;
+}
+
+/** It needs no project, and makes one in the folder. */
+export interface DataStageRequest extends AnyRequest {
+  readonly kind: 'dsx';
+  readonly paths: readonly string[];
+  readonly mayReplace: boolean;
 }
 
 /** The first `cancel` stops it in good order, and a second cancels what it has in hand. */
@@ -87,7 +95,8 @@ export interface InquiryRequest extends AnyRequest {
 }
 
 /** A worker serves one. */
-export type Request = RunRequest | ViewRequest | ImportRequest | InquiryRequest | ServerRequest | TestsRequest;
+export type Request =
+  RunRequest | ViewRequest | ImportRequest | InquiryRequest | ServerRequest | TestsRequest | DataStageRequest;
 
 export type Question = { readonly choice: Choice } & Matter;
 
@@ -129,6 +138,7 @@ export type FromWorker =
   | { readonly kind: 'problems'; readonly problems: readonly Problem[] }
   | { readonly kind: 'warning'; readonly message: string }
   | { readonly kind: 'tested'; readonly result: TestResult }
+  | ImportResult
   | { readonly kind: 'listening'; readonly address: string }
   | { readonly kind: 'line'; readonly text: string }
   | { readonly kind: 'settings'; readonly settings: readonly Setting[]; readonly areMissing: boolean }

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { CACHE, CLI } from '../../scripts/paths';
+import { benchDataStage } from './datastage';
 import { benchDebugger } from './debugging';
 import { benchDiagram, benchViewData } from './designer';
 import { benchEditing } from './editing';
@@ -105,9 +106,18 @@ void (async () => {
     wanted.length === 0 ||
     wanted.some(
       (name) =>
-        !['Editing', 'Diagram', 'PostgreSQL', 'Service', 'Tests', 'History', 'Analysis', 'Quality', 'Vault'].includes(
-          name,
-        ),
+        ![
+          'Editing',
+          'Diagram',
+          'PostgreSQL',
+          'Service',
+          'Tests',
+          'History',
+          'Analysis',
+          'Quality',
+          'Vault',
+          'DSX',
+        ].includes(name),
     )
   )
     await benchRuns();
@@ -116,6 +126,7 @@ void (async () => {
   benchOperations(isWanted);
   if (isWanted('Quality')) await benchQuality();
   if (isWanted('Vault')) await benchVault();
+  if (isWanted('DSX')) benchDataStage();
   if (isWanted('Diagram')) await benchDiagram();
   if (isWanted('Editing')) await benchEditing();
 })();

@@ -36,11 +36,8 @@ describe("the manual's examples", () => {
     const lacking = FUNCTIONS.filter(
       ({ name, examples }) => !examples.some(([example]) => example.includes(`${name}(`)),
     );
-    // DuckDB has no procedures to call. The servers' contract suite has examples.
-    assert.deepEqual(
-      lacking.map(({ name }) => name),
-      ['call_procedure'],
-    );
+    // DuckDB has no procedures to call, so the servers' contract suite has those examples. The other is always an error.
+    assert.deepEqual(lacking.map(({ name }) => name).sort(), ['call_procedure', 'untranslated']);
   });
 
   for (const { examples } of Object.values(scalar).flat()) {

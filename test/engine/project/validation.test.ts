@@ -113,6 +113,7 @@ describe('validation', () => {
   check('null-comparison', query('where: name = «null»'), /is null/);
   check('no-condition', query('join: [{ inner: «People», as: Boss }]'), /cross/);
   check('unordered', query('limit: «3»'), /order/);
+  check('untranslated', 'steps:\n  «Java»: { type: untranslated, reason: Write it. }', /Write it/);
   check('file-name', '«»steps: {}\n', /\.yaml/, 'Flow.dataflow.yml');
   check('bad-value', 'version: «2»\n', /Update Rowline/, 'rowline.yaml');
   job('unknown-object', 'steps: [{ run: «Nedy» }]', /'Needy'/);

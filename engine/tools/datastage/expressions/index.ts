@@ -1,0 +1,151 @@
+import { BIGINT, BOOLEAN, DOUBLE, isInteger, UNKNOWN, type Type } from '../../../algebra/types';
+import { attempt, refuse } from '../findings';
+import { withoutSecrets } from '../properties';
+import { translatedCall, type Surroundings } from './functions';
+import { parse, type Dialect, type Node } from './parser';
+import {
+  all,
+  asCondition,
+  asNumber,
+  call,
+  cast,
+  choose,
+  compare,
+  constant,
+  converted,
+  infix,
+  isNull,
+  joined,
+  not,
+  NULL,
+  number,
+  RANKS,
+  WIDE,
+  within,
+  type Term,
+} from './terms';
+import { textOf } from './texts';
+
+export interface Scope extends Surroundings {
+  readonly dialect: Dialect;
+  /** A column, a variable or a parameter. */
+  readonly resolve: (name: string) => Term | undefined;
+}
+
+const CONSTANTS: Readonly<Record<string, Term>> = {
+  '@true': number(1),
+  '@false': number(0),
+  '@null': NULL,
+  '@partitionnum': number(0),
+  '@numpartitions': number(1),
+  true: { text: 'true', type: BOOLEAN, isNullable: false },
+  false: { text: 'false', type: BOOLEAN, isNullable: false },
+  dsjobname: call('job_name', constant('').type),
+  dshostname: call('host_name', constant('').type),
+};
+
+/** What cannot be translated stays as a call of `untranslated`, which is an error at its place. */
+export function marked(written: string, work: () => Term): Term {
+  return attempt(work, (reason) =>
+    call('untranslated', UNKNOWN, constant(withoutSecrets(written.replace(/\s+/g, ' ').trim())), constant(reason)),
+  );
+}
+
+export function expressionOf(written: string, scope: Scope, type?: Type): Term {
+  return marked(written, () => {
+    const term = termOf(parse(written, scope.dialect), scope);
+    return type ? stored(term, type, scope) : term;
+  });
+}
+
+export function conditionOf(written: string, scope: Scope): Term {
+  return marked(written, () => condition(termOf(parse(written, scope.dialect), scope), scope));
+}
+
+export function stored(term: Term, type: Type, scope: Surroundings): Term {
+  const { type: from } = term;
+  if (type.kind === 'decimal' && (from.kind === 'double' || (from.kind === 'decimal' && from.scale > type.scale)))
+    scope.check(
+      'A number with more decimals than its column is rounded half away from zero. See that DataStage did not cut it.',
+    );
+  // DataStage spoils a number that is too large for an Integer, each platform in its own way. Here it stays whole.
+  if (scope.isOnLink && type.kind === 'int' && (from.kind === 'varchar' || from.kind === 'bigint'))
+    return converted(term, BIGINT);
+  return converted(type.kind === 'varchar' ? textOf(term, scope) : term, type);
+}
+
+function condition(term: Term, scope: Scope): Term {
+  if (term.type.kind === 'varchar')
+    scope.check(`The text ${term.text} stands as a condition. It counts as true unless it is empty.`);
+  return asCondition(term);
+}
+
+function termOf(node: Node, scope: Scope): Term {
+  if (!('args' in node)) {
+    if (node.kind !== 'name') return node.kind === 'number' ? number(node.text) : constant(node.text);
+    const key = node.text.toLowerCase();
+    return (
+      scope.resolve(node.text) ??
+      (Object.hasOwn(CONSTANTS, key) ? CONSTANTS[key] : undefined) ??
+      refuse(`${node.text} is not known here.`)
+    );
+  }
+  const args = (node.text === ':' ? chained(node) : node.args).map((arg) => termOf(arg, scope));
+  if (node.kind === 'call') return translatedCall(node.text, args, scope);
+  const [a = NULL, b = NULL] = args;
+  switch (node.text) {
+    case 'if':
+      return choose(...args.map((arg, at) => (at % 2 === 0 && at < args.length - 1 ? condition(arg, scope) : arg)));
+    case 'and':
+    case 'or':
+      return all(node.text, [condition(a, scope), condition(b, scope)]);
+    case 'not':
+      return not(condition(a, scope));
+    case 'is null':
+      return isNull(a);
+    case ':':
+      return joined(...args.map((arg) => textOf(arg, scope)));
+    case '[]':
+      return translatedCall(['', '', 'Right', 'Substrings', 'Field'][args.length] ?? '[]', args, scope);
+    case 'neg': {
+      const own = asNumber(a);
+      return own.value === undefined || own.rank
+        ? { ...own, text: `-${within(own, Infinity)}`, value: undefined, rank: RANKS.sign }
+        : number(`-${own.value}`);
+    }
+    case '^':
+      return call('power', DOUBLE, asNumber(a), asNumber(b));
+    case '+':
+    case '-':
+    case '*':
+    case '/':
+      return arithmetic(node.text, asNumber(a), asNumber(b));
+    case 'matches':
+      return refuse('Matches has patterns of its own. Write it with match_pattern or match_regex.');
+    default:
+      return compare(node.text, a, b);
+  }
+}
+
+function chained(node: Node): Node[] {
+  const parts: Node[] = [];
+  let left = node;
+  for (; left.kind === 'operator' && left.text === ':' && left.args[0]; left = left.args[0])
+    parts.unshift(...left.args.slice(1));
+  return [left, ...parts];
+}
+
+function arithmetic(sign: string, a: Term, b: Term): Term {
+  const types = [a.type, b.type];
+  const isFloating = types.some(({ kind }) => kind === 'double');
+  const type = isFloating ? DOUBLE : types.every(isInteger) && sign !== '/' ? BIGINT : WIDE;
+  // Rowline's quotient has six decimals more than its dividend, and DataStage's ten.
+  const left = sign === '/' && !isFloating && a.type !== WIDE ? cast(a, WIDE) : a;
+  return infix(
+    sign,
+    sign === '+' || sign === '-' ? RANKS.sum : RANKS.product,
+    type === WIDE ? { ...WIDE } : type,
+    left,
+    b,
+  );
+}

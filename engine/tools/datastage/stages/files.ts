@@ -1,0 +1,274 @@
+import { isTemporal, typeName, VARCHAR } from '../../../algebra/types';
+import { stemOf } from '../../../designer/names';
+import { keys, type Yaml } from '../../../editor/yaml-text';
+import type { Column, Link, Stage } from '../design';
+import { said, type Block } from '../dsx';
+import { patternOf } from '../expressions/dates';
+import { column, constant, orElse } from '../expressions/terms';
+import { refuse } from '../findings';
+import { fieldsOf, type Flow, type Rows, type Step } from '../flow';
+import { safeName, typed } from '../project-files';
+import { listed, property } from '../properties';
+
+const NAMED_CHARACTERS: Readonly<Record<string, string>> = {
+  tab: '\t',
+  comma: ',',
+  ws: ' ',
+  null: '\0',
+  none: '',
+  end: '',
+  double: '"',
+  single: "'",
+};
+const ESCAPES: Readonly<Record<string, string>> = { t: '\t', n: '\n', r: '\r' };
+/** They change nothing about which values a text file has. */
+const HARMLESS =
+  /^(final_delim|record_delim(_string)?|delim(_string)?|quote|null_field|(date|time|timestamp)_format|padchar|text|ascii|record_length|width|max_width|charset|decimal_separator|cycle|random|default)$/;
+/** Rowline needs some text to stand for NULL, and here the empty one is a value. */
+const NEVER = '\\N';
+
+/** Those of a schema, such as `delim=',', quote=double`. */
+export function optionsOf(written: string): Map<string, string> {
+  const found = written.matchAll(/(\w+)(?:\s*=\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|(\{[^}]*\})|([^,\s]*)))?/g);
+  return new Map(
+    [...found].map(([, name = '', single, double, braced, bare]) => {
+      const quoted = (single ?? double)?.replace(/\\x([\da-f]{2})|\\(.)/gi, (_, code?: string, own = '') =>
+        code ? String.fromCharCode(parseInt(code, 16)) : (ESCAPES[own as string] ?? (own as string)),
+      );
+      return [
+        name,
+        quoted ??
+          braced ??
+          (bare !== undefined && Object.hasOwn(NAMED_CHARACTERS, bare) ? NAMED_CHARACTERS[bare] : bare) ??
+          '',
+      ];
+    }),
+  );
+}
+
+function fieldOptions({ block }: Column): Map<string, string> {
+  return optionsOf(said(block, 'APTFieldProp'));
+}
+
+/** The keys of a format. DataStage reads columns by their position, whatever a header says. */
+export function formatOf(
+  record: ReadonlyMap<string, string>,
+  columns: readonly Column[],
+  how: { hasHeader: boolean; isRead: boolean },
+): Step {
+  const fields = columns.map((each) => new Map([...record, ...fieldOptions(each)]));
+  const odd = [record, ...fields].flatMap((each) => [...each.keys()]).find((name) => !HARMLESS.test(name));
+  if (odd !== undefined) refuse(`Its format has the option ${odd}. Write that format by hand.`);
+  const only = (what: string, values: readonly (string | undefined)[]): string | undefined => {
+    const [first, other] = new Set(values.filter((each) => each !== undefined));
+    return other === undefined ? first : refuse(`Its columns differ in their ${what}, and a format has one for all.`);
+  };
+  const delimiter =
+    only(
+      'delimiter',
+      fields.map((each) => each.get('delim_string') ?? each.get('delim') ?? ','),
+    ) ?? ',';
+  if (record.get('final_delim')) refuse('Its rows end in a delimiter. Add an empty last column to its format.');
+  const nullText = only(
+    'text for NULL',
+    fields.map((each) => each.get('null_field')),
+  );
+  const quote = only(
+    'quote',
+    fields.map((each) => each.get('quote') || undefined),
+  );
+  const lineEnd =
+    record.get('record_delim_string') ?? record.get('record_delim') ?? (record.has('record_length') ? '' : '\n');
+  const ends: Readonly<Record<string, string>> = { '\n': 'lf', '\r\n': 'crlf', '': 'none' };
+  const described = columns.map((each, at): [string, Yaml] => {
+    const [{ name, type, isNullable }, own] = [each, fields[at]];
+    const format = isTemporal(type) ? own?.get(`${type.kind.replace('datetime', 'timestamp')}_format`) : undefined;
+    const width =
+      own?.get('width') ??
+      (type.kind === 'varchar'
+        ? type.length?.toString()
+        : type.kind === 'date'
+          ? String(format ? format.replaceAll('%', '').length : 10)
+          : undefined);
+    const more = keys({
+      nullable: how.isRead && !isNullable && type.kind !== 'varchar' ? 'false' : undefined,
+      pattern: format && patternOf(format, how.isRead),
+      width: delimiter === '' ? (width ?? refuse(`The width of ${name} is not stated.`)) : undefined,
+    });
+    return [name, more.size > 0 ? new Map([['type', typeName(type)], ...more]) : typeName(type)];
+  });
+  return {
+    type: delimiter === '' ? 'fixed' : undefined,
+    delimiter: delimiter === ',' || delimiter === '' ? undefined : delimiter,
+    quote: delimiter === '' || quote === '"' ? undefined : (quote ?? ''),
+    header: how.hasHeader && !how.isRead ? undefined : 'false',
+    skip_rows: how.hasHeader && how.isRead ? '1' : undefined,
+    null_text: nullText === '' ? undefined : (nullText ?? (how.isRead && delimiter !== '' ? NEVER : undefined)),
+    line_end:
+      lineEnd === '\n' || (how.isRead && lineEnd !== '')
+        ? undefined
+        : (ends[lineEnd] ?? refuse('Its rows end in another way than lines do.')),
+    decimal: record.get('decimal_separator'),
+    encoding: record.get('charset'),
+    columns: new Map(described),
+  };
+}
+
+/** A folder that is written out becomes a substitution parameter. */
+export function pathOf(written: string, flow: Flow): string {
+  const { parameters, files } = flow.context;
+  const path = written.trim().replaceAll('\\', '/') || refuse('It names no file.');
+  const [, folder = '', rest = path] = /^([^#*?[]*)\/(.*)$/s.exec(path) ?? [];
+  if (folder === '') return parameters.filled(path);
+  const last = safeName(folder.replace(/.*\//, ''));
+  return `[${files.substitution(`${last}_Folder`, folder, 'data')}]/${parameters.filled(rest)}`;
+}
+
+/** A server job says in keys of its own what a parallel one has in its schema. */
+function recordOf(pin: Block | undefined, { context }: Flow): Map<string, string> {
+  if (context.design.kind === 'parallel') return optionsOf(property(pin, 'SchemaFormat'));
+  if (said(pin, 'FixedWidth') === '1') refuse('Its columns have fixed widths. Write that format by hand.');
+  const character = (written: string): string =>
+    /^\d{3}$/.test(written) ? String.fromCharCode(Number(written)).replace('\0', '') : written;
+  const delimiter = character(said(pin, 'ColDelim') || said(pin, 'Delimiter') || ',');
+  return new Map([
+    ['delim', delimiter],
+    ['quote', character(said(pin, 'QuoteChar'))],
+    ...(said(pin, 'NullString') ? [['null_field', said(pin, 'NullString')] as const] : []),
+  ]);
+}
+
+/** After its file, unless parameters make that name. */
+function formatName(path: string, link: Link): string {
+  const stem = stemOf(path.replaceAll('\\', '/'));
+  return stem === '' || /[#[*?]/.test(stem) ? link.name : stem;
+}
+
+function hasHeader(pin: Block | undefined): boolean {
+  return property(pin, 'firstLineColumnNames') !== '' || said(pin, 'ColHeaders') === '1';
+}
+
+function refuseOptions(pin: Block | undefined, ...names: string[]): void {
+  for (const name of names.filter((each) => property(pin, each)))
+    refuse(`It has the option ${name}, which has no translation.`);
+}
+
+export function readFile({ outputs }: Stage, flow: Flow): void {
+  const isParallel = flow.context.design.kind === 'parallel';
+  for (const link of isParallel ? outputs.slice(0, 1) : outputs) {
+    const { out: pin } = link;
+    refuseOptions(pin, 'filter', 'schemafile', 'recordNumberField');
+    const [named, first] = [property(pin, 'sourceNameField'), property(pin, 'first')];
+    const columns = link.columns.filter(({ name }) => name !== named);
+    if (columns.length === 0) refuse('Its columns are not declared.');
+    const paths = [...listed(pin, 'file'), ...listed(pin, 'filepattern'), ...listed(pin, 'FileName')];
+    const record = recordOf(pin, flow);
+    const keysOfFormat = formatOf(record, columns, { hasHeader: hasHeader(pin), isRead: true });
+    const format = flow.context.files.once('format', formatName(paths[0] ?? '', link), keysOfFormat);
+    const rejects = isParallel ? property(pin, 'rejects') || 'continue' : 'fail';
+    const sources = (paths.length > 0 ? paths : ['']).map((path) =>
+      flow.add({
+        type: 'source',
+        file: pathOf(path, flow),
+        format,
+        file_name_column: named || undefined,
+        on_error: rejects === 'fail' ? undefined : 'reject',
+      }),
+    );
+    const together = (links: readonly string[], what: string): string =>
+      links.length > 1 ? flow.addFor(what, { type: 'merge', from: links }) : (links[0] ?? '');
+    let rows: Rows = {
+      link: together(sources, 'All'),
+      columns: fieldsOf([...columns, ...link.columns.filter(({ name }) => name === named)]),
+    };
+    if (first)
+      rows = {
+        ...rows,
+        link: flow.addFor('First', {
+          type: 'query',
+          from: rows.link,
+          limit: flow.context.parameters.expanded(first).value ?? refuse('Its number of rows is a parameter.'),
+        }),
+      };
+    // Where the empty text stands for NULL in some columns, it is a value in the others.
+    const isText = ({ type }: Column): boolean => type.kind === 'varchar' && keysOfFormat.null_text === undefined;
+    const mended = columns.filter(
+      (each) => isText(each) && !record.has('null_field') && !fieldOptions(each).has('null_field'),
+    );
+    flow.mapOnto(
+      link,
+      rows,
+      rows.columns.map((each) => ({
+        name: each.name,
+        ...(mended.some(({ name }) => name === each.name)
+          ? orElse(column({ ...each, isNullable: true }), constant(''))
+          : column(each)),
+      })),
+    );
+    if (rejects === 'fail') continue;
+    const [, rejected] = outputs;
+    const bad = together(
+      sources.map((each) => `${each}.rejects`),
+      'Bad',
+    );
+    if (rejected)
+      flow.mapOnto(rejected, { link: bad, columns: [] }, [
+        { name: rejected.columns[0]?.name ?? 'rejected', text: 'text', type: VARCHAR, isNullable: true },
+      ]);
+    else flow.addFor('Rejects', { type: 'peek', from: bad });
+  }
+}
+
+export function writeFile({ inputs, outputs }: Stage, flow: Flow): void {
+  if (outputs.length > 0) refuse('It has a reject link, and a file target rejects no row.');
+  for (const link of inputs) {
+    const [{ in: pin }, rows] = [link, flow.input(link)];
+    refuseOptions(pin, 'filter', 'schemafile');
+    const [path = '', other] = [...listed(pin, 'file'), ...listed(pin, 'FileName')];
+    if (other !== undefined) refuse('It spreads its rows over several files.');
+    const columns = rows.columns.map((each): Column => ({
+      isKey: false,
+      derivation: '',
+      block: link.in as Block,
+      ...link.columns.find(({ name }) => name === each.name),
+      ...each,
+    }));
+    const format = flow.context.files.once(
+      'format',
+      formatName(path, link),
+      formatOf(recordOf(pin, flow), columns, { hasHeader: hasHeader(pin), isRead: false }),
+    );
+    const isAppended = property(pin, 'append\\overwrite') === 'append' || said(pin, 'WriteMode') === '1';
+    flow.add({
+      type: 'target',
+      from: rows.link,
+      file: pathOf(path, flow),
+      format,
+      mode: isAppended ? 'append' : undefined,
+    });
+  }
+}
+
+function dataSetPath(pin: Block | undefined, flow: Flow): string {
+  return `${pathOf(property(pin, 'dataset', 'file'), flow).replace(/\.(ds|fs)$/i, '')}.parquet`;
+}
+
+/** A data set becomes a Parquet file. */
+export function dataSet({ inputs, outputs }: Stage, flow: Flow): void {
+  for (const link of inputs) {
+    if (/>>|append/.test(property(link.in, 'datasetmode')))
+      refuse('It appends to a data set, and a Parquet file cannot grow. Load a table instead.');
+    flow.add({ type: 'target', from: flow.input(link).link, file: dataSetPath(link.in, flow) });
+  }
+  for (const link of outputs) readDataSet(link, flow);
+}
+
+function readDataSet(link: Link, flow: Flow): void {
+  if (link.columns.length === 0) refuse('Its columns are not declared.');
+  const file = dataSetPath(link.out, flow);
+  const format = flow.context.files.once('format', formatName(file, link), {
+    type: 'parquet',
+    columns: typed(link.columns),
+  });
+  flow.give(link, { link: flow.add({ type: 'source', file, format }), columns: fieldsOf(link.columns) });
+}
