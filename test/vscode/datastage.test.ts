@@ -35,7 +35,7 @@ describe('Import from DataStage in VS Code', function () {
 
     await openFile('Scores.dataflow.yaml');
     await palette('Rowline: Open Diagram');
-    await (await webview('.canvas')).getByRole('option', { name: /^Java/ }).click();
+    await (await webview('.canvas')).getByRole('option', { name: 'Java', exact: true }).click();
     await screenshot('an imported job');
   });
 });

@@ -1,6 +1,6 @@
 import type { DataState } from '../messages';
 import { showPage } from '../shared/page';
-import { client } from './client';
+import { client } from './connection';
 import { Pane } from './pane';
 import './view-data.css';
 

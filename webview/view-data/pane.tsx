@@ -4,7 +4,7 @@ import type { Choice, Page } from '../../engine/tools/view-data/types';
 import type { PaneState } from '../messages';
 import { counted, Icon, Notice, Tabs, Tool } from '../shared/widgets';
 import { copiedText } from './cells';
-import { client } from './client';
+import { client } from './connection';
 import { Grid } from './grid';
 import { ProfileTab } from './profile';
 import { figureText } from './profile/figure-text';

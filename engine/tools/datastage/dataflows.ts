@@ -6,7 +6,7 @@ import { call, constant } from './expressions/terms';
 import { refuse } from './findings';
 import { fieldsOf, Flow, type Context } from './flow';
 import { LOCAL, typed } from './project-files';
-import { withoutSecrets } from './properties';
+import { withoutSecrets } from './secrets';
 import { isPassive, translateStage } from './stages';
 
 /** A job is one dataflow. With several rounds or with scripts, it is a workflow that runs them. */
@@ -25,6 +25,8 @@ export function translateJob(name: string, folder: string, context: Context): vo
     [...subroutine('BeforeSubr', context), ...jobControl(context), ...sql('before')],
     [...sql('after'), ...subroutine('AfterSubr', context)],
   ];
+  if (said(design.root, 'AfterSubr') !== '' && said(design.root, 'ControlAfterSubr') !== '1')
+    outcome.checks.add('Its after-job subroutine now runs only after a success.');
   const description = design.description || undefined;
   const declared = (text?: string): Map<string, Yaml> | undefined =>
     parameters.declarations(text).size > 0 ? parameters.declarations(text) : undefined;

@@ -1,5 +1,6 @@
 import { BIGINT, DATE, DATETIME, DOUBLE, INT, MAX_PRECISION, VARCHAR, type Type } from '../../algebra/types';
 import { collection, said, type Block } from './dsx';
+import { withoutSecrets } from './secrets';
 
 /** A job, a sequence or a shared container, as the Designer shows it. */
 export interface Design {
@@ -19,6 +20,7 @@ export interface Stage {
   readonly type: string;
   readonly block: Block;
   readonly inputs: Link[];
+  /** Reject links come last. */
   readonly outputs: Link[];
 }
 
@@ -43,13 +45,22 @@ export interface Column {
 
 const KINDS: Readonly<Record<string, Design['kind']>> = { '0': 'server', '2': 'sequence', '3': 'parallel' };
 
+export function isReference({ in: pin }: Link): boolean {
+  return said(pin, 'LinkType') === '2';
+}
+
+/** A Transformer's otherwise link has the key `Reject`, and is none. */
+export function isReject({ in: pin, out }: Link): boolean {
+  return said(out, 'ErrorPin') === '1' || (said(pin, 'LinkType') === '3' && said(out, 'Reject') !== '1');
+}
+
 export function designOf(job: Block): Design {
   const records = new Map(job.blocks.map((each) => [said(each, 'Identifier'), each]));
   const root = records.get('ROOT');
   const pinsOf = (block: Block, key: string): string[] =>
     said(block, key)
       .split('|')
-      .filter((id) => records.has(id));
+      .filter((id) => id !== '' && records.has(id));
   const isView = (block: Block): boolean => said(block, 'OLEType') === 'CContainerView';
   const holders = job.blocks.filter(
     (each) => !isView(each) && each !== root && /Stage$|^CJS(?!Activity(In|Out)put)/.test(said(each, 'OLEType')),
@@ -67,7 +78,9 @@ export function designOf(job: Block): Design {
   const stages = holders.map((block): Stage => {
     const [inputs, outputs] = [
       pinsOf(block, 'InputPins').map((id) => linkAt(id, false)),
-      pinsOf(block, 'OutputPins').map((id) => linkAt(id, true)),
+      pinsOf(block, 'OutputPins')
+        .map((id) => linkAt(id, true))
+        .sort((a, b) => Number(isReject(a)) - Number(isReject(b))),
     ];
     const ole = said(block, 'OLEType');
     const stage = {
@@ -95,6 +108,7 @@ export function designOf(job: Block): Design {
     ...{ isContainer, root, stages: flat },
     description: [...new Set([said(root, 'Description'), said(root, 'FullDescription'), ...notes])]
       .filter(Boolean)
+      .map(withoutSecrets)
       .join('\n\n'),
     inputs: flat.flatMap(({ inputs }) => inputs.filter(({ from }) => !from)),
     outputs: flat.flatMap(({ outputs }) => outputs.filter(({ to }) => !to)),
@@ -129,6 +143,10 @@ export function columnOf(block: Block): Column {
     derivation: said(block, 'Derivation').trim(),
     block,
   };
+}
+
+export function isPadded({ block }: Column): boolean {
+  return /^(1|-8)$/.test(said(block, 'SqlType')) && Number(said(block, 'Precision')) > 1;
 }
 
 /** By ODBC's numbers. `ExtendedPrecision` makes a whole number unsigned. */

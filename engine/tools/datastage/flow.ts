@@ -9,6 +9,7 @@ import { refuse, type Outcome } from './findings';
 import type { Parameters, Shared } from './parameters';
 import { Names } from './project-files';
 import { property } from './properties';
+import { withoutSecrets } from './secrets';
 
 export type Step = Readonly<Record<string, Yaml | undefined>>;
 
@@ -70,7 +71,8 @@ export class Flow {
   /** Gives the step's name: by default the stage's. */
   add(step: Step, name = this.stage?.name ?? ''): string {
     const own = this.names.free(name);
-    const description = name === this.stage?.name ? said(this.stage.block, 'Description') || undefined : undefined;
+    const description =
+      name === this.stage?.name ? withoutSecrets(said(this.stage.block, 'Description')) || undefined : undefined;
     this.steps.set(own, keys({ ...step, description }));
     return own;
   }
@@ -141,7 +143,9 @@ export class Flow {
         derive?.(each) !== undefined ||
         (sameName(derivation, name) && findNamed(given, name) && !more?.(name));
       return {
-        ...(isSimple ? marked(derivation || name, simply) : expressionOf(derivation, { ...scope, target: type }, type)),
+        ...(isSimple
+          ? marked(derivation || name, simply, type)
+          : expressionOf(derivation, { ...scope, target: type }, type)),
         name,
       };
     });

@@ -5,7 +5,7 @@ import { collection, said, type Block } from './dsx';
 import { call, constant, converted, infix, number, RANKS, asText, type Term } from './expressions/terms';
 import { refuse } from './findings';
 import { Names, safeName, type ProjectFiles } from './project-files';
-import { isSecretName, withoutSecrets } from './properties';
+import { isSecretName, requireNoSecret, withoutSecrets } from './secrets';
 
 const TYPES: Readonly<Record<string, Type>> = { '2': BIGINT, '3': DOUBLE, '6': DATE, '7': { kind: 'time' } };
 const [ENCRYPTED, SET] = ['1', '13'];
@@ -79,7 +79,7 @@ export class Parameters {
 
   /** The same as an expression. */
   expanded(written: string): Term {
-    const [first = constant(''), ...others] = this.pieces(withoutSecrets(written), constant, (_, term) => term);
+    const [first = constant(''), ...others] = this.pieces(written, constant, (_, term) => term);
     return others.length > 0 ? infix('||', RANKS.text, VARCHAR, ...[first, ...others].map(asText)) : first;
   }
 
@@ -137,7 +137,10 @@ export class Parameters {
 
   get unused(): string[] {
     return this.own
-      .filter((each) => !this.used.has(each) && said(each.block, 'ParamType') !== SET)
+      .filter(
+        (each) =>
+          !this.used.has(each) && said(each.block, 'ParamType') !== SET && !this.isSecret(each.name, each.block),
+      )
       .map(({ name }) => name);
   }
 
@@ -160,11 +163,18 @@ export class Parameters {
   }
 
   private pieces<T>(written: string, plain: (text: string) => T, filled: (name: string, term: Term) => T): T[] {
-    return written.split(REFERENCE).flatMap((piece, at) => {
-      if (at % 2 === 0) return piece === '' ? [] : [plain(piece)];
-      return [filled(piece, this.resolve(piece) ?? refuse(`#${piece}# is no parameter of this job.`))];
-    });
+    return requireNoSecret(written)
+      .split(REFERENCE)
+      .flatMap((piece, at) => {
+        if (at % 2 === 0) return piece === '' ? [] : [plain(piece)];
+        return [filled(piece, this.resolve(piece) ?? refuse(`#${piece}# is no parameter of this job.`))];
+      });
   }
+}
+
+/** The names of the parameter sets that a job has. */
+export function setsOf(root: Block | undefined): string[] {
+  return collection(root, 'Parameters').flatMap((each) => (said(each, 'ParamType') === SET ? said(each, 'Name') : []));
 }
 
 /** Undefined where it comes from the environment. */

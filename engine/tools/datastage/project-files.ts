@@ -1,4 +1,4 @@
-import { typeName, type Type } from '../../algebra/types';
+import { DOUBLE, hasDate, isInteger, isNumber, MAX_PRECISION, typeName, type Type } from '../../algebra/types';
 import { keys, mappingLines, type Yaml } from '../../editor/yaml-text';
 import { PROJECT_VERSION } from '../../project/definitions/settings';
 import { namespaceOf, PROJECT_FILE, type Kind } from '../../project/object-files';
@@ -87,7 +87,7 @@ export class ProjectFiles {
     });
   }
 
-  /** A table has the columns of all that use it, each as the first has it. Gives those of this use. */
+  /** A table has the columns of all that use it, in types that hold all their values, or else the first's. Gives those of this use. */
   table<T extends { readonly name: string; readonly type: Type }>(
     name: string,
     columns: readonly T[],
@@ -97,13 +97,9 @@ export class ProjectFiles {
     this.tables.set(nameKey(name), Object.assign(table, use));
     const own = columns.map((column) => {
       const { type = column.type } = table.columns.get(nameKey(column.name)) ?? {};
-      // A text takes the longest of its lengths.
-      const isLonger =
-        type.kind === 'varchar' &&
-        column.type.kind === 'varchar' &&
-        (column.type.length ?? Infinity) > (type.length ?? Infinity);
-      table.columns.set(nameKey(column.name), { name: column.name, type: isLonger ? column.type : type });
-      return type.kind === 'varchar' && column.type.kind === 'varchar' ? column : { ...column, type };
+      const both = holdingBoth(type, column.type);
+      table.columns.set(nameKey(column.name), { name: column.name, type: both ?? type });
+      return both ? column : { ...column, type };
     });
     return { name: table.name, columns: own };
   }
@@ -155,6 +151,20 @@ export class ProjectFiles {
     this.shared.set(key, name);
     return name;
   }
+}
+
+function holdingBoth(a: Type, b: Type): Type | undefined {
+  if (a.kind === 'varchar' && b.kind === 'varchar') return (a.length ?? Infinity) > (b.length ?? Infinity) ? a : b;
+  if (hasDate(a) && hasDate(b)) return a.kind === 'datetime' ? a : b;
+  if (isInteger(a) && isInteger(b)) return a.kind === 'bigint' ? a : b;
+  if (!isNumber(a) || !isNumber(b)) return undefined;
+  if (a.kind === 'double' || b.kind === 'double') return DOUBLE;
+  const parts = [a, b].map((type) =>
+    type.kind === 'decimal' ? type : { precision: type.kind === 'int' ? 10 : 19, scale: 0 },
+  );
+  const scale = Math.max(...parts.map((each) => each.scale));
+  const whole = Math.max(...parts.map((each) => each.precision - each.scale));
+  return { kind: 'decimal', precision: Math.min(whole + scale, MAX_PRECISION), scale };
 }
 
 export function typed(columns: readonly { readonly name: string; readonly type: Type }[]): Map<string, Yaml> {

@@ -1,7 +1,8 @@
 import { SaxesParser } from 'saxes';
 import type { Stage } from './design';
-import { said, type Block } from './dsx';
+import { collection, said, type Block } from './dsx';
 import { Untranslatable } from './findings';
+import { isSecretName, withoutSecrets } from './secrets';
 
 /** One of a property's values, with the properties that hang under it. */
 export interface Entry {
@@ -9,17 +10,8 @@ export interface Entry {
   readonly under: Map<string, string>;
 }
 
-const SECRET_NAME = /pass(w|_|$)|pwd|secret|token|credential/i;
-
-export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name);
-}
-
-export function withoutSecrets(text: string): string {
-  return text
-    .replace(/\{iisenc\}[\w+/=]*/g, '***')
-    .replace(/((?:password|passwd|pwd)\s*[=:]\s*)(?!#)(?:'[^']*'|"[^"]*"|[^\s;,}]+)/gi, '$1***');
-}
+/** The subrecords that a translator has asked for. */
+const asked = new WeakSet<Block>();
 
 /** A stage's or a pin's property. Names differ in letter case and trailing blanks. */
 export function entriesOf(block: Block | undefined, name: string): Entry[] {
@@ -27,6 +19,7 @@ export function entriesOf(block: Block | undefined, name: string): Entry[] {
   const subrecord = block?.blocks.find(
     (each) => each.collection !== 'Columns' && said(each, 'Name').trim().toLowerCase() === wanted,
   );
+  if (subrecord) asked.add(subrecord);
   const direct = [...(block?.values ?? [])].find(
     ([key]) => key.toLowerCase() === wanted && !block?.blocks.some((each) => each.collection === key),
   );
@@ -85,6 +78,31 @@ const NOISE =
   /^(RTColumnProp|DiskWriteInc|BufFreeRun|MaxMemBufSize|QueueUpperSize|Schema|Trx\w+|Supported\w+|Variant\w+|XMLProperties|JobParameterNames)$/;
 const LAYOUT =
   /^(Identifier|OLEType|Readonly|Name|NextID|NextRecordID|InputPins|OutputPins|Partner|\w+TextPos|LinkMinimised|StageType|AllowColumnMapping)$/;
+
+/** They tune the engine, or say again what the links and a connector's XML say. */
+const WITHOUT_EFFECT = new Set(
+  `selection operator stable method hash\\sort keeppartitions nocleanup cleanup registereachfile reportprogress noreport save checkpoint
+  lookup\\type all name columns memory stats force rejects writemethod countfield orientation rejectfromlink rejectusespercentage connectorname
+  engine context connectionstring username password xaodbname oslevelauthentication supportedtransactionmodel`.split(
+    /\s+/,
+  ),
+);
+
+/** The properties that are set, and that no translator has asked for. */
+export function unaskedOf({ block, inputs, outputs }: Stage): string[] {
+  const blocks = [block, ...inputs.map((link) => link.in), ...outputs.map(({ out }) => out)];
+  return blocks
+    .flatMap((own) => collection(own, 'Properties'))
+    .flatMap((each) => {
+      const [name, value] = [said(each, 'Name').trim(), said(each, 'Value').trim()];
+      return asked.has(each) ||
+        /^[0 \p{Cc}]*$/u.test(value.replaceAll(`\u0003${name}`, '')) ||
+        NOISE.test(name) ||
+        WITHOUT_EFFECT.has(name.toLowerCase())
+        ? []
+        : name;
+    });
+}
 
 /** What a stage says, for a person to read. */
 export function originalOf({ block, type, inputs, outputs }: Stage): string {

@@ -67,9 +67,7 @@ export function stageOf(source: Source, vault: Vault): Generated[] {
   });
   const skipping = {
     No_Rows: { type: 'row_generation', count: '0' },
-    None: query('No_Rows', {
-      select: new Map(columns.map((each) => [each.name, `cast(null, '${typeName(each.type)}')`])),
-    }),
+    None: query('No_Rows', { select: new Map(columns.map((each) => [each.name, placeholderOf(each)])) }),
     Stage: target('None', table, 'recreate'),
   };
   return [
@@ -79,6 +77,11 @@ export function stageOf(source: Source, vault: Vault): Generated[] {
       ? [dataflowFile(`Skip_${name}`, FOLDER, `Empties the stage for a delivery without ${name}.`, skipping)]
       : []),
   ];
+}
+
+function placeholderOf({ type, isRequired }: TableColumn): string {
+  if (!isRequired) return `cast(null, '${typeName(type)}')`;
+  return type.kind === 'varchar' ? "''" : "cast('1900-01-01', 'datetime')";
 }
 
 function keyMappings({ role, values }: SourceKey): (readonly [string, Yaml])[] {

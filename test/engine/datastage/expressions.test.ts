@@ -20,6 +20,7 @@ const CASES = {
     ['Trim("..a..b..", ".")', 'a.b'],
     ['Trim("..a..b..", ".", "A")', 'ab'],
     ['Trim("..a..b..", ".", "T")', '..a..b'],
+    ['Trim("éaééb", "é")', 'aéb'],
     ['TrimF(in.name) : "|"', 'Ann  Lee |'],
     ['StripWhiteSpace(in.name)', 'AnnLee'],
     ['Field("a::c", ":", 2)', '""'],
@@ -58,6 +59,7 @@ const CASES = {
     ['StringToDecimal("1.99")', '1.9'],
     ['DecimalToDecimal(1.95, "round_inf")', '2.0'],
     ['DecimalToDecimal(-1.91, "floor")', '-2.0'],
+    ['StringToDecimal("1.99") * 100', '199.0'],
     ['in.price * in.n', '-87.5'],
   ],
   'date?': [
@@ -98,6 +100,7 @@ describe("DataStage's expressions", function () {
         project.report,
         new RegExp(`Needs a person:\\n\\n- jobs/Job.dataflow.yaml:\\d+: .*${reason.source}`),
       );
+      assert.match(project.report, /\| Job \| 3 of 3 \| 1 \|/);
       assert.ok(project.read('jobs/Job.dataflow.yaml').includes(`untranslated('${written}'`));
     });
   }

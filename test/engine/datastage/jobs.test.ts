@@ -174,6 +174,50 @@ describe('an imported job', function () {
     assert.deepEqual(project.lines('Out'), ['1,new', '2,?']);
   });
 
+  it('of the server kind takes texts for numbers, and appends', async () => {
+    const written = [
+      'in.a > in.b',
+      'in.c = 7',
+      'in.a + in.b',
+      'in.a / 4',
+      'in.a + in.none',
+      'If in.zero Then "y" Else "n"',
+      'in.a > "x"',
+    ];
+    const [file, pin] = [
+      { OLEType: 'CSeqFileStage' },
+      (name: string) => ({ FileName: `/etl/${name}.csv`, Append: '1' }),
+    ];
+    const wires = [
+      reading('In', 'T', 'a varchar; b varchar; c varchar; none varchar; zero varchar', { out: pin('In') }),
+      writing('T', 'Out', written.map((each, at) => `c${at} varchar = ${each}`).join('; '), { in: pin('Out') }),
+    ];
+    const project = new Imported([design('Job', { In: file, T: TRANSFORMER, Out: file }, wires, { JobType: '0' })], {
+      In: ['10,9,007,,0.0'],
+      Out: ['old'],
+    });
+    await project.tried();
+    assert.deepEqual(project.lines('Out'), ['old', '1,1,19,2.5,10,n,0']);
+  });
+
+  it("rounds to no other job's column, and keeps the last row of a key in a table that it empties", async () => {
+    const loading = (name: string, type: string) =>
+      design(name, { In: FILE, T: oracle({ TableName: 'T', WriteMode: '4', TableAction: '3' }) }, [
+        reading('In', 'T', `*id int; amount ${type}`),
+      ]);
+    const project = new Imported([loading('First', 'decimal(10,0)'), loading('Job', 'decimal(5,2)')], {
+      In: ['1,1.00', '1,7.49'],
+    });
+    await project.tried();
+    assert.deepEqual(await project.query('from T', LOCAL, 'ORCL_dw'), [['1', '7.49']]);
+  });
+
+  it('names a setting that has no effect', () => {
+    const out = { props: { file: '/etl/In.csv', missingFile: 'okay' } };
+    const { report } = new Imported([design('Job', { In: FILE, Out: FILE }, [writing('In', 'Out', ITEM, { out })])]);
+    assert.match(report, /In: These settings have no effect here: missingFile/);
+  });
+
   it('keeps what it cannot translate, with its columns and text, as the only error', () => {
     const java = {
       StageType: 'JavaStagePX',
@@ -206,7 +250,11 @@ describe('an imported job', function () {
     ];
     const stages = {
       A: oracle({ TableName: 'T' }, '#Key#'),
-      T: TRANSFORMER,
+      Sql: oracle({
+        SelectStatement: "select id from openrowset('x', 'Pwd=hunter8')",
+        URL: 'jdbc:oracle:thin:scott/hunter9@db',
+      }),
+      T: { ...TRANSFORMER, Description: 'sqlplus scott/hunter10@db' },
       B: oracle({ TableName: 'U', WriteMode: '8' }, 'hunter4'),
       Odd: { StageType: 'Other', props: { pwd: 'hunter5', url: 'x;password=hunter6' } },
     };
@@ -215,7 +263,8 @@ describe('an imported job', function () {
       stages,
       [
         { path: 'A > a > T', columns: ITEM },
-        { path: 'T > b > B', columns: 'x varchar = Key : Hidden : DbPwd' },
+        { path: 'Sql > s > Odd', columns: 'id int' },
+        { path: 'T > b > B', columns: 'x varchar = Key : Hidden : DbPwd; y varchar = "password=hunter11"' },
       ],
       { Parameters, BeforeSubr: 'DSU.ExecSH\\login password=hunter7' },
     );

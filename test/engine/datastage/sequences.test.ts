@@ -84,6 +84,14 @@ describe('an imported sequence', function () {
     assert.equal(await logOf(project, 'too long'), 'failed told');
   });
 
+  it('takes a trigger that asks for a failure before the exception handler', async () => {
+    const activities = { First: noting('Given'), Mend: noting('"mend"'), Handler: { OLEType: 'CJSExceptionHandler' } };
+    assert.equal(
+      await logOf(sequence(activities, 'First > Mend: First.$JobStatus = DSJS.RUNFAILED'), 'bad'),
+      'succeeded mend',
+    );
+  });
+
   it('loops over a list and over numbers, one in the other', async () => {
     const [start, end] = [{ OLEType: 'CJSStartLoopActivity' }, { OLEType: 'CJSEndLoopActivity' }];
     const project = sequence(

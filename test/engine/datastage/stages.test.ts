@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import {
   design,
   FILE,
+  fileAt,
   Imported,
   reading,
   TRANSFORMER,
@@ -55,7 +56,7 @@ describe("DataStage's stage", function () {
     const rejecting = [
       sales,
       writing('S', 'A', 'x int = 12 / (in.id - 3)'),
-      writing('S', 'Bad', SALE, { out: { ErrorPin: '1' } }),
+      writing('S', 'Bad', SALE, { in: { ...fileAt('Bad'), LinkType: '3' } }),
     ];
     assert.deepEqual(await through(TRANSFORMER, rejecting), [['-12', '-6', '12', '6'], ['3,a,']]);
   });
@@ -159,6 +160,29 @@ describe("DataStage's stage", function () {
       await through(stage('PxModify', { modifyspec }), [sales, writing('S', 'Out', 'nr int; kind varchar(5)')]),
       [['1,a', '2,b', '3,a', '4,none', '5,c']],
     );
+  });
+
+  it('Modify rounds as it is told', async () => {
+    const modifyspec = tree(
+      'modifyspec',
+      'up = int32_from_decimal[round_inf](amount)',
+      'down = int32_from_decimal(amount)',
+    );
+    assert.deepEqual(
+      await through(stage('PxModify', { modifyspec }), [sales, writing('S', 'Out', 'up int; down int')], {
+        In: ['1,a,2.75'],
+      }),
+      [['3,2']],
+    );
+  });
+
+  it("Sequential File keeps one column's text for NULL in the others", async () => {
+    const rest = { out: fileAt('In', "delim=','"), more: { a: { APTFieldProp: "null_field='NA'" } } };
+    const wires = [
+      reading('In', 'S', 'a varchar(5)?; b varchar(5)?', rest),
+      writing('S', 'Out', 'a varchar(5)?; b varchar(5)?'),
+    ];
+    assert.deepEqual(await through(stage('PxCopy'), wires, { In: ['NA,NA'] }), [[',NA']]);
   });
 
   it('Row Generator, Column Generator and Surrogate Key count', async () => {

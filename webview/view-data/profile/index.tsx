@@ -3,7 +3,7 @@ import type { Figure, Outcome, Profile } from '../../../engine/tools/profile/typ
 import { momentText } from '../../dashboard/calls';
 import type { PaneState } from '../../messages';
 import { counted, Notice, Tabs, Tool } from '../../shared/widgets';
-import { client } from '../client';
+import { client } from '../connection';
 import { ColumnRow, type Listed } from './column';
 
 interface ProfileProps {

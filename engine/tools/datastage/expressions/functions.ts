@@ -1,5 +1,6 @@
-import { BIGINT, DATE, DOUBLE, INT, type Type } from '../../../algebra/types';
+import { BIGINT, DATE, DOUBLE, INT, isExact, type Type } from '../../../algebra/types';
 import { refuse } from '../findings';
+import { withoutTrailingZeros } from './basic';
 import { DATE_FUNCTIONS, patternOf } from './dates';
 import type { HelperName } from './helpers';
 import {
@@ -57,7 +58,7 @@ function scaled(name: string, value: Term, scale: Term): Term {
 
 /** These round to the scale of their column, by default toward zero. */
 const toDecimal: Translations[string] = ([value, how], { target }) => {
-  const type = target?.kind === 'decimal' ? target : WIDE;
+  const type = target && isExact(target) ? target : WIDE;
   const name = word(how, 'trunc_zero').toLowerCase();
   const round = Object.hasOwn(ROUNDINGS, name) ? ROUNDINGS[name] : undefined;
   const exact = value.type.kind === 'double' ? cast(value, WIDE) : value;
@@ -138,9 +139,7 @@ const OTHER_FUNCTIONS: Translations = {
   'DFloatToDecimal(n t?)': toDecimal,
   'DecimalToDFloat(n t?)': ([value]) => cast(value, DOUBLE),
   'DecimalToString(n t?)': ([value, how], around) =>
-    word(how, '').includes('suppress_zero')
-      ? call('regex_replace', constant('').type, asText(value), constant('(\\.\\d*[1-9])0+$|\\.0+$'), constant('$1'))
-      : textOf(value, around),
+    word(how, '').includes('suppress_zero') ? withoutTrailingZeros(value) : textOf(value, around),
   'StringToUString(t)': ([text]) => text,
   'UStringToString(t)': ([text]) => text,
   'IsValid(t a t?)': isValid,

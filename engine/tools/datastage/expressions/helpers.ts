@@ -64,6 +64,19 @@ script: |
   return cast((length($Text) - length(replace_substr($Text, $Part, ''))) / length($Part), 'int');
 `,
   },
+  ds_compare: {
+    returns: INT,
+    text: `description: As BASIC compares, which is by number if both texts are numbers. It gives -1, 0 or 1.
+parameters: { $A: varchar, $B: varchar }
+variables: { $Difference: "decimal(38,10)" }
+script: |
+  if ($A is null or $B is null) return null;
+  if (match_regex($A || ' ' || $B, '[-+]?([0-9]{1,27}[.]?[0-9]*|[.][0-9]+) [-+]?([0-9]{1,27}[.]?[0-9]*|[.][0-9]+)') = 0)
+    return decode($A < $B, -1, $A > $B, 1, 0);
+  $Difference = cast($A, 'decimal(37,10)') - cast($B, 'decimal(37,10)');
+  return decode($Difference < 0, -1, $Difference > 0, 1, 0);
+`,
+  },
   ds_str: {
     returns: VARCHAR,
     text: `description: DataStage's Str, which repeats a text.

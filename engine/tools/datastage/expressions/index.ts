@@ -1,6 +1,7 @@
 import { BIGINT, BOOLEAN, DOUBLE, isInteger, UNKNOWN, type Type } from '../../../algebra/types';
 import { attempt, refuse } from '../findings';
-import { withoutSecrets } from '../properties';
+import { requireNoSecret, withoutSecrets } from '../secrets';
+import { basicComparison, basicCondition, basicNumber } from './basic';
 import { translatedCall, type Surroundings } from './functions';
 import { parse, type Dialect, type Node } from './parser';
 import {
@@ -45,17 +46,18 @@ const CONSTANTS: Readonly<Record<string, Term>> = {
 };
 
 /** What cannot be translated stays as a call of `untranslated`, which is an error at its place. */
-export function marked(written: string, work: () => Term): Term {
+export function marked(written: string, work: () => Term, type: Type = UNKNOWN): Term {
   return attempt(work, (reason) =>
-    call('untranslated', UNKNOWN, constant(withoutSecrets(written.replace(/\s+/g, ' ').trim())), constant(reason)),
+    call('untranslated', type, constant(withoutSecrets(written.replace(/\s+/g, ' ').trim())), constant(reason)),
   );
 }
 
 export function expressionOf(written: string, scope: Scope, type?: Type): Term {
-  return marked(written, () => {
+  const translate = (): Term => {
     const term = termOf(parse(written, scope.dialect), scope);
     return type ? stored(term, type, scope) : term;
-  });
+  };
+  return marked(written, translate, type);
 }
 
 export function conditionOf(written: string, scope: Scope): Term {
@@ -68,6 +70,8 @@ export function stored(term: Term, type: Type, scope: Surroundings): Term {
     scope.check(
       'A number with more decimals than its column is rounded half away from zero. See that DataStage did not cut it.',
     );
+  if (type.kind === 'varchar' && from.kind === 'varchar' && (from.length ?? 0) > (type.length ?? Infinity))
+    scope.check('A text that is longer than its column is cut, as it was.');
   // DataStage spoils a number that is too large for an Integer, each platform in its own way. Here it stays whole.
   if (scope.isOnLink && type.kind === 'int' && (from.kind === 'varchar' || from.kind === 'bigint'))
     return converted(term, BIGINT);
@@ -75,6 +79,7 @@ export function stored(term: Term, type: Type, scope: Surroundings): Term {
 }
 
 function condition(term: Term, scope: Scope): Term {
+  if (term.type.kind === 'varchar' && !scope.isParallel) return basicCondition(term, scope);
   if (term.type.kind === 'varchar')
     scope.check(`The text ${term.text} stands as a condition. It counts as true unless it is empty.`);
   return asCondition(term);
@@ -82,7 +87,7 @@ function condition(term: Term, scope: Scope): Term {
 
 function termOf(node: Node, scope: Scope): Term {
   if (!('args' in node)) {
-    if (node.kind !== 'name') return node.kind === 'number' ? number(node.text) : constant(node.text);
+    if (node.kind !== 'name') return node.kind === 'number' ? number(node.text) : constant(requireNoSecret(node.text));
     const key = node.text.toLowerCase();
     return (
       scope.resolve(node.text) ??
@@ -90,9 +95,12 @@ function termOf(node: Node, scope: Scope): Term {
       refuse(`${node.text} is not known here.`)
     );
   }
-  const args = (node.text === ':' ? chained(node) : node.args).map((arg) => termOf(arg, scope));
+  // Only a value that goes straight into the column is rounded for it.
+  const inner = node.text === 'if' ? scope : { ...scope, target: undefined };
+  const args = (node.text === ':' ? chained(node) : node.args).map((arg) => termOf(arg, inner));
   if (node.kind === 'call') return translatedCall(node.text, args, scope);
   const [a = NULL, b = NULL] = args;
+  const numberOf = scope.isParallel ? asNumber : basicNumber;
   switch (node.text) {
     case 'if':
       return choose(...args.map((arg, at) => (at % 2 === 0 && at < args.length - 1 ? condition(arg, scope) : arg)));
@@ -108,22 +116,22 @@ function termOf(node: Node, scope: Scope): Term {
     case '[]':
       return translatedCall(['', '', 'Right', 'Substrings', 'Field'][args.length] ?? '[]', args, scope);
     case 'neg': {
-      const own = asNumber(a);
+      const own = numberOf(a);
       return own.value === undefined || own.rank
         ? { ...own, text: `-${within(own, Infinity)}`, value: undefined, rank: RANKS.sign }
         : number(`-${own.value}`);
     }
     case '^':
-      return call('power', DOUBLE, asNumber(a), asNumber(b));
+      return call('power', DOUBLE, numberOf(a), numberOf(b));
     case '+':
     case '-':
     case '*':
     case '/':
-      return arithmetic(node.text, asNumber(a), asNumber(b));
+      return arithmetic(node.text, numberOf(a), numberOf(b));
     case 'matches':
       return refuse('Matches has patterns of its own. Write it with match_pattern or match_regex.');
     default:
-      return compare(node.text, a, b);
+      return scope.isParallel ? compare(node.text, a, b) : basicComparison(node.text, a, b, scope);
   }
 }
 

@@ -1,5 +1,6 @@
-import { INT, VARCHAR } from '../../../algebra/types';
+import { INT, sameType, VARCHAR } from '../../../algebra/types';
 import { refuse } from '../findings';
+import { withoutTrailingZeros } from './basic';
 import type { Surroundings, Translations } from './functions';
 import {
   asCondition,
@@ -16,15 +17,17 @@ import {
   orElse,
   RANKS,
   unlessNull,
+  WIDE,
   type Term,
 } from './terms';
 
 const BLANKS = ' \t';
 
-/** A parallel job writes a decimal with all its digits, after a blank or a minus. */
+/** A parallel job writes a decimal with all its digits, after a blank or a minus. BASIC writes what it has computed shortly. */
 export function textOf(term: Term, { isParallel, check }: Surroundings): Term {
   const { type } = term;
-  if (!isParallel || term.value !== undefined) return asText(term);
+  if (term.value !== undefined) return asText(term);
+  if (!isParallel) return sameType(type, WIDE) ? withoutTrailingZeros(term) : asText(term);
   if (type.kind === 'double') check('A float becomes text in its shortest form, where DataStage writes an exponent.');
   if (type.kind !== 'decimal') return asText(term);
   const digits = call(
@@ -54,7 +57,7 @@ function trimmed(text: Term, given: Term | undefined, option: Term | undefined):
   if (side) return call(side, VARCHAR, text, constant(own));
   if (how === 'A') return call('replace_substr', VARCHAR, text, constant(own), constant(''));
   if (how !== 'R' && how !== 'D') refuse(`Trim has no option ${how}.`);
-  const set = how === 'D' ? '[ \\t]' : own.replace(/\W/, '\\$&');
+  const set = how === 'D' ? '[ \\t]' : own.replace(/[$()*+.?[\\\]^{|}]/, '\\$&');
   return replacing(call('trim', VARCHAR, text, constant(own)), `(${set})${set}+`, '$1');
 }
 

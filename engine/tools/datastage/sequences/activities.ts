@@ -7,6 +7,7 @@ import { expressionOf, type Scope } from '../expressions';
 import { call, constant, joined, type Term } from '../expressions/terms';
 import { refuse } from '../findings';
 import type { Context } from '../flow';
+import { setsOf } from '../parameters';
 import { property } from '../properties';
 
 /** What the translation of an activity has at hand. */
@@ -35,7 +36,8 @@ function runJob({ block }: Stage, sequence: Sequence): Yaml[] {
   const callable = sequence.callable(name, false) ?? refuse(`The export lacks the job ${name}. Import both together.`);
   const values = assignments(block).flatMap(({ name: own, written }) => {
     const parameter = findNamed(callable.signature, own);
-    if (own.includes('.') && written !== own && written !== '')
+    const isOfSet = own.includes('.') || setsOf(callable.design.root).includes(own);
+    if (isOfSet && written !== own && !/^$|As pre-defined/i.test(written))
       sequence.scope.check(`${own} is given a value of its own, and is now one for the whole project.`);
     return parameter && written !== ''
       ? [[parameter.variable, expressionOf(written, sequence.scope, parameter.type).text] as const]

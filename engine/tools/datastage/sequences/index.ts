@@ -9,6 +9,7 @@ import { attempt, refuse } from '../findings';
 import type { Context } from '../flow';
 import { Parameters } from '../parameters';
 import { originalOf, property } from '../properties';
+import { withoutSecrets } from '../secrets';
 import { ACTIVITIES, script, type Sequence } from './activities';
 
 const [OK, FAILED] = [1, 3];
@@ -165,7 +166,7 @@ export class SequenceWriter {
       return steps;
     };
     const [first, ...others] = attempt(translate, (reason) => this.marked(activity, reason));
-    const description = [activity.name, said(activity.block, 'Description')].filter(Boolean).join(': ');
+    const description = [activity.name, withoutSecrets(said(activity.block, 'Description'))].filter(Boolean).join(': ');
     let steps =
       first instanceof Map
         ? [new Map([['description', description], ...(first as Map<string, Yaml>)]), ...others]
@@ -189,7 +190,8 @@ export class SequenceWriter {
       links.map((link) => {
         const [condition, next] = [this.conditionOf(activity, link), link.to as Stage];
         const isAlways = isSure && condition === TRUE;
-        if (this.inputsOf(next).length === 1 && next.type !== END) return guarded(condition, this.tree(next, isAlways));
+        if (this.inputsOf(next).length === 1 && next.type !== END && !this.written.has(next))
+          return guarded(condition, this.tree(next, isAlways));
         const flag = isAlways ? TRUE : this.variable(`${link.name}.Fired`, BOOLEAN, link);
         this.fired.set(link, flag);
         return isAlways ? [] : guarded(condition, [script(`${flag.text} = true;`)]);
@@ -294,7 +296,10 @@ export class SequenceWriter {
     const hasHandler = this.activities.some(({ type }) => type === HANDLER);
     const triggers = activity.outputs.map(triggerOf);
     if (!MAY_FAIL.test(activity.type)) return false;
-    if (triggers.some((each) => /^(failed|otherwise|return value)$/.test(each))) return true;
+    const isAskedFor = (link: Link): boolean =>
+      triggerOf(link) === 'custom' && /RUNFAILED|\$ReturnValue/i.test(said(link.out, 'TriggerExpression'));
+    if (triggers.some((each) => /^(failed|otherwise|return value)$/.test(each)) || activity.outputs.some(isAskedFor))
+      return true;
     const isCareless = !hasHandler && triggers.some((each) => each === 'always' || each === 'custom');
     if (isCareless)
       this.sequence.scope.check(

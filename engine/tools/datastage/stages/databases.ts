@@ -1,14 +1,14 @@
 import { keys } from '../../../editor/yaml-text';
 import { findNamed, nameKey, namesOf } from '../../../syntax/names';
-import type { Link, Stage } from '../design';
+import { isReference, type Link, type Stage } from '../design';
 import { said } from '../dsx';
 import { column, constant, converted } from '../expressions/terms';
 import { refuse } from '../findings';
 import { fieldsOf, selectionOf, type Field, type Flow, type Rows, type Step } from '../flow';
 import { environmentName } from '../parameters';
 import { LOCAL, safeName, typed, type ProjectFiles } from '../project-files';
-import { connectorSettings, property, withoutSecrets } from '../properties';
-import { isReference } from './lookups';
+import { connectorSettings, property } from '../properties';
+import { withoutSecrets } from '../secrets';
 
 type Settings = ReadonlyMap<string, string>;
 
@@ -96,11 +96,12 @@ export function connector(stage: Stage, flow: Flow): void {
 
 /** Its lines stay lines. */
 function sqlText(sql: string, flow: Flow): string {
-  return `'${flow.context.parameters.filled(withoutSecrets(sql)).replace(/\r\n?/g, '\n').replace(/['\\]/g, '$&$&')}'`;
+  return `'${flow.context.parameters.filled(sql).replace(/\r\n?/g, '\n').replace(/['\\]/g, '$&$&')}'`;
 }
 
 function read(stage: Stage, link: Link, settings: Settings, datastore: string, flow: Flow): void {
   if (link.columns.length === 0) refuse('Its columns are not declared.');
+  if (settings.get('LimitRows') === '1') refuse('It limits its rows. Write that as a query.');
   const sql = settings.get('GenerateSQL') === '1' ? undefined : settings.get('SelectStatement');
   if (/sparse/i.test(property(link.out, 'lookup\\type')) || /ORCHESTRATE\./i.test(sql ?? ''))
     refuse('It is a sparse lookup, which asks the database for each row. Read the table, and look up in that.');
@@ -160,22 +161,31 @@ function load(stage: Stage, link: Link, settings: Settings, flow: Flow): void {
   if (mode === 'recreate') flow.check(`${table} is dropped and made again as its file declares it.`);
   if (written === '5')
     flow.check('Delete then insert is now an upsert, which keeps the stored values of other columns.');
-  const isKeyed = how !== 'insert' && mode === undefined && key.length > 0;
-  if (how === 'new' && !isKeyed)
+  if (mode !== undefined && (how === 'update' || how === 'delete'))
+    refuse(`It empties its table, and then has nothing to ${how}.`);
+  if (how === 'new' && key.length === 0)
     flow.check('It inserted only rows that broke no unique constraint, and has no key. Such a row is now an error.');
   else if (how !== 'insert' && key.length === 0) refuse('It finds stored rows, and has no key column.');
+  const isKeyed = how !== 'insert' && mode === undefined && key.length > 0;
+  if (key.length > 0 && (how === 'new' || (how === 'upsert' && !isKeyed)))
+    from = flow.addFor('Once', {
+      type: 'remove_duplicates',
+      from,
+      keys: key,
+      keep: how === 'new' ? undefined : 'last',
+    });
   if (isKeyed && how === 'new') {
     const stored = flow.addFor('Stored', { type: 'source', table });
-    const on = key.map(
-      (name) =>
-        `${column(findNamed(columns, name) as Field, stored).text} = ${column(findNamed(columns, name) as Field, 'Given').text}`,
+    const [given, theirs] = ['Given', stored].map((step) =>
+      key.map((name) => column(findNamed(columns, name) as Field, step).text),
     );
+    const on = theirs?.map((each, at) => `${each} = ${given?.[at]}`).join(' and ');
     from = flow.addFor('New', {
       type: 'query',
       from,
       as: 'Given',
-      join: [keys({ left: stored, on: on.join(' and ') })],
-      where: `${on[0]?.split(' = ')[0]} is null`,
+      join: [keys({ left: stored, on })],
+      where: `${theirs?.[0]} is null`,
     });
   } else if (isKeyed && how !== 'upsert')
     from = flow.addFor(`To_${how}`, { type: 'map_operation', from, map: keys({ normal: how }) });

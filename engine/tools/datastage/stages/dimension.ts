@@ -1,14 +1,13 @@
 import { hasDate } from '../../../algebra/types';
 import { keys } from '../../../editor/yaml-text';
 import { findNamed, namesOf } from '../../../syntax/names';
-import type { Column, Stage } from '../design';
+import { isReference, type Column, type Stage } from '../design';
 import { said } from '../dsx';
 import { expressionOf } from '../expressions';
 import { all, column, compare, orElse, type Term } from '../expressions/terms';
 import { refuse } from '../findings';
 import { fieldsOf, qualifierOf, selectionOf, visibleAs, type Flow, type Mapped } from '../flow';
 import { tableOf } from './databases';
-import { isReference } from './lookups';
 
 /** By `SCDPurpose`, from 1. */
 const PURPOSES = ['surrogate', 'business', 'type 1', 'type 2', 'flag', 'from', 'to', 'chain'] as const;

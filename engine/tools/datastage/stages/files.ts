@@ -23,7 +23,7 @@ const NAMED_CHARACTERS: Readonly<Record<string, string>> = {
 const ESCAPES: Readonly<Record<string, string>> = { t: '\t', n: '\n', r: '\r' };
 /** They change nothing about which values a text file has. */
 const HARMLESS =
-  /^(final_delim|record_delim(_string)?|delim(_string)?|quote|null_field|(date|time|timestamp)_format|padchar|text|ascii|record_length|width|max_width|charset|decimal_separator|cycle|random|default)$/;
+  /^(final_delim|record_delim(_string)?|delim(_string)?|quote|null_field|(date|time|timestamp)_format|padchar|text|ascii|record_length|width|max_width|charset|decimal_separator|cycle|random)$/;
 /** Rowline needs some text to stand for NULL, and here the empty one is a value. */
 const NEVER = '\\N';
 
@@ -177,31 +177,27 @@ export function readFile({ outputs }: Stage, flow: Flow): void {
     );
     const together = (links: readonly string[], what: string): string =>
       links.length > 1 ? flow.addFor(what, { type: 'merge', from: links }) : (links[0] ?? '');
-    let rows: Rows = {
-      link: together(sources, 'All'),
+    const limit =
+      first && (flow.context.parameters.expanded(first).value ?? refuse('Its number of rows is a parameter.'));
+    const rows: Rows = {
+      link: together(
+        limit ? sources.map((from) => flow.addFor('First', { type: 'query', from, limit })) : sources,
+        'All',
+      ),
       columns: fieldsOf([...columns, ...link.columns.filter(({ name }) => name === named)]),
     };
-    if (first)
-      rows = {
-        ...rows,
-        link: flow.addFor('First', {
-          type: 'query',
-          from: rows.link,
-          limit: flow.context.parameters.expanded(first).value ?? refuse('Its number of rows is a parameter.'),
-        }),
-      };
-    // Where the empty text stands for NULL in some columns, it is a value in the others.
-    const isText = ({ type }: Column): boolean => type.kind === 'varchar' && keysOfFormat.null_text === undefined;
-    const mended = columns.filter(
-      (each) => isText(each) && !record.has('null_field') && !fieldOptions(each).has('null_field'),
-    );
+    // A format's text for NULL holds for all columns. In a text column that has none, it is put back.
+    const nullText = (keysOfFormat.null_text as string | undefined) ?? '';
+    const hasNoNull = (each: Column): boolean =>
+      !each.isNullable || !(record.has('null_field') || fieldOptions(each).has('null_field'));
+    const mended = nullText === NEVER ? [] : columns.filter((each) => each.type.kind === 'varchar' && hasNoNull(each));
     flow.mapOnto(
       link,
       rows,
       rows.columns.map((each) => ({
         name: each.name,
         ...(mended.some(({ name }) => name === each.name)
-          ? orElse(column({ ...each, isNullable: true }), constant(''))
+          ? orElse(column({ ...each, isNullable: true }), constant(nullText))
           : column(each)),
       })),
     );
@@ -238,7 +234,7 @@ export function writeFile({ inputs, outputs }: Stage, flow: Flow): void {
       formatName(path, link),
       formatOf(recordOf(pin, flow), columns, { hasHeader: hasHeader(pin), isRead: false }),
     );
-    const isAppended = property(pin, 'append\\overwrite') === 'append' || said(pin, 'WriteMode') === '1';
+    const isAppended = property(pin, 'append\\overwrite') === 'append' || said(pin, 'Append') === '1';
     flow.add({
       type: 'target',
       from: rows.link,

@@ -1,12 +1,12 @@
 import type { Yaml } from '../../../editor/yaml-text';
 import { findNamed } from '../../../syntax/names';
-import type { Link, Stage } from '../design';
+import { isPadded, type Link, type Stage } from '../design';
 import { said } from '../dsx';
 import { converted } from '../expressions/terms';
 import { attempt, refuse } from '../findings';
 import { fieldsOf, type Flow } from '../flow';
 import { Names, typed } from '../project-files';
-import { originalOf, property } from '../properties';
+import { originalOf, property, unaskedOf } from '../properties';
 import { connector, hashedFile } from './databases';
 import { dimension } from './dimension';
 import { dataSet, readFile, writeFile } from './files';
@@ -71,6 +71,10 @@ export function translateStage(stage: Stage, flow: Flow): void {
     for (const link of inputs) sortOnLink(link, flow, !UNORDERED.includes(translate));
     translate(stage, flow);
     for (const link of outputs) if (!flow.has(link)) refuse(`Its link ${link.name} is not understood.`);
+    const unasked = [...new Set(unaskedOf(stage))];
+    if (unasked.length > 0) flow.check(`These settings have no effect here: ${unasked.join(', ')}.`);
+    if (outputs.some(({ columns }) => columns.some(isPadded)))
+      flow.context.outcome.checks.add('Its Char columns are varchar now, and are not padded.');
     return true;
   };
   const isDone = attempt(work, (reason) => {

@@ -1,7 +1,7 @@
 import { freeName } from '../../../editor/changes';
 import { keys } from '../../../editor/yaml-text';
 import { findNamed, nameKey } from '../../../syntax/names';
-import type { Link, Stage } from '../design';
+import { isReference, type Stage } from '../design';
 import { collection, said } from '../dsx';
 import { conditionOf, expressionOf } from '../expressions';
 import { all, blankOf, column, compare, converted, isNull, orElse, type Term } from '../expressions/terms';
@@ -22,10 +22,6 @@ export interface LookedUp {
   readonly visible: readonly Visible[];
   /** The links with the rows that have found nothing. */
   readonly missed: readonly Rows[];
-}
-
-export function isReference({ in: pin }: Link): boolean {
-  return said(pin, 'LinkType') === '2';
 }
 
 /** One step for each reference link, which adds the columns that the stage's expressions name. */

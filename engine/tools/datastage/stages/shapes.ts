@@ -64,7 +64,7 @@ export function aggregator({ block, inputs: [input], outputs: [output] }: Stage,
   };
   const mapped = output.columns.map((each): Mapped => ({
     name: each.name,
-    ...marked(each.derivation || each.name, () => stored(termOf(each), each.type, scope)),
+    ...marked(each.derivation || each.name, () => stored(termOf(each), each.type, scope), each.type),
   }));
   const link = flow.add({
     type: 'query',
@@ -139,7 +139,8 @@ const CONVERSIONS: readonly (readonly [RegExp, string])[] = [
   [/^year_from_date$/, 'YearFromDate(@x)'],
   [/^month_from_date$/, 'MonthFromDate(@x)'],
   [/^decimal_from_(u?string|decimal|dfloat)$/, 'DecimalToDecimal(@x, "@1")'],
-  [/^(u?int\d+|dfloat)_from_decimal$/, '@x'],
+  [/^u?int\d+_from_decimal$/, 'DecimalToDecimal(@x, "@1")'],
+  [/^dfloat_from_decimal$/, '@x'],
 ];
 
 export function modify({ block, inputs: [input], outputs: [output] }: Stage, flow: Flow): void {

@@ -1,7 +1,7 @@
 import { BIGINT, BOOLEAN, typeName } from '../../../algebra/types';
 import { keys, type Yaml } from '../../../editor/yaml-text';
 import { findNamed, nameKey } from '../../../syntax/names';
-import { columnOf, type Link, type Stage } from '../design';
+import { columnOf, isReject, type Link, type Stage } from '../design';
 import { collection, said } from '../dsx';
 import { conditionOf, expressionOf } from '../expressions';
 import { all, blankOf, call, choose, column, compare, constant, converted, type Term } from '../expressions/terms';
@@ -62,7 +62,7 @@ export function transformer(stage: Stage, flow: Flow): void {
     ...columnOf(each),
     variable: `$${flow.context.parameters.names.free(said(each, 'Name'))}`,
   }));
-  const rejected = outputs.find(({ out }) => said(out, 'ErrorPin') === '1');
+  const rejected = outputs.find(isReject);
   const plain = outputs.filter((link) => link !== rejected);
   const used = new Set<string>();
   const more = (name: string): Term | undefined => {

@@ -1,4 +1,4 @@
-# Generated from the vault Raw (1:53e414f9cbf7). Change that, and generate again.
+# Generated from the vault Raw (1:f21a2ed8a36e). Change that, and generate again.
 description: Empties the stage for a delivery without Termintreue.
 steps:
   No_Rows: { type: row_generation, count: 0 }
@@ -10,8 +10,8 @@ steps:
       Bis: cast(null, 'varchar(10)')
       Bezeichnung: cast(null, 'varchar(100)')
       Bewertung: cast(null, 'varchar(100)')
-      punctuality_hk: cast(null, 'varchar(32)')
-      punctuality_diff: cast(null, 'varchar(32)')
-      load_date: cast(null, 'datetime')
-      record_source: cast(null, 'varchar(64)')
+      punctuality_hk: "''"
+      punctuality_diff: "''"
+      load_date: cast('1900-01-01', 'datetime')
+      record_source: "''"
   Stage: { type: target, from: None, table: DWH.stg_termintreue, mode: recreate }
