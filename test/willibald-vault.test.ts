@@ -209,7 +209,8 @@ for (const server of ['duckdb', 'postgres'] as const) {
     });
 
     it('11: loads and reports the addresses of unknown customers', async () => {
-      const loaded = `select customer_id from lnk_address_customer join hub_customer using (customer_hk) join sat_address_details using (address_hk) where customer_id between 990 and 999`;
+      const loaded = `select customer_id from lnk_address_customer join hub_customer using (customer_hk)
+        join sat_address_details using (address_hk) where customer_id between 990 and 999`;
       const reported = `select customer_id from raw_error e join hub_customer on customer_hk = hash_key where e.record_source = 'Lieferadresse'`;
       const expected = sorted(shop(1, 'lieferadresse').flatMap(([, id]) => (Number(id) > 990 ? [[id]] : [])));
       assert.deepEqual(
@@ -293,7 +294,8 @@ for (const server of ['duckdb', 'postgres'] as const) {
           expected.set(key, (expected.get(key) ?? 0) + Number(quantity) * cents(price) * (10_000 - cents(discount)));
         }
       }
-      const mart = `select period, category, club_id, punctuality, cast(sum(revenue) * 1000000 as bigint) from mart_revenue where punctuality not like 'Abverkauf%' group by 1, 2, 3, 4`;
+      const mart = `select period, category, club_id, punctuality, cast(sum(revenue) * 1000000 as bigint)
+        from mart_revenue where punctuality not like 'Abverkauf%' group by 1, 2, 3, 4`;
       assert.deepEqual(await lines(mart), sorted([...expected]));
     });
 

@@ -208,7 +208,8 @@ export class DuckDbDatabase implements Database {
   async foreignKeysOf({ schema = 'main', name }: StoredTable): Promise<StoredForeignKey[]> {
     const where = `database_name = ${text(this.alias)} AND lower(schema_name) = lower(${text(schema)}) AND lower(table_name) = lower(${text(name)})`;
     const rows = await this.connection.rows(
-      `SELECT to_json(constraint_column_names), referenced_table, to_json(referenced_column_names) FROM duckdb_constraints() WHERE ${where} AND constraint_type = 'FOREIGN KEY'`,
+      `SELECT to_json(constraint_column_names), referenced_table, to_json(referenced_column_names)
+      FROM duckdb_constraints() WHERE ${where} AND constraint_type = 'FOREIGN KEY'`,
     );
     const list = (json: string | null | undefined): string[] => JSON.parse(json ?? '[]') as string[];
     return rows.map(([columns, other, keys]) => ({

@@ -1,3 +1,4 @@
+import { VARCHAR } from '../../algebra/types';
 import { flowText, keys, type Yaml } from '../../editor/yaml-text';
 import type { Link, Stage } from './design';
 import { said } from './dsx';
@@ -103,7 +104,7 @@ function subroutine(key: string, { design, parameters }: Context): Yaml[] {
   const term = marked(written, () =>
     call(
       'exec',
-      constant('').type,
+      VARCHAR,
       ...(shell ?? refuse(`The subroutine ${routine} has no translation.`)).map(constant),
       parameters.expanded(argument),
     ),

@@ -3,9 +3,9 @@ import { namesOf } from '../../syntax/names';
 import { columnOf } from './design';
 import { collection, said, type Block } from './dsx';
 import { refuse } from './findings';
+import { formatOf, optionsOf } from './formats';
 import { safeName, type ProjectFiles } from './project-files';
 import { datastoreAt } from './stages/databases';
-import { formatOf, optionsOf } from './stages/files';
 
 /** It is named `kind\source\name`. One of a database becomes a table, and any other a format. Gives what it is now. */
 export function translateDefinition(block: Block, files: ProjectFiles): string {

@@ -79,7 +79,8 @@ describe('a DSX export', function () {
 
   it('has escapes, values of several lines, and binaries that are skipped', () => {
     const text =
-      'BEGIN DSEXECJOB\nBEGIN DSBPBINARY\n000A 00FF\nEND DSBPBINARY\nEND DSEXECJOB\nBEGIN DSJOB\n  A "x\\(9)\\"\\\\"\n  B =+=+=+=\n one\nEND DSJOB\n=+=+=+=\nEND DSJOB';
+      'BEGIN DSEXECJOB\nBEGIN DSBPBINARY\n000A 00FF\nEND DSBPBINARY\nEND DSEXECJOB\n' +
+      'BEGIN DSJOB\n  A "x\\(9)\\"\\\\"\n  B =+=+=+=\n one\nEND DSJOB\n=+=+=+=\nEND DSJOB';
     const blocks = readDsx(Buffer.from(exportOf(text)), 'a.dsx');
     assert.deepEqual(
       blocks.map(({ values }) => [...values.values()]),

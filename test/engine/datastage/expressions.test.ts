@@ -38,6 +38,11 @@ const CASES = {
     ['DateToString(in.day, "%dd.%mm.%yyyy")', '31.01.2024'],
     ['"[$x] \\ {$y}"', '[$x] \\ {$y}'],
   ],
+  'varchar(4)?': [
+    ['in.name', '  An'],
+    ['Trim(in.name) : "x"', 'Ann '],
+    ['Len(DSJobStartTimestamp)', '19'],
+  ],
   'int?': [
     ['Len(in.name) + 2 * -in.n', '-3'],
     ['Index("banana", "an", 2)', '4'],
@@ -81,7 +86,7 @@ describe("DataStage's expressions", function () {
       await project.tried();
       const values = project.lines('Out')[0].split(',');
       assert.deepEqual(
-        cases.map(([written], at) => [written, values[at]?.replace(/^"( .*)"$/, '$1')]),
+        cases.map(([written], at) => [written, values[at]?.replace(/^"( .*|.* )"$/, '$1')]),
         cases,
       );
     });

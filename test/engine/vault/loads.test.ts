@@ -166,7 +166,9 @@ describe("a vault's job", function () {
 
   it('has points in time for a source that comes late, and for a key that another vault has dated later', async () => {
     const text = (more = '') =>
-      `${SHOP['Shop.vault.yaml'].replace('snapshot: true', `$&, when: "file_exists('ready')"`).replace('[name, paid so far]', '{ snapshot_date: name }')}${more}`;
+      SHOP['Shop.vault.yaml']
+        .replace('snapshot: true', `$&, when: "file_exists('ready')"`)
+        .replace('[name, paid so far]', '{ snapshot_date: name }') + more;
     const project = shop(() => text()).write({
       'later.csv': 'id,since,town\nb,1,U',
       'Rules.vault.yaml':

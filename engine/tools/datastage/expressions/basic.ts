@@ -1,5 +1,5 @@
 import { isNumber, VARCHAR } from '../../../algebra/types';
-import type { Surroundings } from './functions';
+import type { Surroundings } from './translations';
 import { all, asNumber, asText, call, choose, compare, constant, number, type Term } from './terms';
 
 // Server jobs and sequences are in BASIC, where a text that looks like a number is one.

@@ -1,8 +1,7 @@
 import { BIGINT, DATE, DATETIME, INT, VARCHAR, type Type } from '../../../algebra/types';
 import { refuse } from '../findings';
-import type { Translations } from './functions';
 import { call, constant, converted, infix, number, RANKS, type Term } from './terms';
-import { word } from './texts';
+import { word, type Translations } from './translations';
 
 const TIME: Type = { kind: 'time' };
 const DEFAULTS = { date: '%yyyy-%mm-%dd', time: '%hh:%nn:%ss', datetime: '%yyyy-%mm-%dd %hh:%nn:%ss' };

@@ -1,8 +1,7 @@
-import { BIGINT, DATE, DOUBLE, INT, isExact, type Type } from '../../../algebra/types';
+import { BIGINT, DATE, DOUBLE, INT, isExact } from '../../../algebra/types';
 import { refuse } from '../findings';
 import { withoutTrailingZeros } from './basic';
 import { DATE_FUNCTIONS, patternOf } from './dates';
-import type { HelperName } from './helpers';
 import {
   alike,
   all,
@@ -24,24 +23,8 @@ import {
   widest,
   type Term,
 } from './terms';
-import { TEXT_FUNCTIONS, textOf, word } from './texts';
-
-export interface Surroundings {
-  readonly isParallel: boolean;
-  /** Calls a function that the project gets a file for. */
-  readonly helper: (name: HelperName, ...args: readonly Term[]) => Term;
-  /** Tells the report of something that may not mean just the same. */
-  readonly check: (message: string) => void;
-  /** The type of the column that the expression is for. */
-  readonly target?: Type;
-  /** Set where that is a link's, whose type may be widened. */
-  readonly isOnLink?: boolean;
-}
-
-/** By signatures, in which a parameter is text, an integer, a number, a date or anything. One with `?` may be missing. */
-export type Translations = Readonly<
-  Record<string, (args: readonly [Term, Term, Term, Term], around: Surroundings) => Term>
->;
+import { TEXT_FUNCTIONS, textOf } from './texts';
+import { word, type Surroundings, type Translations } from './translations';
 
 const ROUNDINGS: Readonly<Record<string, (value: Term, scale: Term) => Term>> = {
   trunc_zero: (value, scale) => call('trunc', value.type, value, scale),

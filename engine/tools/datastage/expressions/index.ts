@@ -1,10 +1,11 @@
-import { BIGINT, BOOLEAN, DOUBLE, isInteger, UNKNOWN, type Type } from '../../../algebra/types';
+import { DATETIME, VARCHAR, BIGINT, BOOLEAN, DOUBLE, isInteger, UNKNOWN, type Type } from '../../../algebra/types';
 import { attempt, refuse } from '../findings';
 import { requireNoSecret, withoutSecrets } from '../secrets';
 import { basicComparison, basicCondition, basicNumber } from './basic';
-import { translatedCall, type Surroundings } from './functions';
+import { translatedCall } from './functions';
 import { parse, type Dialect, type Node } from './parser';
 import {
+  lengthOf,
   all,
   asCondition,
   asNumber,
@@ -26,6 +27,7 @@ import {
   type Term,
 } from './terms';
 import { textOf } from './texts';
+import type { Surroundings } from './translations';
 
 export interface Scope extends Surroundings {
   readonly dialect: Dialect;
@@ -41,9 +43,17 @@ const CONSTANTS: Readonly<Record<string, Term>> = {
   '@numpartitions': number(1),
   true: { text: 'true', type: BOOLEAN, isNullable: false },
   false: { text: 'false', type: BOOLEAN, isNullable: false },
-  dsjobname: call('job_name', constant('').type),
-  dshostname: call('host_name', constant('').type),
+  dsjobname: call('job_name', VARCHAR),
+  dsjobstartdate: started('YYYY-MM-DD'),
+  dsjobstarttime: started('HH24:MI:SS'),
+  dsjobstarttimestamp: started('YYYY-MM-DD HH24:MI:SS'),
+  dshostname: call('host_name', VARCHAR),
 };
+
+/** `sysdate` stands still during a dataflow. */
+function started(pattern: string): Term {
+  return call('to_char', VARCHAR, call('sysdate', DATETIME), constant(pattern));
+}
 
 /** What cannot be translated stays as a call of `untranslated`, which is an error at its place. */
 export function marked(written: string, work: () => Term, type: Type = UNKNOWN): Term {
@@ -70,8 +80,10 @@ export function stored(term: Term, type: Type, scope: Surroundings): Term {
     scope.check(
       'A number with more decimals than its column is rounded half away from zero. See that DataStage did not cut it.',
     );
-  if (type.kind === 'varchar' && from.kind === 'varchar' && (from.length ?? 0) > (type.length ?? Infinity))
+  if (scope.isParallel && from.kind === 'varchar' && lengthOf(from) > lengthOf(type)) {
     scope.check('A text that is longer than its column is cut, as it was.');
+    return cast(scope.helper('ds_substring', term, number(1), number(lengthOf(type))), type);
+  }
   // DataStage spoils a number that is too large for an Integer, each platform in its own way. Here it stays whole.
   if (scope.isOnLink && type.kind === 'int' && (from.kind === 'varchar' || from.kind === 'bigint'))
     return converted(term, BIGINT);

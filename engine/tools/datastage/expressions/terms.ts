@@ -42,7 +42,7 @@ export function constant(value: string): Term {
   );
   return {
     text: texts.join(' || ') || "''",
-    type: VARCHAR,
+    type: { kind: 'varchar', length: Math.max(1, [...value].length) },
     isNullable: false,
     value,
     rank: texts.length > 1 ? RANKS.text : undefined,
@@ -139,7 +139,10 @@ export function orElse(value: Term, otherwise: Term): Term {
 
 /** Rowline's `||` takes NULL for the empty text. */
 export function joined(...parts: readonly Term[]): Term {
-  return unlessNull(parts, infix('||', RANKS.text, VARCHAR, ...parts));
+  return unlessNull(
+    parts,
+    infix('||', RANKS.text, textUpTo(parts.reduce((sum, { type }) => sum + lengthOf(type), 0)), ...parts),
+  );
 }
 
 export function unlessNull(given: readonly Term[], value: Term): Term {
@@ -191,18 +194,13 @@ export function asCondition(term: Term): Term {
   return term.type.kind === 'varchar' ? compare('!=', term, constant('')) : compare('!=', asNumber(term), number(0));
 }
 
-/** As a value of a column. A text is cast only if it is known to be longer, since the target checks each anyway. */
+/** As a value of a column. It cuts no text: a target refuses one that is too long. */
 export function converted(term: Term, type: Type): Term {
   const from = term.type;
   if (from.kind === 'unknown') return { ...term, type };
   if (sameType(from, type)) return term;
   if (from.kind === 'null') return cast(term, type);
-  if (type.kind === 'varchar') {
-    const text = asText(term);
-    return text.type.kind === 'varchar' && (text.type.length ?? 0) > (type.length ?? Infinity)
-      ? cast(text, type)
-      : { ...text, type };
-  }
+  if (type.kind === 'varchar') return { ...asText(term), type };
   if (from.kind === 'boolean') return converted(asNumber(term), type);
   if (from.kind === 'int' && type.kind === 'bigint') return term;
   const isPossible =
@@ -212,6 +210,14 @@ export function converted(term: Term, type: Type): Term {
       isTemporal(type) &&
       (from.kind === 'datetime' || (from.kind === 'date' && type.kind === 'datetime')));
   return isPossible ? cast(term, type) : refuse(`It stores a ${from.kind} as a ${type.kind}.`);
+}
+
+export function lengthOf(type: Type): number {
+  return (type.kind === 'varchar' ? type.length : undefined) ?? Infinity;
+}
+
+export function textUpTo(length: number): Type {
+  return Number.isFinite(length) ? { kind: 'varchar', length: Math.max(1, length) } : VARCHAR;
 }
 
 function isOpen({ kind }: Type): boolean {
@@ -231,6 +237,7 @@ export function widest(terms: readonly Term[]): Type {
   const [first, ...others] = terms.map(({ type }) => type).filter((type) => type.kind !== 'null');
   if (!first || others.every((type) => sameType(type, first))) return first ?? NULL.type;
   if ([first, ...others].some(isOpen)) return UNKNOWN;
-  if (!isNumber(first)) return first.kind === 'varchar' ? VARCHAR : first;
+  if (!isNumber(first))
+    return first.kind === 'varchar' ? textUpTo(Math.max(...[first, ...others].map(lengthOf))) : first;
   return [first, ...others].every(isInteger) ? BIGINT : [first, ...others].every(isExact) ? WIDE : DOUBLE;
 }

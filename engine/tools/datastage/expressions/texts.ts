@@ -1,8 +1,9 @@
 import { INT, sameType, VARCHAR } from '../../../algebra/types';
 import { refuse } from '../findings';
 import { withoutTrailingZeros } from './basic';
-import type { Surroundings, Translations } from './functions';
 import {
+  textUpTo,
+  lengthOf,
   asCondition,
   asText,
   asWhole,
@@ -20,6 +21,7 @@ import {
   WIDE,
   type Term,
 } from './terms';
+import { word, type Surroundings, type Translations } from './translations';
 
 const BLANKS = ' \t';
 
@@ -42,23 +44,23 @@ export function textOf(term: Term, { isParallel, check }: Surroundings): Term {
   return unlessNull([term], infix('||', RANKS.text, VARCHAR, sign, digits, ...(type.scale > 0 ? [] : [constant('.')])));
 }
 
-export function word(term: Term | undefined, fallback?: string): string {
-  return (term ? term.value : fallback) ?? refuse('One of its settings is no constant.');
-}
-
 function replacing(text: Term, pattern: string, by: string): Term {
-  return call('regex_replace', VARCHAR, text, constant(pattern), constant(by));
+  return call('regex_replace', text.type, text, constant(pattern), constant(by));
 }
 
 function trimmed(text: Term, given: Term | undefined, option: Term | undefined): Term {
   const how = word(option, given ? 'R' : 'D').toUpperCase();
   const own = 'FED'.includes(how) ? BLANKS : word(given).slice(0, 1);
   const side = { L: 'ltrim', F: 'ltrim', T: 'rtrim', E: 'rtrim', B: 'trim' }[how];
-  if (side) return call(side, VARCHAR, text, constant(own));
-  if (how === 'A') return call('replace_substr', VARCHAR, text, constant(own), constant(''));
+  if (side) return call(side, text.type, text, constant(own));
+  if (how === 'A') return call('replace_substr', text.type, text, constant(own), constant(''));
   if (how !== 'R' && how !== 'D') refuse(`Trim has no option ${how}.`);
   const set = how === 'D' ? '[ \\t]' : own.replace(/[$()*+.?[\\\]^{|}]/, '\\$&');
-  return replacing(call('trim', VARCHAR, text, constant(own)), `(${set})${set}+`, '$1');
+  return replacing(call('trim', text.type, text, constant(own)), `(${set})${set}+`, '$1');
+}
+
+function partOf(text: Term, count: Term, part: Term): Term {
+  return { ...part, type: textUpTo(Math.min(lengthOf(text.type), Number(count.value ?? Infinity))) };
 }
 
 function matches(pattern: string): (args: readonly [Term, ...Term[]]) => Term {
@@ -79,9 +81,9 @@ export const TEXT_FUNCTIONS: Translations = {
   'TrimLeadingTrailing(t)': ([text]) => call('trim', text.type, text, constant(BLANKS)),
   'StripWhiteSpace(t)': ([text]) => replacing(text, '\\s+', ''),
   'CompactWhiteSpace(t)': ([text]) => replacing(text, '\\s+', ' '),
-  'Left(t i)': ([text, count], { helper }) => helper('ds_substring', text, number(1), count),
-  'Right(t i)': ([text, count], { helper }) => helper('ds_right', text, count),
-  'Substrings(t i i)': (args, { helper }) => helper('ds_substring', ...args),
+  'Left(t i)': ([text, count], { helper }) => partOf(text, count, helper('ds_substring', text, number(1), count)),
+  'Right(t i)': ([text, count], { helper }) => partOf(text, count, helper('ds_right', text, count)),
+  'Substrings(t i i)': (args, { helper }) => partOf(args[0], args[2], helper('ds_substring', ...args)),
   'Field(t t i i?)': (args, { helper }) => helper('ds_field', ...args),
   'Index(t t i)': (args, { helper }) => helper('ds_index', ...args),
   'Count(t t)': (args, { helper }) => helper('ds_count', ...args),
@@ -91,7 +93,7 @@ export const TEXT_FUNCTIONS: Translations = {
       number(0),
       infix('+', RANKS.sum, INT, helper('ds_count', text, delimiter), number(1)),
     ),
-  'Convert(t t t)': ([from, to, text]) => call('translate', VARCHAR, text, from, to),
+  'Convert(t t t)': ([from, to, text]) => call('translate', text.type, text, from, to),
   'Change(t t t)': (args) => call('replace_substr', VARCHAR, ...args),
   'Ereplace(t t t)': (args) => call('replace_substr', VARCHAR, ...args),
   'Str(t i)': (args, { helper }) => helper('ds_str', ...args),

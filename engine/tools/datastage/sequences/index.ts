@@ -11,16 +11,9 @@ import { Parameters } from '../parameters';
 import { originalOf, property } from '../properties';
 import { withoutSecrets } from '../secrets';
 import { ACTIVITIES, script, type Sequence } from './activities';
+import { END, endsAt, HANDLER, inputsOf, START, triggerOf } from './triggers';
 
 const [OK, FAILED] = [1, 3];
-const TRIGGERS: Readonly<Record<string, string>> = {
-  '0': 'always',
-  '1': 'otherwise',
-  '2': 'ok',
-  '3': 'failed',
-  '4': 'warning',
-  '7': 'return value',
-};
 const STATES: Readonly<Record<string, number>> = {
   'dsjs.runok': OK,
   'dsjs.runwarn': 2,
@@ -30,7 +23,6 @@ const STATES: Readonly<Record<string, number>> = {
 };
 const OWN_VALUES: Readonly<Record<string, Type>> = { $jobstatus: INT, $returnvalue: BIGINT, $commandoutput: VARCHAR };
 const MAY_FAIL = /^CJS(Job|ExecCmd|WaitFile|Routine)Activity$/;
-const [START, END, HANDLER] = ['CJSStartLoopActivity', 'CJSEndLoopActivity', 'CJSExceptionHandler'];
 const [TRUE, FALSE] = ['true', 'false'].map((text): Term => ({ text, type: BOOLEAN, isNullable: false })) as [
   Term,
   Term,
@@ -43,10 +35,6 @@ interface Loop {
   /** What each round starts with. */
   readonly each: readonly Yaml[];
   readonly next: string;
-}
-
-function triggerOf({ out }: Link): string {
-  return TRIGGERS[said(out, 'ConditionType') || '0'] ?? 'custom';
 }
 
 /**
@@ -87,9 +75,7 @@ export class SequenceWriter {
   write(name: string, folder: string): void {
     const { design, files, outcome } = this.sequence;
     const starts =
-      this.activities.length > MOST_ACTIVITIES
-        ? []
-        : this.activities.filter((each) => this.inputsOf(each).length === 0);
+      this.activities.length > MOST_ACTIVITIES ? [] : this.activities.filter((each) => inputsOf(each).length === 0);
     const main = this.block(
       starts.filter(({ type }) => type !== HANDLER),
       true,
@@ -132,8 +118,8 @@ export class SequenceWriter {
     const isReady = (each: Stage): boolean =>
       !this.written.has(each) &&
       each !== end &&
-      this.inputsOf(each).length > 0 &&
-      this.inputsOf(each).every((link) => this.fired.has(link));
+      inputsOf(each).length > 0 &&
+      inputsOf(each).every((link) => this.fired.has(link));
     for (let ready = this.activities.filter(isReady); ready.length > 0; ready = this.activities.filter(isReady)) {
       steps.push(
         ...together(
@@ -148,7 +134,7 @@ export class SequenceWriter {
   }
 
   private guardOf(activity: Stage): Term {
-    const flags = this.inputsOf(activity).map((link) => this.fired.get(link) ?? FALSE);
+    const flags = inputsOf(activity).map((link) => this.fired.get(link) ?? FALSE);
     const needsAll = activity.type === 'CJSSequencer' && property(activity.block, 'SequencerType') !== '1';
     const open = flags.filter((flag) => flag !== TRUE);
     return open.length === 0 || (!needsAll && open.length < flags.length) ? TRUE : all(needsAll ? 'and' : 'or', open);
@@ -190,7 +176,7 @@ export class SequenceWriter {
       links.map((link) => {
         const [condition, next] = [this.conditionOf(activity, link), link.to as Stage];
         const isAlways = isSure && condition === TRUE;
-        if (this.inputsOf(next).length === 1 && next.type !== END && !this.written.has(next))
+        if (inputsOf(next).length === 1 && next.type !== END && !this.written.has(next))
           return guarded(condition, this.tree(next, isAlways));
         const flag = isAlways ? TRUE : this.variable(`${link.name}.Fired`, BOOLEAN, link);
         this.fired.set(link, flag);
@@ -202,7 +188,7 @@ export class SequenceWriter {
   /** It goes round for as long as its end is reached. */
   private loop(start: Stage, isSure: boolean): Yaml[] {
     const { parameters, outcome } = this.sequence;
-    const end = start.inputs.map(({ from }) => from).find((each) => each?.type === END && this.endsAt(start, each));
+    const end = start.inputs.map(({ from }) => from).find((each) => each?.type === END && endsAt(start, each));
     const setting = (...names: string[]): string => property(start.block, ...names);
     const [from, step, to, values] = [
       setting('From', 'FromValue'),
@@ -311,24 +297,6 @@ export class SequenceWriter {
   private isAsked(activity: Stage, what: string): boolean {
     const isTrigger = what === '$ReturnValue' && activity.outputs.some((link) => triggerOf(link) === 'return value');
     return isTrigger || this.texts.includes(nameKey(`${activity.name}.${what}`));
-  }
-
-  /** Without the way back from a loop's end. */
-  private inputsOf(activity: Stage): Link[] {
-    return activity.inputs.filter(
-      ({ from }) => from && !(activity.type === START && from.type === END && this.endsAt(activity, from)),
-    );
-  }
-
-  /** Whether that is the end of this loop, and not of one around it or in it. */
-  private endsAt(from: Stage, to: Stage): boolean {
-    const depths = new Map([[from, 0]]);
-    for (const [each, before] of depths) {
-      const depth = before + (each.type === START ? 1 : each.type === END ? -1 : 0);
-      if (depth === 0 && each === to) return true;
-      for (const { to: next } of depth > 0 ? each.outputs : []) if (next && !depths.has(next)) depths.set(next, depth);
-    }
-    return false;
   }
 
   private valueOf(name: string): Term | undefined {

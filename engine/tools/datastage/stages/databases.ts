@@ -1,3 +1,4 @@
+import { VARCHAR } from '../../../algebra/types';
 import { keys } from '../../../editor/yaml-text';
 import { findNamed, nameKey, namesOf } from '../../../syntax/names';
 import { isReference, type Link, type Stage } from '../design';
@@ -201,7 +202,7 @@ function load(stage: Stage, link: Link, settings: Settings, flow: Flow): void {
   if (rejected)
     flow.passOn(link, [rejected], {
       link: `${name}.rejects`,
-      columns: [...columns, { name: 'error', type: constant('').type, isNullable: false }],
+      columns: [...columns, { name: 'error', type: VARCHAR, isNullable: false }],
     });
 }
 

@@ -17,9 +17,9 @@ import {
 } from '../expressions/terms';
 import { refuse } from '../findings';
 import { fieldsOf, selectionOf, visibleAs, type Flow, type Mapped } from '../flow';
+import { optionsOf } from '../formats';
 import { entriesOf, listed, property } from '../properties';
 import { tableOf } from './databases';
-import { optionsOf } from './files';
 
 const ALPHABET = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
 

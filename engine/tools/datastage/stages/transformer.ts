@@ -1,4 +1,4 @@
-import { BIGINT, BOOLEAN, typeName } from '../../../algebra/types';
+import { VARCHAR, BIGINT, BOOLEAN, typeName } from '../../../algebra/types';
 import { keys, type Yaml } from '../../../editor/yaml-text';
 import { findNamed, nameKey } from '../../../syntax/names';
 import { columnOf, isReject, type Link, type Stage } from '../design';
@@ -201,7 +201,7 @@ export function switchStage(stage: Stage, flow: Flow): void {
   if (missing === 'allow' && discarded.length > 0) refuse('It discards some values, and rejects the unknown ones.');
   const failure = compare(
     '=',
-    call('raise_exception', constant('').type, constant(`${stage.name} has no case for a row.`)),
+    call('raise_exception', VARCHAR, constant(`${stage.name} has no case for a row.`)),
     constant(''),
   );
   const known = all('or', [...cases.map(([test]) => test), ...discarded]);
