@@ -178,7 +178,7 @@ describe('completion', () => {
     offers(
       'choices',
       flow('T: { type: target, from: Customers, file: a.csv, mode: ‸ }'),
-      'apply upsert replace recreate append',
+      'apply upsert replace recreate view append',
     );
     offers('only the keys that go with the others', job('steps:\n  - run: Flow\n    ‸'), 'with bypass description');
     offers('classes of errors', job('steps:\n  - script: try print(1); catch (‸'), `all ${ERROR_CLASSES.join(' ')}`);

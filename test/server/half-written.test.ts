@@ -34,9 +34,11 @@ describe('the language server, on every prefix of an example', function () {
     const texts = Object.fromEntries(
       projectFiles(folder).map((file) => [file, readFileSync(join(folder, file), 'utf8')]),
     );
+    // A vault's example is large, and its other kinds of files are in the other examples.
+    const vault = Object.keys(texts).find((file) => file.endsWith('.vault.yaml'));
     it(`answers each request in ${example}, with places that are in the file`, async () => {
       const editor = await Editor.on(texts, '\n', {});
-      for (const [file, whole] of Object.entries(texts)) {
+      for (const [file, whole] of Object.entries(vault ? { [vault]: texts[vault] } : texts)) {
         const uri = editor.uriOf((editor.file = file));
         await editor.connection.sendNotification('textDocument/didOpen', {
           textDocument: { uri, languageId: 'rowline', version: 0, text: '' },
