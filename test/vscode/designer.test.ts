@@ -298,6 +298,11 @@ steps:
     await screenshot('the form of a table');
 
     await palette('Rowline: New…');
+    await page
+      .locator('.quick-input-list .label-name')
+      .getByText(/^\s*Workflow$/)
+      .waitFor();
+    await page.keyboard.type('Configuration');
     await pick('Configuration');
     await answer('such as prod', 'live');
     await partsOf(await webview('[aria-label="Name of live"]'))
