@@ -1,4 +1,3 @@
-import { counted } from '../../syntax/counted';
 import { isError } from '../../syntax/diagnostics';
 import type { Problem } from '../../workspace/problems';
 import type { Outcome } from './findings';
@@ -51,8 +50,8 @@ export function reportOf(jobs: readonly JobReport[], others: readonly string[]):
   return [
     '# Import from DataStage',
     '',
-    `${jobs.filter(isReady).length} of ${counted(jobs.length, 'job')} validate. To try one, use \`rowline run NAME --config ${LOCAL}\`.`,
-    'That configuration has a DuckDB file for each database, and the folder `data` for each folder that a job wrote out.',
+    `Jobs without an error: ${jobs.filter(isReady).length} of ${jobs.length}. To try one, use \`rowline run NAME --config ${LOCAL}\`.`,
+    "That configuration has a DuckDB file for each database, and the folder `data` for each folder in a file's path.",
     'It leaves out the SQL that runs before and after a stage.',
     "Passwords were not copied: each datastore's file names the environment variable for its own.",
     '',

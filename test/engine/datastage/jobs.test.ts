@@ -212,6 +212,19 @@ describe('an imported job', function () {
     assert.deepEqual(await project.query('from T', LOCAL, 'ORCL_dw'), [['1', '7.49']]);
   });
 
+  it('has the stages of a local container as its own', async () => {
+    const stages = { In: FILE, Box: { OLEType: 'CContainerStage', IsLocal: '1' }, T: TRANSFORMER, Out: FILE };
+    const wires = [
+      reading('In', 'Box', 'id int'),
+      { path: ' > in > T', columns: 'id int' },
+      { path: 'T > out > ', columns: 'twice int = in.id * 2' },
+      writing('Box', 'Out', 'twice int'),
+    ];
+    const project = new Imported([design('Job', stages, wires)], { In: ['21'] });
+    await project.tried();
+    assert.deepEqual(project.lines('Out'), ['42']);
+  });
+
   it('names a setting that has no effect', () => {
     const out = { props: { file: '/etl/In.csv', missingFile: 'okay' } };
     const { report } = new Imported([design('Job', { In: FILE, Out: FILE }, [writing('In', 'Out', ITEM, { out })])]);
