@@ -94,6 +94,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     exportGlossary: (file?: Given) => exportGlossary(services, file),
     importGlossary: (file?: Given) => importGlossary(services, file),
     startServer: settled((file?: Given) => serviceServer.start(uriOf(file))),
+    restartLanguageServer: () => server.restart(),
     stopServer: () => serviceServer.stop(),
     tryService: (file: Given, trial: ServiceTrial) =>
       withSample(services, designers, uriOf(file), trial, 'rowline.execute'),

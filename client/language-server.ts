@@ -32,6 +32,11 @@ export class LanguageServer {
     return this.client.start();
   }
 
+  /** The client does this by itself after a crash, but gives up after five in three minutes. */
+  restart(): Promise<void> {
+    return this.client.isRunning() ? this.client.restart() : this.client.start();
+  }
+
   stop(): Promise<void> {
     return this.client.stop();
   }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ROOT } from '../scripts/paths';
@@ -78,6 +78,7 @@ describe('installed outside the checkout, rowline runs the example', function ()
   });
 
   it('from npm pack', async () => {
+    symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'), 'junction');
     await npm(copy, 'pack');
     await assertRunsExample(join(copy, readdirSync(copy).find((file) => file.endsWith('.tgz')) ?? ''));
   });

@@ -14,8 +14,11 @@ export const ERROR_NUMBERS = {
 export type ErrorClass = keyof typeof ERROR_NUMBERS;
 export const ERROR_CLASSES = Object.keys(ERROR_NUMBERS) as ErrorClass[];
 
-/** Nothing catches the last two. A `catch` inside a runaway loop would keep it running. */
-export type FailureClass = ErrorClass | 'limit' | 'cancelled';
+/**
+ * Nothing catches the last three. A `catch` inside a runaway loop would keep it running, and one that tries again
+ * where a commit is `unsettled` could load its rows twice.
+ */
+export type FailureClass = ErrorClass | 'limit' | 'unsettled' | 'cancelled';
 
 /** An error that the user can act on. It is shown as a message with its place, never as a stack trace. */
 export class Failure extends Error {
@@ -48,15 +51,23 @@ export class Failure extends Error {
   }
 }
 
+const ADVICE: Readonly<Record<string, string>> = {
+  EBUSY: 'Is it open in another program?',
+  EPERM: 'Is it read-only, or open in another program?',
+  EACCES: 'Check its permissions.',
+  EROFS: 'Choose a folder that can be written.',
+  ENOSPC: 'Make room on that disk.',
+  EDQUOT: 'Make room on that disk.',
+};
+
 /** The failure that an error stands for. The system's refusals are failures too. Anything else is a fault of ours. */
 export function failureOf(error: unknown): Failure | undefined {
   if (error instanceof Failure) return error;
   if (!(error instanceof Error) || !('syscall' in error)) return undefined;
-  const advice =
-    'code' in error && (error.code === 'EBUSY' || error.code === 'EPERM') ? ' Is it open in another program?' : '';
+  const advice = ADVICE[(error as NodeJS.ErrnoException).code ?? ''];
   return new Failure(
     'file_access',
-    `${error.message.replace(/^E\w+: (.)/, (_, first: string) => first.toUpperCase())}.${advice}`,
+    `${error.message.replace(/, \w+$/, '').replace(/^E\w+: (.)/, (_, first: string) => first.toUpperCase())}.${advice ? ` ${advice}` : ''}`,
   );
 }
 

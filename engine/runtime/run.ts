@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { failingAt, failureOf } from '../algebra/failure';
+import { failingAt, Failure, failureOf } from '../algebra/failure';
 import { SAMPLE_ROWS } from '../project/definitions/monitoring';
 import { DEFAULT_PARALLEL } from '../project/definitions/runnables';
 import type { ObjectFile } from '../project/object-files';
@@ -8,11 +8,10 @@ import { nameKey, sameName } from '../syntax/names';
 import { abortPath, prune, runningOf } from '../workspace/history';
 import { removeJournals, takeOverJournal } from '../workspace/journal-file';
 import { LOG_VERSION, type Happening, type RunEvent, type RunStatus } from '../workspace/run-events';
-import { latestRun, RunLog } from '../workspace/run-log';
+import { isStarting, latestRun, RunLog, STATE_FOLDER } from '../workspace/run-log';
 import { secondsSince } from './flow/stopwatch';
 import { errorsIn } from './jobs/errors';
 import { Journal } from './jobs/journal';
-import { Progress } from './jobs/progress';
 import { recoveryOf, type Recovery } from './jobs/recovery';
 import { Runner } from './jobs/runner';
 import { Slots } from './jobs/slots';
@@ -27,6 +26,9 @@ const LOOK_EVERY_MILLISECONDS = 500;
 export async function run(request: Launch, object: ObjectFile, onEvent: (event: RunEvent) => void): Promise<RunStatus> {
   const stamped = (happening: Happening): RunEvent => ({ time: new Date().toISOString(), ...happening });
   const latest = request.standIns ? 0 : latestRun(request.folder);
+  const afresh = (): Promise<RunStatus> => sleep(100).then(() => run(request, object, onEvent));
+  // The run that has just taken a number may be recovering the same one.
+  if (request.recover && isStarting(request.folder, latest)) return afresh();
   const recovery = request.recover ? await recoveryOf(request, object) : undefined;
   if (recovery && 'succeeded' in recovery) {
     onEvent(
@@ -44,9 +46,8 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
   if (!launch.discardsChanges) refuseOverlap(launch, object);
   const launched = new Launched(launch, object);
   // A run that keeps nothing must not pass for the latest one, which a recovery goes by.
-  const log = launch.discardsChanges ? undefined : RunLog.after(latest, launch.folder);
-  // The run that took the number may be recovering the same one.
-  if (!log && !launch.discardsChanges) return sleep(100).then(() => run(request, object, onEvent));
+  const log = launch.discardsChanges ? undefined : beginning(() => RunLog.after(latest, launch.folder));
+  if (!log && !launch.discardsChanges) return afresh();
   const number = latest + 1;
   const emit = (happening: Happening): void => {
     const event = stamped(happening);
@@ -56,17 +57,11 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
   const started = performance.now();
   let status: RunStatus = 'failed';
   const { configuration } = launched.settings.environment;
-  emit({
-    kind: 'run',
-    version: LOG_VERSION,
-    run: number,
-    object: object.name,
-    configuration,
-    recovers: recovery?.run,
-    schedule: launch.schedule,
-  });
+  // A run that is in the log has to have a journal, since a recovery goes by the latest.
+  const journal = beginning(() => new Journal(launch, object, number, recovery), log);
+  const head = { version: LOG_VERSION, run: number, object: object.name, configuration, recovers: recovery?.run };
+  beginning(() => emit({ kind: 'run', ...head, schedule: launch.schedule }), log, journal);
   for (const message of launch.cautions ?? []) emit({ kind: 'warning', object: object.name, message });
-  const journal = new Journal(launch, object, number, recovery?.progress ?? new Progress());
   const { history } = launch.project.sources.settings.value ?? {};
   const lookout =
     log &&
@@ -103,10 +98,24 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
     emit({ kind: 'end', object: object.name, status, seconds: secondsSince(started) });
     log?.close();
     journal.close();
-    const message = log && tidyUp(launch, object, number, status);
+    const message = log?.problem
+      ? `The log of this run is cut short. ${log.problem}`
+      : log && tidyUp(launch, object, number, status);
     if (message) onEvent(stamped({ kind: 'warning', object: object.name, message }));
   }
   return status;
+}
+
+/** If the work fails, what is `open` is closed. */
+function beginning<T>(work: () => T, ...open: ({ close(): void } | undefined)[]): T {
+  try {
+    return work();
+  } catch (error) {
+    for (const file of open) file?.close();
+    const { reason } = failureOf(error) ?? {};
+    if (!reason) throw error;
+    throw new Failure('file_access', `The run has not begun, since ${STATE_FOLDER} cannot be written. ${reason}`);
+  }
 }
 
 /** Nothing that fails here changes the outcome of the run. */
@@ -123,13 +132,13 @@ function tidyUp({ folder, project }: Launch, { name }: ObjectFile, run: number, 
 }
 
 function takeOver(
-  { run: earlier, launch, undone, changed }: Recovery,
+  { run: earlier, launch, changed }: Recovery,
   journal: Journal,
   { name: object }: ObjectFile,
   emit: (happening: Happening) => void,
 ): void {
   takeOverJournal(launch.folder, object, earlier);
-  journal.takeBack(undone);
+  journal.takeBack();
   for (const name of changed) {
     const message = `${name} is set anew, but variables and parameters keep what was computed from its earlier value.`;
     emit({ kind: 'warning', object, message });

@@ -101,6 +101,16 @@ export class Session {
     return Workbench.use(this.engine, this.launch.folder, work);
   }
 
+  /** The same, and says afterwards what could not be cleared away. */
+  async withWatchedBench<T>(frame: Frame, work: (bench: Workbench) => Promise<T>): Promise<T> {
+    let warnings: readonly string[] = [];
+    try {
+      return await this.withBench((bench) => (({ warnings } = bench), work(bench)));
+    } finally {
+      for (const message of warnings) this.say('warning', frame, message);
+    }
+  }
+
   say(kind: 'print' | 'warning' | 'note', frame: Frame, message: string): void {
     this.purpose.emit({ kind, object: frame.object.name, message });
   }

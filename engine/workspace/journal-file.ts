@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { Failure } from '../algebra/failure';
+import { Failure, failureOf } from '../algebra/failure';
 import type { Value } from '../algebra/scalar';
 import { nameKey } from '../syntax/names';
-import { HEARTBEAT_MILLISECONDS, isAlive } from './liveness';
+import { beat, isAlive } from './liveness';
 import type { FlowFigures } from './run-events';
 import { readLines, STATE_FOLDER } from './run-log';
 
@@ -82,12 +82,11 @@ export interface Committing {
 export class JournalFile {
   private readonly heartbeat: NodeJS.Timeout;
   private bytes = 0;
+  /** After one entry is lost, no later one may be written. */
+  private failure?: Failure;
 
   private constructor(private readonly descriptor: number) {
-    this.heartbeat = setInterval(
-      () => fs.futimesSync(descriptor, new Date(), new Date()),
-      HEARTBEAT_MILLISECONDS,
-    ).unref();
+    this.heartbeat = beat(descriptor);
   }
 
   /** Only its owner may read it, since variables may hold secrets. */
@@ -99,26 +98,42 @@ export class JournalFile {
   ): JournalFile {
     fs.mkdirSync(folderOf(projectFolder), { recursive: true });
     const journal = new JournalFile(fs.openSync(join(folderOf(projectFolder), fileName(object, run)), 'w', 0o600));
-    journal.write(lines);
+    try {
+      journal.write(lines);
+    } catch (error) {
+      journal.close();
+      throw error;
+    }
     return journal;
   }
 
   write(lines: readonly (JournalHead | JournalEntry)[]): void {
+    if (this.failure) throw this.failure;
     if (fs.fstatSync(this.descriptor).size !== this.bytes)
       throw new Failure('limit', 'This run gave no sign of life for too long, and another has recovered it.');
     const text = lines.map((line) => `${JSON.stringify(line)}\n`).join('');
-    fs.writeFileSync(this.descriptor, text);
+    this.recording(() => fs.writeFileSync(this.descriptor, text));
     this.bytes += Buffer.byteLength(text);
   }
 
   /** Makes what has been written last through a power cut. */
   flush(): void {
-    fs.fsyncSync(this.descriptor);
+    this.recording(() => fs.fsyncSync(this.descriptor));
   }
 
   close(): void {
     clearInterval(this.heartbeat);
     fs.closeSync(this.descriptor);
+  }
+
+  private recording(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      const cause = failureOf(error)?.message ?? String(error);
+      const message = `The run cannot record its progress in ${STATE_FOLDER}. ${cause} Then go on with --recover.`;
+      throw (this.failure = new Failure('unsettled', message, undefined, cause));
+    }
   }
 }
 

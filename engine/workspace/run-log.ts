@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { Failure } from '../algebra/failure';
+import { Failure, failureOf } from '../algebra/failure';
 import { sameName } from '../syntax/names';
+import { HEARTBEAT_MILLISECONDS } from './liveness';
 import { endOf, LOG_VERSION, type Happening, type RunEvent, type RunStatus } from './run-events';
 
 export const STATE_FOLDER = '.rowline';
@@ -12,7 +13,11 @@ const LONGEST_GAP = 100;
 /** It has to be there before anything is written into it. */
 export function stateFolder(projectFolder: string): string {
   const folder = join(projectFolder, STATE_FOLDER);
-  if (fs.mkdirSync(folder, { recursive: true })) fs.writeFileSync(join(folder, '.gitignore'), '*\n');
+  const ignoring = join(folder, '.gitignore');
+  // With `recursive`, Node would call a read-only disk a missing file.
+  if (!fs.existsSync(folder)) fs.accessSync(projectFolder, fs.constants.W_OK);
+  fs.mkdirSync(folder, { recursive: true });
+  if (!fs.statSync(ignoring, { throwIfNoEntry: false })?.size) fs.writeFileSync(ignoring, '*\n');
   return folder;
 }
 
@@ -31,6 +36,10 @@ function hintPath(projectFolder: string): string {
 
 /** The log of one run. Each event is written at once, so that a run that is killed leaves what it had. */
 export class RunLog {
+  /** Why it has ended before its run did. */
+  problem?: string;
+  private bytes = 0;
+
   private constructor(
     readonly run: number,
     private readonly descriptor: number,
@@ -39,18 +48,27 @@ export class RunLog {
   /** The log of the run after this one, unless another has just taken that number. */
   static after(latest: number, projectFolder: string): RunLog | undefined {
     fs.mkdirSync(join(stateFolder(projectFolder), 'runs'), { recursive: true });
+    fs.writeFileSync(hintPath(projectFolder), `${latest + 1}\n`);
     try {
-      const descriptor = fs.openSync(logPath(projectFolder, latest + 1), 'wx');
-      fs.writeFileSync(hintPath(projectFolder), `${latest + 1}\n`);
-      return new RunLog(latest + 1, descriptor);
+      return new RunLog(latest + 1, fs.openSync(logPath(projectFolder, latest + 1), 'wx'));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
       return undefined;
     }
   }
 
+  /** Without its first line a run could not be recovered. A load does not fail for want of a later one. */
   write(event: RunEvent): void {
-    fs.writeFileSync(this.descriptor, `${JSON.stringify(event)}\n`);
+    if (this.problem) return;
+    const line = `${JSON.stringify(event)}\n`;
+    try {
+      fs.writeFileSync(this.descriptor, line);
+      this.bytes += Buffer.byteLength(line);
+    } catch (error) {
+      fs.ftruncateSync(this.descriptor, this.bytes);
+      if (this.bytes === 0) throw error;
+      this.problem = failureOf(error)?.message ?? String(error);
+    }
   }
 
   close(): void {
@@ -65,6 +83,12 @@ export function latestRun(projectFolder: string): number {
   if (!fs.existsSync(logPath(projectFolder, latest))) return allRuns(projectFolder).at(-1) ?? 0;
   while (fs.existsSync(logPath(projectFolder, latest + 1))) latest++;
   return latest;
+}
+
+/** Whether this run has only just taken its number, and not yet said what it is. */
+export function isStarting(projectFolder: string, run: number): boolean {
+  const stats = fs.statSync(logPath(projectFolder, run), { throwIfNoEntry: false });
+  return stats?.size === 0 && Math.abs(Date.now() - stats.mtimeMs) < HEARTBEAT_MILLISECONDS;
 }
 
 /** From the oldest on. */

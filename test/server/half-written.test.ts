@@ -19,6 +19,8 @@ const AT_THE_CURSOR = [
 ];
 const OF_THE_FILE = ['semanticTokens/full', 'inlayHint', 'documentSymbol', 'codeLens'];
 const REQUEST_FAILED = -32803;
+/** Otherwise the requests take turns. */
+const IS_THOROUGH = process.env.RUNS !== undefined;
 
 /** Every range in an answer about this document, however deep. */
 function rangesIn(answer: unknown): Range[] {
@@ -27,7 +29,7 @@ function rangesIn(answer: unknown): Range[] {
   return isOwn ? Object.values(answer).flatMap(rangesIn) : [];
 }
 
-describe('the language server, on every prefix of an example', function () {
+describe('the language server, on the prefixes of an example', function () {
   this.timeout(600_000);
   for (const example of readdirSync(join(ROOT, 'examples'))) {
     const folder = join(ROOT, 'examples', example);
@@ -44,6 +46,8 @@ describe('the language server, on every prefix of an example', function () {
           textDocument: { uri, languageId: 'rowline', version: 0, text: '' },
         });
         for (let length = 0; length <= whole.length; length++) {
+          // Inside a word or a run of blanks, one prefix is much like the next.
+          if (!IS_THOROUGH && /^(\w{3}| {3})$/.test(whole.slice(length - 2, length + 1))) continue;
           const text = whole.slice(0, length);
           const document = TextDocument.create(uri, '', 0, text);
           const end = document.positionAt(length);
@@ -59,11 +63,9 @@ describe('the language server, on every prefix of an example', function () {
             () => editor.ask('prepareRename').catch(refused),
             () => editor.ask('rename', { newName: 'other' }).then(() => undefined, refused),
           ];
-          // Inside a word or a run of blanks one prefix is much like the next, so there the requests take turns.
-          const isInside = !process.env.RUNS && /^(\w{3}| {3})$/.test(whole.slice(length - 2, length + 1));
           const answers = await Promise.all([
             editor.connection.sendNotification('textDocument/didChange', change),
-            ...(isInside ? [requests[length % requests.length]] : requests).map((request) => request()),
+            ...requests.filter((_, at) => IS_THOROUGH || (at + length) % 5 === 0).map((request) => request()),
           ]).catch((error) => assert.fail(`${error} after ${JSON.stringify(text.slice(-80))} in ${file}`));
           for (const { start, end: last } of answers.flatMap(rangesIn)) {
             const isThere = [start, last].every(

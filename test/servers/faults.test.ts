@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { chownSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { CLI } from '../../scripts/paths';
 import { eventually, rowline, start } from '../support/command-line';
+import { listening, relayTo } from '../support/relay';
 import { Sandbox, table } from '../support/sandbox';
 import { available, useServer, type Project } from '../support/servers';
 import { startPostgres } from '../support/servers/postgres';
@@ -35,19 +34,6 @@ function withSettings(project: Project, more: Settings = {}) {
 async function errorOf(project: Sandbox) {
   const { events, error } = await project.attempt();
   return `${events.flatMap((event) => (event.kind === 'error' ? [event.class] : [])).join()}: ${error}`;
-}
-
-/** Does the work while a server of ours listens. */
-async function listening(take: (socket: Socket) => void, work: (port: number) => Promise<void>) {
-  const sockets: Socket[] = [];
-  const server = createServer((socket) => (sockets.push(socket.on('error', () => undefined)), take(socket)));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  try {
-    await work((server.address() as AddressInfo).port);
-  } finally {
-    for (const socket of sockets) socket.destroy();
-    server.close();
-  }
 }
 
 for (const name of available('postgres', 'mysql', 'sqlserver', 'trino')) {
@@ -92,14 +78,7 @@ for (const name of available('postgres', 'mysql', 'sqlserver', 'trino')) {
     if (name !== 'trino') {
       it('loads nothing over a connection that is cut on the way', () =>
         listening(
-          (socket) => {
-            const onward = connect(project.settings.port as number, project.settings.host as string).on(
-              'error',
-              () => undefined,
-            );
-            socket.pipe(onward).pipe(socket);
-            socket.on('data', () => socket.bytesRead > 500_000 && socket.destroy()).on('close', () => onward.destroy());
-          },
+          relayTo(project.settings, (_, from) => from.bytesRead > 500_000 && 'after'),
           async (port) => {
             flow(withSettings(project, { port, host: '127.0.0.1' }), {
               Many: { type: 'row_generation', count: 200_000 },

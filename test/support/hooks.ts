@@ -1,13 +1,10 @@
 import fc from 'fast-check';
 import { endDebuggers } from '../debug/client';
-import { stopServers } from './servers';
+import { atTheEnd, endAll } from './ending';
 import { removeTemporaryFolders } from './folders';
+import { stopServers } from './servers';
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 1) });
+atTheEnd(stopServers);
 
-function endServers(this: Mocha.Context) {
-  this.timeout(600_000);
-  return stopServers();
-}
-
-export const mochaHooks = { afterEach: endDebuggers, afterAll: [endServers, removeTemporaryFolders] };
+export const mochaHooks = { afterEach: endDebuggers, afterAll: [endAll, removeTemporaryFolders] };

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Nulls } from '../../engine/algebra/column';
 import { failureOf } from '../../engine/algebra/failure';
@@ -41,6 +41,10 @@ export class Sandbox {
 
   read(file: string) {
     return readFileSync(join(this.folder, file), 'utf8');
+  }
+
+  remove(file: string) {
+    rmSync(join(this.folder, file));
   }
 
   sqlPath(file: string) {

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { browserFor } from '../support/browser';
 import { eventually, start } from '../support/command-line';
+import { atTheEnd } from '../support/ending';
 import { cannotRun } from '../support/needs';
 import { Profile } from './profile';
 import { obtainCodeServer } from '../support/programs';
@@ -13,17 +15,53 @@ const SERVER_FLAGS = ['--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--di
 export interface CodeServer {
   readonly page: Page;
   readonly profile: Profile;
+  /** The ids of the processes that the server has started, whose command lines match. */
+  processes(command: RegExp): number[];
   /** `payload` names paths that VS Code would get as flags on a desktop. */
   open(folder: string, payload?: Record<string, string>): Promise<void>;
   stop(): Promise<void>;
 }
 
-/** A real VS Code in a real browser, with the packaged extension installed. */
+const started = new Map<string, ReturnType<typeof startServer>>();
+
+/** A real VS Code in a real browser, with the packaged extension installed. Suites share the server, but not a window's state. */
 export async function startCodeServer(
   context: Mocha.Context,
   env: NodeJS.ProcessEnv = {},
   isTrusting = true,
 ): Promise<CodeServer> {
+  const key = JSON.stringify([env, isTrusting]);
+  if (!started.has(key)) started.set(key, startServer(context, env, isTrusting));
+  const { browser, profile, address, pid } = await started.get(key)!;
+  const page = await browser.newPage({
+    viewport: { width: 1400, height: 850 },
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  return {
+    page,
+    profile,
+    processes: (command) => offspringOf(pid, command),
+    async open(folder, payload = {}) {
+      const paths = Object.entries(payload).map(([key, path]) => [key, `vscode-remote://${address}${path}`]);
+      await page.goto(
+        `http://${address}/?folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(paths))}`,
+      );
+    },
+    // The server keeps a window's extensions running unless the window says goodbye.
+    stop: () => page.goto('about:blank').then(() => page.context().close()),
+  };
+}
+
+function offspringOf(parent: number, command: RegExp): number[] {
+  const all = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' }).split('\n');
+  const below = (pid: number): string[] =>
+    all
+      .filter((line) => Number(line.trim().split(/ +/)[1]) === pid)
+      .flatMap((line) => [line, ...below(parseInt(line))]);
+  return below(parent).flatMap((line) => (command.test(line) ? [parseInt(line)] : []));
+}
+
+async function startServer(context: Mocha.Context, env: NodeJS.ProcessEnv, isTrusting: boolean) {
   const { inNetwork, launchBeside } = browserFor(context);
   const [node, entry] = obtainCodeServer() ?? cannotRun(context, 'code-server could not be installed with micromamba.');
   const profile = new Profile();
@@ -37,30 +75,9 @@ export async function startCodeServer(
   const flags = [...config, ...profile.flags, ...SERVER_FLAGS, ...(isTrusting ? ['--disable-workspace-trust'] : [])];
   const [program, ...args] = [...inNetwork, node, entry, ...flags];
   const server = start(program, args, profile.folder, env);
-  const stopServer = async () => {
-    server.child.kill();
-    await server.finished;
-  };
-  try {
-    const address = await eventually(() => /listening on http:\/\/([\d.:]+)/.exec(server.output.stdout)?.[1]);
-    const browser = await launchBeside(server.child);
-    const page = await browser.newPage({
-      viewport: { width: 1400, height: 850 },
-      permissions: ['clipboard-read', 'clipboard-write'],
-    });
-    return {
-      page,
-      profile,
-      async open(folder, payload = {}) {
-        const paths = Object.entries(payload).map(([key, path]) => [key, `vscode-remote://${address}${path}`]);
-        await page.goto(
-          `http://${address}/?folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(paths))}`,
-        );
-      },
-      stop: () => browser.close().finally(stopServer),
-    };
-  } catch (error) {
-    await stopServer();
-    throw error;
-  }
+  atTheEnd(() => (server.child.kill(), server.finished));
+  const address = await eventually(() => /listening on http:\/\/([\d.:]+)/.exec(server.output.stdout)?.[1]);
+  const browser = await launchBeside(server.child);
+  atTheEnd(() => browser.close());
+  return { browser, profile, address, pid: server.child.pid! };
 }

@@ -31,6 +31,7 @@ export function useWindow(onStart: (page: Page) => void, { isTrusting = true } =
   const gestures = {
     screenshot,
     pick,
+    processes: (command: RegExp) => editor.processes(command),
     toast: (text: string) => editor.page.locator('.notification-toast', { hasText: text }),
     async palette(command: string) {
       const { keyboard } = editor.page;

@@ -1,4 +1,4 @@
-import { constants, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { constants, existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, parse } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -22,6 +22,7 @@ const LOCKED = /Could not set lock|used by another process|already open in/;
 const HOLDER = /(?:lock is held in|already open in)\s+(.*?\(PID \d+\))/;
 /** A database and its write-ahead log. */
 const ENDINGS = ['', '.wal'];
+const HEADER_BYTES = 3 * 4096;
 const RESERVED_ALIASES = ['memory', 'temp', 'system', 'main'];
 
 /** A DuckDB file as the engine holds it, for all parallel branches. It is locked for other processes while one uses it. */
@@ -99,7 +100,7 @@ export class Attachment {
     const isNew = !existsSync(this.path);
     if (isNew && access === 'read') return;
     if (isNew) mkdirSync(dirname(this.path), { recursive: true });
-    await this.attach(access, connection);
+    if (!(await this.attach(access, connection))) return;
     this.access = access;
     this.isNew = isNew;
   }
@@ -120,16 +121,23 @@ export class Attachment {
     if (this.isNew) for (const ending of ENDINGS) rmSync(this.path + ending, { force: true });
   }
 
-  private async attach(access: Access, connection: Connection): Promise<void> {
+  /** Gives false where there is no database to read. */
+  private async attach(access: Access, connection: Connection): Promise<boolean> {
     const { datastore, written } = this.file;
     const sql = `ATTACH ${text(this.path)} AS ${identifier(this.alias)} (TYPE DUCKDB${access === 'read' ? ', READ_ONLY' : ''})`;
     const deadline = Date.now() + LOCK_WAIT_MILLISECONDS;
-    for (;;) {
+    for (let wasThere = existsSync(this.path); ;) {
       try {
         await connection.run(sql);
-        return;
+        return true;
       } catch (error) {
         if (!(error instanceof DuckDbFailure)) throw error;
+        if (wasThere && !LOCKED.test(error.message) && isUnfinished(this.path)) {
+          if (access === 'read') return false;
+          rmSync(this.path);
+          wasThere = false;
+          continue;
+        }
         if (!LOCKED.test(error.message))
           throw new Failure('connection', `The datastore ${datastore} cannot be opened. ${error.message}`);
         if (Date.now() > deadline) {
@@ -143,6 +151,12 @@ export class Attachment {
       }
     }
   }
+}
+
+/** Whether a crash or a full disk has kept DuckDB from writing all headers of a new file. No row can be in it then. */
+function isUnfinished(path: string): boolean {
+  const { size = Infinity } = statSync(path, { throwIfNoEntry: false }) ?? {};
+  return size === 0 || (size < HEADER_BYTES && readFileSync(path).toString('latin1', 8, 12) === 'DUCK');
 }
 
 let inMemory = 0;

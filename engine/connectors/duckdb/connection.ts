@@ -18,6 +18,12 @@ const POLL_MILLISECONDS = 100;
 const CONFLICT_ADVICE =
   ' A parallel branch is changing the same rows. Run the two one after the other, or give the statement an sql() of its own.';
 
+const ADVICE = [
+  [/^Out of Memory.*max_temp_directory_size/s, ' Make room in the temporary folder.'],
+  [/Out of Memory Error/, ' Allow more with --memory.'],
+  [/No space left on device|not enough space on the disk/, ' Make room on that disk.'],
+] as const;
+
 /** An error of DuckDB's. Its `kind` is what DuckDB calls it, such as `Constraint` or `Out of Range`. */
 export class DuckDbFailure extends Failure {
   readonly kind: string;
@@ -28,8 +34,9 @@ export class DuckDbFailure extends Failure {
     const [, kind = '', text = original] = /(\w[\w ]*?) Error: ([^]*)/.exec(original) ?? [];
     const [cause = ''] = text.split(/\n+(?:LINE \d+:|Possible solutions)/);
     const isConflict = kind === 'TransactionContext' && /conflict/i.test(cause);
-    const advice = isConflict ? CONFLICT_ADVICE : kind === 'Out of Memory' ? ' Allow more with --memory.' : '';
-    super(kind === 'IO' ? 'file_access' : 'database', cause.trim().replace(/\s*\n\s*/g, ' ') + advice);
+    const advice = isConflict ? CONFLICT_ADVICE : (ADVICE.find(([sign]) => sign.test(original))?.[1] ?? '');
+    const line = cause.trim().replace(/\s*\n\s*/g, ' ');
+    super(kind === 'IO' ? 'file_access' : 'database', advice ? line.replace(/\.?$/, '.') + advice : line);
     this.kind = kind;
     this.isConflict = isConflict;
   }

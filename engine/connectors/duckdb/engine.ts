@@ -1,9 +1,8 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import { textDecoder } from '@duckdb/node-api/lib/vectors/dataAccessors';
-import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { temporaryPath } from '../../workspace/temporaries';
 import { ConnectionPool } from '../servers/pool';
 import { Attachment, MemoryAttachment, type DatabaseFile } from './attachment';
 import { lendParsers } from './cleansing';
@@ -53,7 +52,7 @@ interface Shared {
 /** The embedded DuckDB. It holds no database file by itself: a workbench attaches those for as long as it needs them. */
 export class Engine {
   readonly pool: ConnectionPool;
-  private readonly copies = join(tmpdir(), `rowline-${randomUUID()}`);
+  private readonly copies = temporaryPath();
 
   private constructor(
     readonly shared: Shared,
@@ -68,7 +67,7 @@ export class Engine {
       return new Engine(options.isInMemory ? { ...shared, attachments: new Map(), parallelSteps: 0 } : shared, options);
     const instance = await DuckDBInstance.create(':memory:', {
       ...SETTINGS,
-      temp_directory: join(tmpdir(), `rowline-${randomUUID()}`),
+      temp_directory: temporaryPath(),
       ...(options.memory && { memory_limit: options.memory }),
     });
     return new Engine({ instance, attachments: new Map(), parallelSteps: 0 }, options);

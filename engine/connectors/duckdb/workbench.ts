@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { temporaryPath } from '../../workspace/temporaries';
 import type { Database } from '../database';
 import { pathIn } from '../files/mask';
 import { ServerDatabase } from '../servers/database';
 import type { ServerSettings } from '../servers/driver';
 import { Server, serverKey } from '../servers/server';
-import type { Connection } from './connection';
+import { DuckDbFailure, type Connection } from './connection';
 import { DuckDbDatabase, type FileSettings } from './database';
 import type { Engine, EngineOptions } from './engine';
 import { FileTransaction } from './loader';
@@ -16,7 +16,7 @@ let scratchTables = 0;
 
 /** What one dataflow, preview or query holds while it works: a connection, scratch tables and databases. */
 export class Workbench {
-  /** Of what could not be cleared away on a server. */
+  /** Of what could not be cleared away in a database. */
   readonly warnings: string[] = [];
   private readonly scratch: string[] = [];
   private scratchFolder?: string;
@@ -70,7 +70,7 @@ export class Workbench {
   /** A free path, whose file is removed with the workbench. */
   scratchFile(): string {
     // Only its owner can look into such a folder.
-    this.scratchFolder ??= mkdtempSync(join(tmpdir(), 'rowline-'));
+    this.scratchFolder ??= mkdtempSync(temporaryPath());
     return join(this.scratchFolder, `${randomUUID()}.tmp`);
   }
 
@@ -115,7 +115,15 @@ export class Workbench {
 
   /** Lets other processes have the databases. They can be opened again. */
   async releaseDatabases(): Promise<void> {
-    for (const database of this.databases.values()) await database.close();
+    for (const database of this.databases.values())
+      await database.close().catch((error: unknown) => {
+        // A load that is committed must not pass for one that failed.
+        if (!(error instanceof DuckDbFailure && error.message.startsWith('Detached database'))) throw error;
+        const cause = error.message.replace(/^.*Original error: /, '');
+        this.warnings.push(
+          `${database.address.datastore} has its latest rows in its .wal file, so keep that. ${cause}`,
+        );
+      });
   }
 
   /** Lets other processes read the database files, until `wake`. */

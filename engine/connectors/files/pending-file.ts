@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Failure } from '../../algebra/failure';
+import { temporaryPath } from '../../workspace/temporaries';
 
 /** A file that was not there before has no backup. */
 export type FileChange = { readonly path: string; readonly temporaries: readonly string[] } & (
@@ -18,8 +19,9 @@ export class PendingFile {
   readonly keptBytes: number;
   /** Set by a writer whose draft is the rest of the file, not the whole. */
   isAddition = false;
-  private readonly folder: string;
-  readonly temporaries: string[] = [];
+  /** Where its temporary files go. */
+  readonly folder: string;
+  private readonly drafts: string[] = [];
   private readonly undoSteps: (() => void)[] = [];
   private readonly backup: string;
 
@@ -41,13 +43,18 @@ export class PendingFile {
     this.folder = nearestFolder(dirname(this.path));
     fs.accessSync(this.folder, fs.constants.W_OK);
     this.draft = this.temporary();
-    this.backup = this.temporary();
+    // Without this process's tag, since a recovery needs it after a crash.
+    this.backup = join(this.folder, `.rowline-${randomUUID()}.tmp`);
   }
 
-  /** A free name beside the draft. Masks do not match it, and it is removed with the draft. */
+  get temporaries(): string[] {
+    return [...this.drafts, this.backup];
+  }
+
+  /** A free name beside the draft, which is removed with it. */
   temporary(): string {
-    const path = join(this.folder, `.rowline-${randomUUID()}.tmp`);
-    this.temporaries.push(path);
+    const path = temporaryPath(this.folder);
+    this.drafts.push(path);
     return path;
   }
 

@@ -205,7 +205,12 @@ export class ServerDatabase implements Database {
     return this.noteWhere(kind, 'id', noteKey(name));
   }
 
+  /** The server may still be working on the commit of a process that has died. */
   async hasMarker(token: string): Promise<boolean> {
+    const [{ server }, notes] = [this, notesTable('commits')];
+    if (!(await this.describe(notes))) return false;
+    const waiting = server.dialect.tables.awaitWriters?.(server.nameOf(this.pathOf(notes)));
+    if (waiting) await server.connection.run(waiting);
     return (await this.noteWhere('commits', 'note', token)) !== undefined;
   }
 

@@ -145,9 +145,12 @@ export class Server implements Host {
     this.hasBegun = false;
   }
 
-  /** Commits for good. */
+  /** Commits for good. Without an answer, a table that was made has to stay, since it may hold the rows. */
   async commit(): Promise<void> {
-    await this.settle();
+    await this.settle().catch((error: unknown) => {
+      if (this.connection.isBroken) this.undoing = this.tidying.map((sql) => [sql]);
+      throw error;
+    });
     this.undoing = [];
     await this.atBest(this.tidying.splice(0).map((sql) => [sql]));
   }

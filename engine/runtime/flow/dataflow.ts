@@ -58,12 +58,12 @@ export async function runDataflow(
   const onEnd = await session.purpose.onDataflow?.(dataflow, frame, session);
   try {
     const figures = await failingAt({ file, span: START }, () =>
-      session.withBench((bench) =>
+      session.withWatchedBench(frame, (bench) =>
         runFlow(
           flow,
           { frame: frame.with({ bench, watcher: undefined }), session, bench },
           { stopwatch, commitment, inspect, watcher },
-        ).finally(() => bench.warnings.forEach((message) => session.say('warning', frame, message))),
+        ),
       ),
     );
     session.figures.set(nameKey(object), figures);

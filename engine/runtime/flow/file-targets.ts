@@ -19,6 +19,8 @@ export interface FileTarget {
 
 /** The files that one dataflow writes. None of them changes before `publish`. */
 export class FileTargets {
+  /** Set while a recovery would have to decide whether the files stay. It needs their backups then. */
+  isUnsettled = false;
   private readonly targets = new Map<FileLoad, FileTarget>();
   private readonly transcriptions = new Map<FileLoad, Transcription>();
 
@@ -30,7 +32,7 @@ export class FileTargets {
 
   /** Finds what can be found wrong with a target before any row is read. */
   async add(load: FileLoad, name: string): Promise<void> {
-    const { bench, frame } = this.place;
+    const { bench, frame, holding } = this.place;
     if (/[*?]/.test(name)) throw new Failure('file_access', `${name} is a mask, but a target writes one file.`);
     const format = (load.isReply && frame.circumstances.exchange?.replyFormat) || formatFor(load, name);
     const file = load.isReply
@@ -42,6 +44,7 @@ export class FileTargets {
         'execution',
         `${other.step} writes ${name} too. Merge the two inputs, and write the file once.`,
       );
+    holding?.willUse(file.folder);
     this.targets.set(load, {
       file,
       writer: await writerOf(format, file, bench),
@@ -82,7 +85,7 @@ export class FileTargets {
   }
 
   removeTemporaries(): void {
-    for (const { file } of this.targets.values()) removeTemporaries(file);
+    if (!this.isUnsettled) for (const { file } of this.targets.values()) removeTemporaries(file);
   }
 }
 

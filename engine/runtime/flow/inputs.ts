@@ -24,6 +24,7 @@ import { RelationPrinter, type Layout } from '../../sql/relation-printer';
 import type { PrintContext } from '../../sql/scalar-printer';
 import { printContext } from '../evaluator';
 import { prepared } from '../prepared';
+import type { Holding } from '../../workspace/holding';
 import type { Frame } from '../frame';
 import type { Session } from '../session';
 import { blame } from '../statement-failure';
@@ -42,6 +43,8 @@ export interface Workplace {
   readonly heads?: ReadonlyMap<Relation, number>;
   /** Left out where changes are read from as far back as their server has them. */
   readonly subscriptions?: Subscriptions;
+  /** Left out where no run is loading targets. */
+  readonly holding?: Holding;
 }
 
 /** How an attempt at some work goes about it. */

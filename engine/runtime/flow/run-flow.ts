@@ -12,11 +12,13 @@ import { needsOf, planFlow, type Needs, type Plan } from '../../planner/plan';
 import { statement } from '../../sql/duckdb/statement';
 import { writeText } from '../../sql/duckdb/write-text';
 import { counted } from '../../syntax/counted';
+import type { Holding } from '../../workspace/holding';
 import type { FlowFigures, LinkCount, RuleFailures } from '../../workspace/run-events';
 import type { Commitment } from '../jobs/commitment';
 import { prepared } from '../prepared';
 import type { FlowWatcher } from '../watcher';
-import { claimsOf } from './claims';
+import { inTurn } from './claims';
+import { commit } from './commit';
 import { FileTargets } from './file-targets';
 import { FlowInputs, type Caution, type Workplace } from './inputs';
 import type { Stopwatch } from './stopwatch';
@@ -45,8 +47,8 @@ export async function runFlow(given: Flow, outer: Workplace, oversight: Oversigh
     if (load.kind === 'file')
       paths.set(load, ((await session.evaluator.evaluate(load.path, frame, load.site)) ?? '').replaceAll('\\', '/'));
   }
-  const perform = async (): Promise<FlowFigures> => {
-    const place = { ...outer, subscriptions: await Subscriptions.of(flow, outer) };
+  const perform = async (holding?: Holding): Promise<FlowFigures> => {
+    const place = { ...outer, holding, subscriptions: await Subscriptions.of(flow, outer) };
     const inputs = new FlowInputs(place, oversight.stopwatch);
     try {
       await oversight.watcher?.rehearse(inputs, place);
@@ -66,7 +68,7 @@ export async function runFlow(given: Flow, outer: Workplace, oversight: Oversigh
       throw error;
     }
   };
-  return session.turns.take(perform, await claimsOf(flow, paths, outer));
+  return inTurn(flow, paths, outer, oversight.commitment.marker && session.purpose.run, perform);
 }
 
 class FlowRun {
@@ -131,7 +133,8 @@ class FlowRun {
       await files.finish((load) => Number(this.answers.get(load)?.[0]));
       const figures = { links: this.linkCounts(plan).map((link) => this.withTally(link)), labels };
       await oversight.watcher?.beforeCommit();
-      await this.commit(figures);
+      stopIfCancelled(place.session.launch);
+      await commit(tables, files, figures, oversight.commitment);
       await place.subscriptions?.confirm();
       return figures;
     } finally {
@@ -281,25 +284,5 @@ class FlowRun {
     const message = `${load.site.label}: ${counted(unmatched, 'row')} to update or delete had no stored row in ${link.target}.`;
     if (unmatched > 0) this.place.session.say('warning', this.place.frame, message);
     return { ...link, inserts, updates, deletes };
-  }
-
-  /** Files take their places first, because that can be undone if a database then refuses. */
-  private async commit(figures: FlowFigures): Promise<void> {
-    const { tables, files } = this;
-    stopIfCancelled(this.place.session.launch);
-    const databases = tables.loadedDatabases.map(({ database, isMarked }) => ({
-      ...database.address,
-      ...(!isMarked && { isUnmarked: true }),
-    }));
-    const settle = this.oversight.commitment.announce(figures, databases, files.changes);
-    try {
-      await files.publish();
-      await tables.commit();
-    } catch (error) {
-      files.undo();
-      settle('failed');
-      throw error;
-    }
-    settle('committed');
   }
 }

@@ -1,5 +1,4 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { hostname } from 'node:os';
 import type { JobStep } from '../../algebra/program';
 import { removeTemporaries, takeBack } from '../../connectors/files/pending-file';
 import { meaningOf, meaningOfFiles, outlineOf } from '../../project/meaning';
@@ -12,10 +11,11 @@ import {
   type Finished,
   type JournalEntry,
 } from '../../workspace/journal-file';
+import { THIS_PROCESS } from '../../workspace/liveness';
 import type { Circumstances } from '../frame';
 import type { Launch } from '../launch';
 import type { Commitment } from './commitment';
-import type { Progress } from './progress';
+import { Progress } from './progress';
 
 export function fingerprintOf(subject: JobStep | ObjectFile, project: Project): string {
   return digest('written' in subject ? meaningOf(subject, project) : meaningOfFiles([subject.file], project));
@@ -32,6 +32,8 @@ export interface Assignments extends Required<Pick<Circumstances, 'onAssign'>> {
 
 /** Writes down what a run does, after what still counts of the run that it recovers. */
 export class Journal {
+  readonly earlier: Progress;
+  private readonly undone: readonly Committing[];
   private readonly file?: JournalFile;
   private readonly fingerprints = new Map<JobStep | ObjectFile, string>();
   /** Tells this project's markers from those of others that load the same database. */
@@ -42,25 +44,27 @@ export class Journal {
     private readonly launch: Launch,
     private readonly root: ObjectFile,
     run: number,
-    readonly earlier: Progress,
+    recovery?: { readonly progress: Progress; readonly undone: readonly Committing[] },
   ) {
+    const { progress: earlier = new Progress(), undone = [] } = recovery ?? {};
+    [this.earlier, this.undone] = [earlier, undone];
     const { folder, configuration, set = [] } = launch;
     const head = {
       kind: 'head',
       version: JOURNAL_VERSION,
-      host: hostname(),
-      pid: process.pid,
+      ...THIS_PROCESS,
       configuration,
       set,
     } as const;
-    if (!launch.discardsChanges) this.file = JournalFile.create(folder, root.name, run, [head, ...earlier.entries]);
+    if (!launch.discardsChanges)
+      this.file = JournalFile.create(folder, root.name, run, [head, ...earlier.entries, ...undone]);
     this.owner = `${digest(`${head.host} ${folder}`).slice(0, 12)} ${root.name}`;
     this.assignments = earlier.assignments.at(-1)?.order ?? 0;
   }
 
-  /** Puts back the files of an earlier run's commits. They are written down first, in case this process dies too. */
-  takeBack(undone: readonly Committing[]): void {
-    this.write(...undone);
+  /** Puts back the files of an earlier run's commits. They are written down already, in case this process dies too. */
+  takeBack(): void {
+    const { undone } = this;
     for (const entry of undone) {
       entry.files.forEach(takeBack);
       this.write({ ...entry, files: [] });

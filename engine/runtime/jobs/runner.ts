@@ -129,7 +129,9 @@ export class Runner {
     const { session } = this;
     switch (step.kind) {
       case 'script':
-        return void (await session.withBench((bench) => runScript(step.body, at.frame.with({ bench }), session)));
+        return void (await session.withWatchedBench(at.frame, (bench) =>
+          runScript(step.body, at.frame.with({ bench }), session),
+        ));
       case 'run':
         return this.run(step, at, finished);
       case 'steps':

@@ -157,6 +157,8 @@ export interface TableSql {
   insertNumbered?(table: string, columns: string, query: string, identity: string): NumberedInsert;
   /** Has the constraints checked now that would wait for the commit. */
   readonly checkDeferred?: string;
+  /** A statement that ends only once the transactions have that are writing this table. */
+  readonly awaitWriters?: (table: string) => string;
   /** Gives each table its new name, at once if that can be done. Needed where definitions cannot be undone. */
   readonly rename?: (pairs: readonly (readonly [from: string, to: string])[]) => string[];
   /** Makes names without a database mean this one. Left out where a connection has just one. */

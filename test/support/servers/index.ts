@@ -53,11 +53,13 @@ export function useServer(name: ServerName | 'duckdb') {
     this.timeout(1_800_000);
     if (name !== 'duckdb' && !(await obtain(name))) cannotRun(this, `no ${name} server can be installed here.`);
   });
-  return async (files: Files = {}, more: Settings = {}): Promise<Project> => {
-    const own = name === 'duckdb' ? { type: 'duckdb', path: 'dwh.duckdb' } : await (await obtain(name))!.fresh();
-    const settings = { ...own, ...more };
-    const sandbox = new Sandbox({ 'DWH.datastore.yaml': JSON.stringify(settings), ...files });
-    if (name === 'odbc') symlinkSync(ODBC_MODULES, join(sandbox.folder, 'node_modules'), 'junction');
-    return Object.assign(sandbox, { settings });
-  };
+  return (files?: Files, more?: Settings) => projectOn(name, files, more);
+}
+
+export async function projectOn(name: ServerName | 'duckdb', files: Files = {}, more: Settings = {}): Promise<Project> {
+  const own = name === 'duckdb' ? { type: 'duckdb', path: 'dwh.duckdb' } : await (await obtain(name))!.fresh();
+  const settings = { ...own, ...more };
+  const sandbox = new Sandbox({ 'DWH.datastore.yaml': JSON.stringify(settings), ...files });
+  if (name === 'odbc') symlinkSync(ODBC_MODULES, join(sandbox.folder, 'node_modules'), 'junction');
+  return Object.assign(sandbox, { settings });
 }

@@ -60,6 +60,11 @@ export async function startPostgres(prepare: (processes: Processes) => string[] 
     user: 'etl',
     password: inEnvironment(PASSWORD),
   };
-  await processes.until(() => ask(settings, 'select 1'));
-  return serverOf(settings, { stop: () => processes.stop('SIGQUIT'), programs });
+  const started = () => processes.until(() => ask(settings, 'select 1'));
+  await started();
+  return {
+    ...serverOf(settings, { stop: () => processes.stop('SIGQUIT'), programs }),
+    /** As after a crash: it stops at once, and recovers from its log. */
+    restart: () => processes.restart('SIGQUIT').then(started),
+  };
 }

@@ -51,9 +51,20 @@ export class Processes {
     }
   }
 
+  async restart(signal: NodeJS.Signals) {
+    for (const { spawnargs } of await this.end(signal)) this.start(spawnargs[0], ...spawnargs.slice(1));
+  }
+
   async stop(signal: NodeJS.Signals = 'SIGKILL') {
-    const running = this.children.filter(({ exitCode, signalCode }) => exitCode === null && signalCode === null);
-    await Promise.all(running.map((child) => (child.kill(signal), once(child, 'exit'))));
+    await this.end(signal);
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  private async end(signal: NodeJS.Signals) {
+    const running = this.children
+      .splice(0)
+      .filter(({ exitCode, signalCode }) => exitCode === null && signalCode === null);
+    await Promise.all(running.map((child) => (child.kill(signal), once(child, 'exit'))));
+    return running;
   }
 }

@@ -27,11 +27,18 @@ const SESSION = [
   'standard_conforming_strings = on',
 ];
 
+/** Otherwise the statement of a killed run would go on, and hold its locks against the recovery. */
+const WATCHFUL = 'SET client_connection_check_interval = 2000';
+
 async function connect(settings: ServerSettings): Promise<Wire> {
   const client = await connected(settings);
   try {
     const path = settings.schema === undefined ? [] : [`search_path = ${identifier(settings.schema)}, public`];
     await client.query([...SESSION, ...path].map((setting) => `SET ${setting}`).join('; '));
+    // Servers before version 14 and those on Windows lack the setting.
+    await client
+      .query(WATCHFUL)
+      .catch((error: unknown) => (error instanceof DatabaseError ? undefined : Promise.reject(error as Error)));
     const facts =
       "SELECT pg_backend_pid() AS pid, coalesce(current_schema(), 'public') AS schema, getdatabaseencoding() AS encoding";
     const [{ pid = 0, schema = '', encoding = '' } = {}] = (

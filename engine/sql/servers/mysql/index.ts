@@ -53,6 +53,7 @@ export function mysql(isMariaDb = true): ServerDialect {
       columnType: (column) => columnType(column, collation),
       identity: 'AUTO_INCREMENT UNIQUE',
       undoesDefinitions: false,
+      awaitWriters: (table) => `SELECT count(*) FROM ${table} LOCK IN SHARE MODE`,
       temporary: { name: (name) => name, keyword: 'TEMPORARY ', needsNoRights: false },
       rereadsScratch: isMariaDb,
       // An update cannot hash its rows, and would compare each with each.

@@ -64,6 +64,7 @@ export function postgres(encoding = 'UTF8'): ServerDialect {
       longestName: 63,
       begin: 'BEGIN ISOLATION LEVEL REPEATABLE READ',
       temporary: { name: (name) => `pg_temp.${name}`, keyword: 'TEMPORARY ', needsNoRights: false },
+      awaitWriters: (table) => `BEGIN; LOCK TABLE ${table} IN SHARE MODE; COMMIT`,
       checkDeferred: 'SET CONSTRAINTS ALL IMMEDIATE',
       tuning: (table) => [`ANALYZE ${table}`],
       numberIndex: (table) => `CREATE INDEX ON ${table} (n)`,

@@ -76,6 +76,7 @@ export const sqlserver: ServerDialect = {
     columnType,
     identity: 'IDENTITY',
     begin: 'BEGIN TRANSACTION',
+    awaitWriters: (table) => `SELECT count(*) FROM ${table} WITH (TABLOCK, HOLDLOCK)`,
     savepoint: { set: 'SAVE TRANSACTION rowline', undo: 'ROLLBACK TRANSACTION rowline' },
     createSchema: (name, database) =>
       `EXEC (${unicode(`USE ${database}; EXEC (${unicode(`CREATE SCHEMA ${name}`)})`)})`,

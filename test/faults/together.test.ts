@@ -1,0 +1,62 @@
+import assert from 'node:assert/strict';
+import { CLI } from '../../scripts/paths';
+import { eventually, start } from '../support/command-line';
+import { tableFile } from '../support/flows';
+import { table, type Sandbox } from '../support/sandbox';
+import { useServer } from '../support/servers';
+
+/** It numbers its rows on from the table's, and waits in the middle while there is a file `hold`. */
+const PROJECT = {
+  ...tableFile('t', 'id int'),
+  hold: '',
+  'held.function.yaml': `returns: int\nscript: print('held'); while (file_exists('hold') = 1) sleep(20); return 1;`,
+  'Job.job.yaml': 'steps: [{ run: Flow }]',
+  'Flow.dataflow.yaml': `
+    steps:
+      Rows: { type: row_generation, count: 2 }
+      New: { type: query, from: Rows, where: held() = 1, select: { id: "cast(NULL, 'int')" } }
+      Keyed: { type: key_generation, from: New, table: DWH.t, column: id }
+      Load: { type: target, from: Keyed, table: DWH.t }
+      Copy: { type: target, from: Keyed, file: all.csv, mode: append }`,
+};
+
+for (const name of ['duckdb', 'postgres'] as const)
+  describe(`two runs of one job on ${name}`, () => {
+    const fresh = useServer(name);
+    let project: Sandbox;
+    let runs: ReturnType<typeof start>[];
+
+    beforeEach(async () => {
+      project = await fresh(PROJECT);
+      const run = () => start(process.execPath, [CLI, 'run', 'Job'], project.folder);
+      runs = [run()];
+      await eventually(() => runs[0].output.stdout, 'the first run');
+      runs.push(run());
+      await eventually(() => runs[1].output.stderr.includes('Flow waits for Flow of run 1, which loads'), 'the second');
+    });
+    afterEach(() => Promise.all(runs.map(({ child, finished }) => (child.kill('SIGKILL'), finished))));
+
+    async function assertLoaded(...ids: string[]) {
+      assert.deepEqual(await project.query('select id from t order by id'), table(...ids));
+      assert.equal(project.read('all.csv'), ['id', ...ids, ''].join('\n'));
+      assert.deepEqual(
+        [project.list('.').filter((file) => file.endsWith('.tmp')), project.list('.rowline/holdings_v1')],
+        [[], []],
+      );
+    }
+
+    it('take turns at its targets', async () => {
+      project.remove('hold');
+      for (const { status, stderr } of await Promise.all(runs.map(({ finished }) => finished)))
+        assert.equal(status, 0, stderr);
+      await assertLoaded('1', '2', '3', '4');
+    });
+
+    it('do not wait for one that is killed', async () => {
+      runs[0].child.kill('SIGKILL');
+      await runs[0].finished;
+      project.remove('hold');
+      assert.equal((await runs[1].finished).status, 0);
+      await assertLoaded('1', '2');
+    });
+  });
