@@ -2,10 +2,19 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
-// Compiling the commands takes a third of a short run. So the first run keeps what V8 has compiled, for later starts.
+// Compiling takes a third of a short run. So what V8 has compiled of each bundle is kept beside it, for later starts.
 
-const BUNDLE = join(__dirname, 'commands.js');
-const COMPILED = join(__dirname, `commands-${process.versions.v8}.cache`);
+type Bundle = (
+  module: object,
+  exports: object,
+  require: (name: string) => unknown,
+  file: string,
+  folder: string,
+) => void;
+
+const loaded = new Map<string, { readonly script: Script; readonly module: { exports: unknown } }>();
+/** A bundle that is new calls on more of the others too, so all are kept anew then. */
+let hasNews = false;
 
 /** The file may be missing, and its folder read-only. */
 function ifPossible<T>(work: () => T): T | undefined {
@@ -16,18 +25,30 @@ function ifPossible<T>(work: () => T): T | undefined {
   }
 }
 
-const cachedData = ifPossible(() => readFileSync(COMPILED));
-const script = new Script(`(function (require, __filename, __dirname) {${readFileSync(BUNDLE, 'utf8')}\n})`, {
-  filename: BUNDLE,
-  cachedData,
-});
-if ((!cachedData || script.cachedDataRejected) && process.argv.includes('run')) {
-  process.on('exit', () =>
-    ifPossible(() => {
-      const draft = `${COMPILED}.${process.pid}`;
-      writeFileSync(draft, script.createCachedData());
-      renameSync(draft, COMPILED);
-    }),
-  );
+function compiledPath(bundle: string): string {
+  return join(__dirname, `${bundle}-${process.versions.v8}.cache`);
 }
-(script.runInThisContext() as (load: NodeJS.Require, file: string, folder: string) => void)(require, BUNDLE, __dirname);
+
+function load(name: string): unknown {
+  if (!/^\.\/[\w-]+\.js$/.test(name)) return module.require(name);
+  const known = loaded.get(name);
+  if (known) return known.module.exports;
+  const [filename, cachedData] = [join(__dirname, name), ifPossible(() => readFileSync(compiledPath(name)))];
+  const source = `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+  const [script, own] = [new Script(source, { filename, cachedData }), { exports: {} }];
+  hasNews ||= !cachedData || script.cachedDataRejected === true;
+  loaded.set(name, { script, module: own });
+  (script.runInThisContext() as Bundle)(own, own.exports, load, filename, __dirname);
+  return own.exports;
+}
+
+process.on('exit', () => {
+  for (const [name, { script }] of hasNews ? loaded : [])
+    ifPossible(() => {
+      const draft = `${compiledPath(name)}.${process.pid}`;
+      writeFileSync(draft, script.createCachedData());
+      renameSync(draft, compiledPath(name));
+    });
+});
+
+load(process.argv[2] === 'run' ? './run.js' : './commands.js');

@@ -10,6 +10,7 @@ const APART = {
   saxes: 'saxes',
   yauzl: 'yauzl',
   yazl: 'yazl',
+  watr: 'watr/compile',
   'language-server': './server/language/main',
   'debug-adapter': './server/debug/main',
   cleansing: './engine/cleansing',
@@ -80,6 +81,7 @@ void Promise.all([
     entryPoints: {
       ...OTHERS,
       commands: 'cli/main.ts',
+      run: 'cli/run-main.ts',
       extension: 'client/extension.ts',
       worker: 'server/worker/main.ts',
       'survey-thread': 'engine/connectors/files/survey/thread.ts',

@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
+import type { Engine } from '../../engine/connectors/duckdb/engine';
 import { describeEvent, placeText, type RunEvent } from '../../engine/workspace/run-events';
 import { FAILED } from '../exit-status';
 import { openProject, requireValid, supervise } from '../open-project';
 import { memoryOption, pushdownOption, wholeNumber, type SharedOptions } from '../options';
 import type { Progress } from '../output/progress';
+
+type Options = SharedOptions & { recover?: boolean; traceRows?: number; countLinks?: boolean; notify?: boolean };
 
 export function run(program: Command): void {
   program
@@ -17,34 +20,46 @@ export function run(program: Command): void {
     .addOption(pushdownOption())
     .addOption(memoryOption())
     .action(async (name: string, _: unknown, command: Command) => {
-      const options = command.optsWithGlobals<
-        SharedOptions & { recover?: boolean; traceRows?: number; countLinks?: boolean; notify?: boolean }
-      >();
-      const opened = openProject(options);
-      const object = opened.project.runnable(name);
-      requireValid(opened.project, opened.project.filesNeededBy(object));
-      await supervise(opened, options, async (launch, progress) => {
-        const runtime = await import('../../engine/runtime/run');
-        const events: RunEvent[] = [];
-        let number: number | undefined;
-        const status = await runtime.run(
-          { ...launch, recover: options.recover, traceRows: options.traceRows, countLinks: options.countLinks },
-          object,
-          (event) => {
-            if (event.kind === 'run') number = event.run;
-            if (options.json) events.push(event);
-            if (!options.json || event.kind !== 'print') show(event, progress);
-          },
+      const options = command.optsWithGlobals<Options>();
+      // DuckDB starts on another thread while the files are checked.
+      const starting = (await import('../../engine/connectors/duckdb/engine')).Engine.start({ memory: options.memory });
+      try {
+        await perform(name, options, starting);
+      } finally {
+        await starting.then(
+          (engine) => engine.close(),
+          () => undefined,
         );
-        if (options.notify && number !== undefined) {
-          const { notifyOfEnd } = await import('../../engine/runtime/reports/notices');
-          await notifyOfEnd(launch, object, number, (warning) => show({ ...warning, time: '' }, progress));
-        }
-        progress.stop();
-        if (options.json) console.log(JSON.stringify({ status, events }, undefined, 2));
-        if (status !== 'succeeded') process.exitCode = FAILED;
-      });
+      }
     });
+}
+
+async function perform(name: string, options: Options, starting: Promise<Engine>): Promise<void> {
+  const opened = openProject(options);
+  const object = opened.project.runnable(name);
+  requireValid(opened.project, opened.project.filesNeededBy(object));
+  await supervise(opened, options, async (launch, progress) => {
+    const runtime = await import('../../engine/runtime/run');
+    const { recover, traceRows, countLinks } = options;
+    const events: RunEvent[] = [];
+    let number: number | undefined;
+    const status = await runtime.run(
+      { ...launch, recover, traceRows, countLinks, within: await starting },
+      object,
+      (event) => {
+        if (event.kind === 'run') number = event.run;
+        if (options.json) events.push(event);
+        if (!options.json || event.kind !== 'print') show(event, progress);
+      },
+    );
+    if (options.notify && number !== undefined) {
+      const { notifyOfEnd } = await import('../../engine/runtime/reports/notices');
+      await notifyOfEnd(launch, object, number, (warning) => show({ ...warning, time: '' }, progress));
+    }
+    progress.stop();
+    if (options.json) console.log(JSON.stringify({ status, events }, undefined, 2));
+    if (status !== 'succeeded') process.exitCode = FAILED;
+  });
 }
 
 function show(event: RunEvent, progress: Progress): void {

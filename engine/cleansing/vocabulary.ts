@@ -7,13 +7,13 @@ export interface Category {
 export const NUMBER_MARK = '<n>';
 
 /** With its sign, and all its groups of digits, so that no phrase starts inside one. */
-const NUMBER = String.raw`(?:(?<![^\s(])[-+−]?[.,]?)?\d+(?:[.,/]\d+| 0\d\d)*`;
+const NUMBER = String.raw`(?:(?<![^\s(])[-+\u2212]?[.,]?)?\d+(?:[.,/]\d+| 0\d\d)*`;
 const LETTER = String.raw`(?!\p{sc=Han})[\p{L}\p{M}]`;
 /** The signs of A+, B- and C++ are part of them. */
 const GRADE = String.raw`(?:${LETTER}){1,2}(?:\++|-)(?![\p{L}\p{N}])`;
 /** Chinese and Japanese have no blanks, so each of their signs is a piece. */
 const PIECE = new RegExp(
-  String.raw`${NUMBER_MARK}|${NUMBER}|[&#%]|\p{sc=Han}|${GRADE}|(?:${LETTER}(?:\.|['’](?=\p{L}))?)+`,
+  String.raw`${NUMBER_MARK}|${NUMBER}|[&#%]|\p{sc=Han}|${GRADE}|(?:${LETTER}(?:\.|['\u2019](?=\p{L}))?)+`,
   'gu',
 );
 const IS_NUMBER = new RegExp(`^${NUMBER}$`);

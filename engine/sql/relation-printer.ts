@@ -6,6 +6,7 @@ import {
   type Fold,
   type Join,
   type Mapping,
+  type Projection,
   type Recursion,
   type Relation,
   type Site,
@@ -46,7 +47,8 @@ export class RelationPrinter {
     return this.nodesOf(roots).map((node) => {
       const query = this.query(node, idle.has(node));
       const kind = this.context.dialect.commonTable(shared.has(node));
-      return `${this.nameOf(node)} (${this.columnList(node.columns)}) ${kind} (\n  ${query}\n)`;
+      const isNamed = this.context.heldRows(node) === undefined && namesItsColumns(node);
+      return `${this.nameOf(node)}${isNamed ? '' : ` (${this.columnList(node.columns)})`} ${kind} (\n  ${query}\n)`;
     });
   }
 
@@ -74,12 +76,19 @@ export class RelationPrinter {
     series: ({ count, site }) => `SELECT * FROM ${this.context.dialect.series(this.rowCount(count, site))}`,
     filter: ({ inputs, condition, site }) =>
       `SELECT * FROM ${this.testedBy(condition, inputs[0])} WHERE ${this.scalars.print(condition, site)}`,
-    projection: ({ inputs: [input], mappings, site }) => {
-      const isExtension = input.columns.every((column, at) => mappings[at]?.column === column);
-      const values = isExtension
-        ? ['*', this.values(mappings.slice(input.columns.length), site)]
-        : [this.values(mappings, site)];
-      return `SELECT ${values.filter(Boolean).join(', ')} FROM ${this.nameOf(input)}`;
+    projection: (node) => {
+      const [
+        {
+          inputs: [input],
+          mappings,
+          site,
+        },
+        kept,
+      ] = [node, keptCount(node)];
+      const alias = ({ column }: Mapping): string =>
+        namesItsColumns(node) ? ` AS ${this.scalars.nameOf(column)}` : '';
+      const values = mappings.slice(kept).map((each) => this.values([each], site) + alias(each));
+      return `SELECT ${[...(kept > 0 ? ['*'] : []), ...values].join(', ')} FROM ${this.nameOf(input)}`;
     },
     join: (node) =>
       `SELECT * FROM ${node.inputs.map((input) => this.testedBy(node.on, input)).join(joinWords(node))}${this.on(node)}`,
@@ -192,6 +201,31 @@ const FRAMES: Readonly<Record<string, string>> = {
   running_count: 'ROWS UNBOUNDED PRECEDING',
   running_max: 'ROWS UNBOUNDED PRECEDING',
 };
+
+/** How many of its first columns a star can stand for: all of the input's, or none. */
+function keptCount({ inputs: [input], mappings }: Projection): number {
+  const isKept = (column: Column, at: number): boolean => {
+    const value = mappings[at]?.value;
+    return mappings[at]?.column === column || (value?.kind === 'column' && value.column === column);
+  };
+  return input.columns.every(isKept) ? input.columns.length : 0;
+}
+
+const PASSING_NAMES: readonly Relation['kind'][] = [
+  'filter',
+  'projection',
+  'join',
+  'sort',
+  'limit',
+  'checked',
+  'transfer',
+];
+
+/** Such a query needs no list of columns, and parsing those would take most of the time for wide rows. */
+function namesItsColumns(node: Relation): boolean {
+  const passed = (node.kind === 'join' ? node.inputs : node.inputs.slice(0, 1)).flatMap(({ columns }) => columns);
+  return PASSING_NAMES.includes(node.kind) && passed.every((column, at) => node.columns[at] === column);
+}
 
 function dropsRows(input: Relation): boolean {
   return nodesOf([input]).some((node) => node.kind === 'filter' || (node.kind === 'join' && node.on));

@@ -2,7 +2,6 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI } from '../../scripts/paths';
-import { removeTemporaryFolders } from '../support/folders';
 import { Sandbox } from '../support/sandbox';
 import { startPostgres } from '../support/servers/postgres';
 import { PASSWORD } from '../support/servers/server';
@@ -108,6 +107,5 @@ export async function benchPostgres() {
     }
   } finally {
     await server.stop();
-    removeTemporaryFolders();
   }
 }

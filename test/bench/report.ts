@@ -5,5 +5,5 @@ export function report(name: string, figures: string, value: number, goal: numbe
   const isMissed = goal !== undefined && value > goal;
   if (isMissed) process.exitCode = 1;
   const verdict = `${value.toFixed(unit === ' MB' ? 0 : 2)}${unit} (${goal ? `goal ${goal}${unit}` : 'no goal'})${isMissed ? ' MISSED' : ''}`;
-  console.log(`${name.padEnd(20)}${figures.padEnd(38)}${verdict}`);
+  console.log(`${name.padEnd(26)}${figures.padEnd(38)}${verdict}`);
 }

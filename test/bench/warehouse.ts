@@ -11,15 +11,17 @@ const customer = (id: string, changed: string) => `${id} AS customer_id, 'custom
   md5(${id}::VARCHAR)[:10] || '@example.com' AS email, ['retail', 'trade', 'public'][1 + (hash(${id}, 5) % 3)::INT] AS segment,
   DATE '1950-01-01' + (hash(${id}, 6) % 20000)::INT AS born, (hash(${id}, 7) % 500 * 100)::DECIMAL(9,2) AS credit`;
 
-/** Every round starts from a copy of this database. */
-export const PREPARE = `
+/** A dimension and a snapshot of it, in the database `start`. Every round starts from a copy of that. */
+export const dimensionOf = (rows: number) => `
   ATTACH 'start.duckdb'; USE start;
   CREATE TABLE dim (
     id BIGINT PRIMARY KEY, customer_id INT, ${DEFINITION}, valid_from DATE, valid_to DATE, is_current VARCHAR);
-  INSERT INTO dim SELECT i + 1, ${customer('i', 'false')}, '2020-01-01', '9999-12-31', 'Y' FROM range(${DIMENSION_ROWS}) t(i);
+  INSERT INTO dim SELECT i + 1, ${customer('i', 'false')}, '2020-01-01', '9999-12-31', 'Y' FROM range(${rows}) t(i);
+  CREATE TABLE snapshot AS SELECT ${customer('i::INT', 'hash(i, 1) % 10 = 0')} FROM range(${rows}) t(i) ORDER BY hash(i, 2)`;
+
+export const PREPARE = `${dimensionOf(DIMENSION_ROWS)};
   CREATE TABLE customer (customer_id INT PRIMARY KEY, ${DEFINITION});
   INSERT INTO customer SELECT customer_id, ${ATTRIBUTES.join()} FROM dim;
-  CREATE TABLE snapshot AS SELECT ${customer('i::INT', 'hash(i, 1) % 10 = 0')} FROM range(${DIMENSION_ROWS}) t(i) ORDER BY hash(i, 2);
   CREATE TABLE delta AS SELECT ${customer('i::INT', 'true')} FROM range(${DIMENSION_ROWS / 2}, ${DIMENSION_ROWS * 1.5}) t(i);
   CREATE TABLE sale AS SELECT i AS sale_id, (hash(i) % ${DIMENSION_ROWS * 1.01})::INT AS customer_id,
     ((hash(i, 4) % 100000)::INT * 0.01)::DECIMAL(9,2) AS amount FROM range(${DIMENSION_ROWS * 5}) t(i)`;

@@ -1,13 +1,13 @@
 export const ROWS = 5_000_000;
 
 /** The same rows on every machine: each value is a function of the row's number. */
-export const GENERATE = `
+export const generating = (rows: number) => `
   COPY (
     SELECT i AS id, (hash(i) % 100000)::INT AS customer_id, DATE '2020-01-01' + (hash(i, 1) % 2000)::INT AS ordered_on,
       ['open', 'paid', 'shipped', 'cancelled'][1 + (hash(i, 2) % 4)::INT] AS status, 1 + (hash(i, 3) % 20)::INT AS quantity,
       ((hash(i, 4) % 100000)::INT * 0.01)::DECIMAL(9,2) AS price, 'product ' || (hash(i, 5) % 5000) AS product,
       md5(i::VARCHAR)[:24] AS note
-    FROM range(${ROWS}) t(i)
+    FROM range(${rows}) t(i)
   ) TO 'orders.csv';
   COPY (
     SELECT i AS customer_id, 'customer ' || i AS name, 'region ' || (hash(i) % 50) AS region FROM range(100000) t(i)

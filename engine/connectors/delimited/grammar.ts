@@ -4,11 +4,14 @@ import { regexText } from '../../sql/duckdb/basics';
 import { atMost, plainValue } from '../files/plain-values';
 import { asBytes, type Fields, type Grammar } from '../files/survey/grammar';
 import type { Layout } from './layout';
+import { shapesOf } from './shapes';
 
 export function grammarOf(format: Format, layout: Layout): Grammar {
   const { delimiter, quote } = layout;
+  const fields = fieldsOf(format, layout);
   return {
-    ...fieldsOf(format, layout),
+    ...fields,
+    shapes: shapesOf(format, layout, fields.plainFields),
     delimiter: regexText(delimiter),
     quote,
     unquoted: fieldsOf(format, { ...layout, quote: '' }),

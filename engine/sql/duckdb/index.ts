@@ -19,6 +19,8 @@ export const duckdb: Dialect = {
     '*': arithmetic('*'),
     '/': arithmetic('/'),
     '%': arithmetic('%'),
+    // DuckDB copies the value of a BETWEEN, which doubles the work at each that stands within another.
+    between: ([value, low, high]) => `(${value.sql} >= ${low.sql} AND ${value.sql} <= ${high.sql})`,
     negate: ([value], result) => `(- ${cast(value.sql, result)})`,
   },
   required: ({ sql }, subject) =>

@@ -3,10 +3,14 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CSV, type Format } from '../../../engine/algebra/storage';
-import { DATE, INT, VARCHAR } from '../../../engine/algebra/types';
+import { datePattern } from '../../../engine/algebra/date-pattern';
+import { DATE, decimal, INT, VARCHAR } from '../../../engine/algebra/types';
 import { surveyFiles } from '../../../engine/connectors/files/survey';
+import { SPRINT_CODE } from '../../../engine/connectors/files/survey/sprint-code';
+import { Sprinter } from '../../../engine/connectors/files/survey/sprinter';
 import { grammarOf } from '../../../engine/connectors/delimited/grammar';
 import { temporaryFolder } from '../../support/folders';
+import { RUNS } from './values';
 
 function surveyor(...types: object[]) {
   const path = join(temporaryFolder(), 'in.csv');
@@ -64,8 +68,8 @@ describe("the survey of a file's bytes", () => {
       '1,a\r,',
       '1, "a",',
     );
-    const finds = fc.asyncProperty(odd, fc.nat(30_000), async (row, place) => {
-      const found = await survey(`${'1,abc,2024-02-29\n'.repeat(place)}${row}\n${'1,,\n'.repeat(40)}`, 150_000);
+    const finds = fc.asyncProperty(odd, fc.nat(30_000), fc.constantFrom(20_000, 150_000), async (row, place, bytes) => {
+      const found = await survey(`${'1,abc,2024-02-29\n'.repeat(place)}${row}\n${'1,,\n'.repeat(40)}`, bytes);
       assert.ok(!found || found.doubtful.size > 0);
     });
     await fc.assert(finds);
@@ -92,5 +96,71 @@ describe("the survey of a file's bytes", () => {
     );
     const row = Array.from({ length: 1000 }, (_, at) => ['12', '2024-01-01', 'text'][at % 3]).join(',');
     assert.equal((await survey(`${row}\n`.repeat(200)))?.rows, 200);
+  });
+});
+
+describe('the sprinter', () => {
+  const SAMPLES: [type: object, ...values: string[]][] = [
+    [INT, '0', '-7', '999999999', '"12"'],
+    [{ kind: 'bigint' }, '123456789012345678', '-1'],
+    [decimal(5, 2), '999.99', '-0.5', '12'],
+    [decimal(3, 0), '999'],
+    [{ kind: 'double' }, '1.25', '-3'],
+    [{ kind: 'varchar', length: 3 }, 'abc', 'é', '"a;b"', '""'],
+    [VARCHAR, 'a text of over sixteen bytes', '"x"'],
+    [DATE, '29.02.2024', '31.12.9999', '30.04.0001', '"28.02.1900"', '10.10.0100'],
+    [{ kind: 'datetime' }, '29.02.2024 23:59:59', '01.01.2000 00:00:00'],
+  ];
+  function sprinterOver(types: object[], nullable: boolean) {
+    const columns = types.map((type, at) => ({ name: `c${at}`, type, nullable }));
+    const format = { ...CSV, columns, spelling: { date: datePattern('DD.MM.YYYY') } } as unknown as Format;
+    const layout = { delimiter: ';', quote: '"', width: types.length, positions: types.map((_, at) => at) };
+    const { shapes, plainFields } = grammarOf(format, layout as never);
+    const sprinter = new Sprinter(SPRINT_CODE, shapes!, 1000);
+    return (text: string, lineEnd: string) => {
+      const length = sprinter.block.write(text);
+      const [rows, next] = sprinter.pass(0, length, length, lineEnd, new Set());
+      const plainRows = new RegExp(`^(?:(?![ \\t;]*[\\r\\n])${plainFields.join(';')}${lineEnd}){${rows}}$`);
+      assert.match(sprinter.block.toString('latin1', 0, next), plainRows);
+      return rows;
+    };
+  }
+
+  it('passes plain rows, and after any damage none that the grammar would not', () => {
+    const field = fc
+      .constantFrom(...SAMPLES)
+      .chain(([type, ...values]) => fc.tuple(fc.constant(type), fc.constantFrom(...values)));
+    const damage = fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom(...'0123459-.,;:" \t\r\n\0a/', ''));
+    const holds = fc.property(
+      fc.array(field, { minLength: 1, maxLength: 4 }),
+      fc.boolean(),
+      fc.constantFrom('\n', '\r\n'),
+      fc.array(damage, { minLength: 30, maxLength: 30 }),
+      (fields, nullable, lineEnd, damages) => {
+        const pass = sprinterOver(
+          fields.map(([type]) => type),
+          nullable,
+        );
+        const text = `${fields.map(([, value]) => value).join(';')}${lineEnd}`.repeat(2);
+        assert.equal(pass(text, lineEnd), 2);
+        for (const [place, cut, put] of damages) {
+          const at = place % text.length;
+          pass(text.slice(0, at) + put + text.slice(at + cut), lineEnd);
+        }
+      },
+    );
+    fc.assert(holds, { numRuns: 400 * RUNS });
+  });
+
+  it('takes the days of the calendar, but for the leap day of a century', () => {
+    const pass = sprinterOver([DATE], true);
+    const two = (n: number) => String(n).padStart(2, '0');
+    for (const year of ['0000', '1900', '2000', '2023', '2024'])
+      for (let at = 0; at < 100 * 100; at++) {
+        const [month, day] = [two(Math.floor(at / 100)), two(at % 100)];
+        const iso = `${year}-${month}-${day}`;
+        const isDay = year !== '0000' && iso !== '2000-02-29' && new Date(iso).toJSON()?.startsWith(iso);
+        assert.equal(pass(`${day}.${month}.${year}\n`, '\n'), isDay ? 1 : 0, iso);
+      }
   });
 });

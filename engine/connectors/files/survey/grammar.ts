@@ -18,6 +18,24 @@ export interface Grammar extends Fields {
   readonly unquoted: Fields;
   /** Texts that leave a file to the careful reader, wherever they stand in it. */
   readonly oddities: readonly string[];
+  /** Left out where no `Sprinter` can help. */
+  readonly shapes?: Shapes;
+}
+
+/** The commonest of a field's plain values. An empty field is NULL. */
+export type Shape = { readonly isNullable: boolean } & (
+  | { readonly kind: 'text'; readonly most: number }
+  | { readonly kind: 'number'; readonly most: number; readonly point: string; readonly scale: number }
+  /** Each byte lies between those of two texts. The numbers say where the parts start, with -1 for no hour. */
+  | ({ readonly kind: 'moment'; readonly lowest: string; readonly highest: string } & Record<MomentPart, number>)
+);
+
+export type MomentPart = 'year' | 'month' | 'day' | 'hour';
+
+export interface Shapes {
+  readonly delimiter: string;
+  readonly quote: string;
+  readonly fields: readonly (Shape | undefined)[];
 }
 
 /** For rows that are one line each, and whose fields include all that stands between them. */

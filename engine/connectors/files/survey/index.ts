@@ -18,8 +18,10 @@ export interface Survey {
 }
 
 const STRETCH_BYTES = 4_000_000;
-/** A thread takes about as long to start as this many bytes take to survey. */
+/** A thread takes about as long to start as this many bytes take to survey, or four times as many with a sprinter. */
 const BYTES_PER_THREAD = 32_000_000;
+/** With fewer, assembling its code takes longer than it saves. */
+const STRETCHES_FOR_A_SPRINTER = 8;
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 
 /** What the files' rows are like, or undefined where one is odd. Stretches are surveyed side by side on all cores. */
@@ -30,14 +32,17 @@ export async function surveyFiles(
   supervision: Supervision,
   stretchBytes = STRETCH_BYTES,
 ): Promise<Survey | undefined> {
-  const surveyor = new Surveyor(grammar);
+  const bytes = paths.reduce((sum, path) => sum + statSync(path).size, 0);
+  const isWorthIt = grammar.shapes && bytes >= STRETCHES_FOR_A_SPRINTER * stretchBytes;
+  const sprintCode = isWorthIt ? (await import('./sprint-code')).SPRINT_CODE : undefined;
+  const surveyor = new Surveyor(grammar, sprintCode);
   const headers = paths.map((path) => {
     const start = startOfText(path);
     return surveyor.survey({ path, start, end: hasHeader ? start + 1 : start, startsAtRow: true });
   });
   if (headers.some(({ isOdd }) => isOdd)) return undefined;
   const stretches = paths.flatMap((path, at) => stretchesOf(path, headers[at]?.stop ?? 0, stretchBytes));
-  const guesses = await surveyAll(stretches, grammar, surveyor, supervision);
+  const guesses = await surveyAll({ grammar, sprintCode, stretches }, surveyor, supervision);
 
   const all: Findings[] = [];
   for (const [at, stretch] of stretches.entries()) {
@@ -81,14 +86,14 @@ function stretchesOf(path: string, first: number, bytes: number): Stretch[] {
 
 /** Each thread, this one too, takes the next stretch that is free until none is left. */
 async function surveyAll(
-  stretches: readonly Stretch[],
-  grammar: Grammar,
+  share: Omit<Share, 'taken'>,
   own: Surveyor,
   supervision: Supervision,
 ): Promise<Map<number, Findings>> {
+  const { stretches, sprintCode } = share;
   const bytes = stretches.reduce((sum, { start, end }) => sum + end - start, 0);
-  const count = Math.min(availableParallelism() - 1, Math.floor(bytes / BYTES_PER_THREAD));
-  const workerData: Share = { grammar, stretches, taken: new Int32Array(new SharedArrayBuffer(4)) };
+  const count = Math.min(availableParallelism() - 1, Math.floor(bytes / (sprintCode ? 4 : 1) / BYTES_PER_THREAD));
+  const workerData: Share = { ...share, taken: new Int32Array(new SharedArrayBuffer(4)) };
   const threads = Array.from({ length: count }, () => new Worker(join(__dirname, 'survey-thread.js'), { workerData }));
   const surveyOwn = async (): Promise<[number, Findings][]> => {
     const done: [number, Findings][] = [];

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
 import type { Grammar } from './grammar';
+import { Sprinter } from './sprinter';
 
 /** The rows that start at or after `start` and before `end`. */
 export interface Stretch {
@@ -14,6 +15,7 @@ export interface Stretch {
 /** Work that several threads share. */
 export interface Share {
   readonly grammar: Grammar;
+  readonly sprintCode?: WebAssembly.Module;
   readonly stretches: readonly Stretch[];
   /** How many of them have been taken. */
   readonly taken: Int32Array;
@@ -41,10 +43,17 @@ const ROWS_AT_ONCE = 16;
 
 /** Matches a file's bytes against a grammar. It expects each row to be like those before, and looks closer if not. */
 export class Surveyor {
-  private readonly block = Buffer.allocUnsafe(BLOCK_BYTES);
+  private readonly sprinter?: Sprinter;
+  private readonly block: Buffer;
   private readonly expressions = new Map<string, RegExp>();
 
-  constructor(private readonly grammar: Grammar) {}
+  constructor(
+    private readonly grammar: Grammar,
+    sprintCode?: WebAssembly.Module,
+  ) {
+    this.sprinter = sprintCode && grammar.shapes && new Sprinter(sprintCode, grammar.shapes, BLOCK_BYTES);
+    this.block = this.sprinter?.block ?? Buffer.allocUnsafe(BLOCK_BYTES);
+  }
 
   *surveyShare({ stretches, taken }: Share): Generator<[number, Findings]> {
     for (;;) {
@@ -74,7 +83,7 @@ export class Surveyor {
         const bytes = read(findings.stop);
         const { quote, oddities } = this.grammar;
         findings.hasQuotes ||= quote !== '' && bytes.includes(quote);
-        const used = this.rowsIn(bytes.toString('latin1'), end - findings.stop, findings);
+        const used = this.rowsIn(bytes, end - findings.stop, findings);
         findings.isOdd =
           used === 0 || [0, ...oddities].some((each) => bytes.includes(each)) || !isUtf8(bytes.subarray(0, used));
         findings.stop += used;
@@ -86,18 +95,28 @@ export class Surveyor {
   }
 
   /** Goes over the rows that start before `until`, and gives how far it came. */
-  private rowsIn(text: string, until: number, findings: Findings): number {
-    let at = 0;
-    while (at < Math.min(until, text.length)) {
-      const many = findings.lineEnd && this.likeThoseBefore(findings);
-      for (let next; many && (next = endOfMatch(many, text, at)) > 0 && next <= until; at = next)
+  private rowsIn(bytes: Buffer, end: number, findings: Findings): number {
+    const until = Math.min(end, bytes.length);
+    // Near the block's end the rows are merely too few, and the next block starts with them.
+    const isLate = (place: number): boolean => bytes.length === BLOCK_BYTES && place > BLOCK_BYTES / 2;
+    let [at, whole]: [number, string?] = [0];
+    while (at < until) {
+      const { lineEnd, doubtful } = findings;
+      const [rows, next] = (lineEnd && this.sprinter?.pass(at, until, bytes.length, lineEnd, doubtful)) || [0, at];
+      [at, findings.rows] = [next, findings.rows + rows];
+      if (at >= until || (rows > 0 && isLate(at))) break;
+
+      const text = (whole ??= bytes.toString('latin1'));
+      // One row tells the line end, or gets a sprinter going again that was doing well.
+      const isOneEnough = !lineEnd || rows >= ROWS_AT_ONCE;
+      const many = !isOneEnough && this.likeThoseBefore(findings);
+      for (let after; many && (after = endOfMatch(many, text, at)) > 0 && after <= until; at = after)
         findings.rows += ROWS_AT_ONCE;
-      // Near the block's end the rows are merely too few, and the next block starts with them.
-      if (text.length === BLOCK_BYTES && at > BLOCK_BYTES / 2) break;
-      for (let count = 0; count < ROWS_AT_ONCE && at < Math.min(until, text.length); count++) {
-        const next = this.row(text, at, findings);
-        if (next === undefined) return at;
-        at = next;
+      if (isLate(at)) break;
+      for (let count = isOneEnough ? 1 : ROWS_AT_ONCE; count > 0 && at < until; count--) {
+        const after = this.row(text, at, findings);
+        if (after === undefined) return at;
+        at = after;
       }
     }
     return at;

@@ -1,0 +1,4 @@
+import { run } from './commands/run';
+import { runProgram } from './program';
+
+runProgram([run]);
