@@ -5,7 +5,7 @@ import { cast, checked } from '../sql/duckdb/basics';
 import * as server from '../sql/servers/aggregates';
 import { groupKeyOf } from '../sql/servers/operand';
 import { arithmeticOf } from './arithmetic';
-import { firstType, sqlOr, takes, type BuiltIn } from './built-in';
+import { firstType, inGroup, sqlOr, takes, type BuiltIn } from './built-in';
 
 function widest(type: Type): Type {
   return type.kind === 'double' ? type : decimal(MAX_PRECISION - scaleOf(type), scaleOf(type));
@@ -48,7 +48,7 @@ function extreme(name: 'min' | 'max', word: string, example: string): BuiltIn {
   };
 }
 
-export const AGGREGATE_FUNCTIONS: readonly BuiltIn[] = [
+export const AGGREGATE_FUNCTIONS = inGroup('Aggregate', [
   {
     name: 'count',
     aggregate: true,
@@ -110,4 +110,4 @@ export const AGGREGATE_FUNCTIONS: readonly BuiltIn[] = [
   },
   spread('stddev', 'stddev_samp', 'standard deviation', '1.7321'),
   spread('variance', 'var_samp', 'variance', '3'),
-];
+]);

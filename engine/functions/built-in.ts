@@ -182,3 +182,23 @@ export function sqlOr(operand: Operand | undefined, fallback: string): string {
 export function oneOrZero(condition: string): string {
   return `CAST(coalesce(${condition}, false) AS INTEGER)`;
 }
+
+/** The sections of the reference. */
+export const GROUPS = [
+  'Text',
+  'Date',
+  'Conversion',
+  'Math',
+  'Choice',
+  'Aggregate',
+  'Row',
+  'Nested',
+  'Database',
+  'Run',
+  'System',
+] as const;
+export type Group = (typeof GROUPS)[number];
+
+export function inGroup(group: Group, functions: readonly BuiltIn[]): { group: Group; functions: readonly BuiltIn[] } {
+  return { group, functions };
+}

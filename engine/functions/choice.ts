@@ -1,7 +1,7 @@
 import type { Scalar } from '../algebra/scalar';
 import { sqlOf } from '../sql/dialect';
 import { isAmong, ordered } from '../sql/servers/comparisons';
-import { firstType, takes, type Arguments, type BuiltIn } from './built-in';
+import { firstType, inGroup, takes, type Arguments, type BuiltIn } from './built-in';
 
 function choice(args: Arguments): Scalar {
   return { kind: 'choice', args, type: args[1].type };
@@ -29,7 +29,7 @@ function extreme(name: 'greatest' | 'least', word: string, example: string): Bui
   };
 }
 
-export const CHOICE_FUNCTIONS: readonly BuiltIn[] = [
+export const CHOICE_FUNCTIONS = inGroup('Choice', [
   {
     name: 'ifthenelse',
     takes: takes('condition: condition', 'then: alike', 'else: alike'),
@@ -83,4 +83,4 @@ export const CHOICE_FUNCTIONS: readonly BuiltIn[] = [
   },
   extreme('greatest', 'largest', '2.5'),
   extreme('least', 'smallest', '-3.0'),
-];
+]);

@@ -24,7 +24,7 @@ import { readText } from '../sql/duckdb/read-text';
 import { spelledNumber, writeByPattern, writeText } from '../sql/duckdb/write-text';
 import { byPattern } from '../sql/servers/dates';
 import { decline } from '../sql/servers/dialect';
-import { oneOrZero, patternOf, readablePatternOf, refuse, setting, takes, type BuiltIn } from './built-in';
+import { inGroup, oneOrZero, patternOf, readablePatternOf, refuse, setting, takes, type BuiltIn } from './built-in';
 import { numberPattern, type NumberPattern } from './number-pattern';
 
 const TYPE = setting('type', (value) => {
@@ -88,7 +88,7 @@ function validNumber(name: string, what: string, type: Type, examples: BuiltIn['
   };
 }
 
-export const CONVERSION_FUNCTIONS: readonly BuiltIn[] = [
+export const CONVERSION_FUNCTIONS = inGroup('Conversion', [
   {
     name: 'cast',
     takes: takes('value: any', TYPE),
@@ -203,4 +203,4 @@ export const CONVERSION_FUNCTIONS: readonly BuiltIn[] = [
     ["is_valid_double('1.5e10')", '1'],
     ["is_valid_double('NaN')", '0'],
   ]),
-];
+]);

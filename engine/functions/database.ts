@@ -5,7 +5,7 @@ import { tableName } from '../algebra/storage';
 import { BIGINT, INT, isExact, scaleOf, typeName, VARCHAR, type Type } from '../algebra/types';
 import { nextKeys, totalOf } from '../idioms/tables';
 import type { Expression } from '../syntax/ast';
-import { constantText, outside, refuse, takes, type BuiltIn } from './built-in';
+import { constantText, inGroup, outside, refuse, takes } from './built-in';
 
 /** Stands for an argument that the binder has made sure of. */
 export const GIVEN: Expression = { kind: 'invalid', span: { start: 0, end: 0 } };
@@ -22,7 +22,7 @@ export interface ProcedureArgument {
   readonly variable?: string;
 }
 
-export const DATABASE_FUNCTIONS: readonly BuiltIn[] = [
+export const DATABASE_FUNCTIONS = inGroup('Database', [
   {
     name: 'sql',
     takes: takes('datastore: text', 'statement: text'),
@@ -97,4 +97,4 @@ export const DATABASE_FUNCTIONS: readonly BuiltIn[] = [
       };
     },
   },
-];
+]);

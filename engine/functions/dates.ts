@@ -3,7 +3,7 @@ import { cast, checked, raise } from '../sql/duckdb/basics';
 import * as server from '../sql/servers/dates';
 import { decline, type DateUnit, type ServerDialect } from '../sql/servers/dialect';
 import type { Operand } from '../sql/servers/operand';
-import { firstType, oneOf, refuse, setting, takes, type BuiltIn } from './built-in';
+import { firstType, inGroup, oneOf, refuse, setting, takes, type BuiltIn } from './built-in';
 import { runFact } from './run';
 
 function datePart(
@@ -70,7 +70,7 @@ function monthEnd(date: string): string {
   return `(${date} + to_days(CAST(day(last_day(${date})) - day(${date}) AS INTEGER)))`;
 }
 
-export const DATE_FUNCTIONS: readonly BuiltIn[] = [
+export const DATE_FUNCTIONS = inGroup('Date', [
   runFact('sysdate', DATETIME, 'The local date and time. It stands still during one dataflow.', [
     'sysdate() = sysdate()',
     'true',
@@ -232,4 +232,4 @@ export const DATE_FUNCTIONS: readonly BuiltIn[] = [
       return cast(`${cast(sql, DATE)} - make_date(${year}, ${month}, ${day}) + 1`, INT);
     },
   },
-];
+]);

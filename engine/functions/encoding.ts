@@ -2,7 +2,7 @@ import { VARCHAR } from '../algebra/types';
 import type { Operand } from '../sql/dialect';
 import { raise, shown } from '../sql/duckdb/basics';
 import { writeText } from '../sql/duckdb/write-text';
-import { oneOf, takes, type BuiltIn } from './built-in';
+import { inGroup, oneOf, takes, type BuiltIn } from './built-in';
 
 const ENCODING = oneOf('encoding?', { 'UTF-8': true, UTF8: true });
 
@@ -21,7 +21,7 @@ function digest(name: 'md5' | 'sha256', length: number, ofAbc: string): BuiltIn 
   };
 }
 
-export const ENCODING_FUNCTIONS: readonly BuiltIn[] = [
+export const ENCODING_FUNCTIONS = inGroup('Text', [
   {
     name: 'base64_encode',
     takes: takes('value: any', ENCODING),
@@ -62,4 +62,4 @@ export const ENCODING_FUNCTIONS: readonly BuiltIn[] = [
   },
   digest('md5', 32, '900150983cd24fb0d6963f7d28e17f72'),
   digest('sha256', 64, 'ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad'),
-];
+]);

@@ -2,39 +2,18 @@ import type { Translation } from '../sql/dialect';
 import { decline } from '../sql/servers/dialect';
 import type { ServerTranslation } from '../sql/servers/operand';
 import { nameKey } from '../syntax/names';
-import { AGGREGATE_FUNCTIONS } from './aggregates';
-import type { BuiltIn } from './built-in';
-import { CHOICE_FUNCTIONS } from './choice';
-import { CONVERSION_FUNCTIONS } from './conversions';
-import { DATABASE_FUNCTIONS } from './database';
-import { DATE_FUNCTIONS } from './dates';
-import { ENCODING_FUNCTIONS } from './encoding';
+import * as all from './all';
+import { GROUPS, type BuiltIn, type Group } from './built-in';
 import { INTERNAL_FUNCTIONS } from './internal';
-import { INTERVAL_FUNCTIONS } from './intervals';
-import { LOOKUP_FUNCTIONS } from './lookups';
-import { MATCHING_FUNCTIONS } from './matching';
-import { MATH_FUNCTIONS } from './math';
-import { NESTED_FUNCTIONS } from './nested';
-import { RESULT_FUNCTIONS } from './results';
-import { ROW_FUNCTIONS } from './rows';
-import { RUN_FUNCTIONS } from './run';
-import { SIMILARITY } from './similarity';
-import { SYSTEM_FUNCTIONS } from './system';
-import { TEXT_FUNCTIONS } from './text';
 
-export const FUNCTION_GROUPS: Readonly<Record<string, readonly BuiltIn[]>> = {
-  Text: [...TEXT_FUNCTIONS, ...MATCHING_FUNCTIONS, SIMILARITY, ...ENCODING_FUNCTIONS],
-  Date: [...DATE_FUNCTIONS, ...INTERVAL_FUNCTIONS],
-  Conversion: CONVERSION_FUNCTIONS,
-  Math: MATH_FUNCTIONS,
-  Choice: CHOICE_FUNCTIONS,
-  Aggregate: AGGREGATE_FUNCTIONS,
-  Row: ROW_FUNCTIONS,
-  Nested: NESTED_FUNCTIONS,
-  Database: [...DATABASE_FUNCTIONS, ...LOOKUP_FUNCTIONS],
-  Run: [...RUN_FUNCTIONS, ...RESULT_FUNCTIONS],
-  System: SYSTEM_FUNCTIONS,
-};
+function functionsIn(group: Group): BuiltIn[] {
+  const functions = Object.values(all).flatMap((set) => (set.group === group ? set.functions : []));
+  return functions.sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+export const FUNCTION_GROUPS: Readonly<Record<string, readonly BuiltIn[]>> = Object.fromEntries(
+  GROUPS.map((group) => [group, functionsIn(group)]),
+);
 
 export const FUNCTIONS: readonly BuiltIn[] = Object.values(FUNCTION_GROUPS).flat();
 

@@ -1,7 +1,7 @@
 import { BIGINT, DATETIME, INTERVAL, VARCHAR } from '../algebra/types';
 import type { Operand } from '../sql/dialect';
 import { cast, checked, raise, share, shown } from '../sql/duckdb/basics';
-import { oneOf, takes, type BuiltIn } from './built-in';
+import { inGroup, oneOf, takes, type BuiltIn } from './built-in';
 
 const UNIT = oneOf('unit', { D: 86_400_000_000, H: 3_600_000_000, M: 60_000_000, S: 1_000_000 });
 
@@ -37,7 +37,7 @@ function zoneShift(name: 'local_to_utc' | 'utc_to_local', help: string, examples
   };
 }
 
-export const INTERVAL_FUNCTIONS: readonly BuiltIn[] = [
+export const INTERVAL_FUNCTIONS = inGroup('Date', [
   {
     name: 'num_to_interval',
     takes: takes('number: number', UNIT),
@@ -70,4 +70,4 @@ export const INTERVAL_FUNCTIONS: readonly BuiltIn[] = [
     ["utc_to_local('2024-01-01 03:00', 'UTC-8')", '2023-12-31 19:00:00'],
     ["utc_to_local('2024-01-01 12:00', 'Europe/Berlin')", '2024-01-01 13:00:00'],
   ]),
-];
+]);

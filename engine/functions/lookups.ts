@@ -9,7 +9,7 @@ import { lookUp } from '../idioms/lookup';
 import { ascending } from '../idioms/ordering';
 import { named } from '../idioms/tables';
 import type { Expression } from '../syntax/ast';
-import { constantText, oneOf, refuse, takes, type BuiltIn, type CallSite } from './built-in';
+import { constantText, inGroup, oneOf, refuse, takes, type CallSite } from './built-in';
 import { GIVEN } from './database';
 
 const COMPARISON = oneOf('operator', {
@@ -37,7 +37,7 @@ interface Written {
 
 type Comparison = NonNullable<ReturnType<typeof COMPARISON.of>>;
 
-export const LOOKUP_FUNCTIONS: readonly BuiltIn[] = [
+export const LOOKUP_FUNCTIONS = inGroup('Database', [
   {
     name: 'lookup',
     takes: takes('table: any', 'result: any', 'default: any', 'cache: any', 'column...: any', 'value...: any'),
@@ -82,7 +82,7 @@ export const LOOKUP_FUNCTIONS: readonly BuiltIn[] = [
       );
     },
   },
-];
+]);
 
 function groupsOf<T>(size: number, items: readonly T[]): T[][] {
   return Array.from({ length: items.length / size }, (_, at) => items.slice(at * size, (at + 1) * size));

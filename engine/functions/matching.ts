@@ -1,6 +1,6 @@
 import { INT, VARCHAR } from '../algebra/types';
 import { share, text } from '../sql/duckdb/basics';
-import { oneOf, oneOrZero, setting, takes, type BuiltIn } from './built-in';
+import { inGroup, oneOf, oneOrZero, setting, takes } from './built-in';
 import { simplePattern } from './simple-pattern';
 
 const FLAG = oneOf('flag', { CASE_INSENSITIVE: 'i', DOTALL: 's', MULTILINE: 'm' });
@@ -41,7 +41,7 @@ function soundex(value: string): string {
   });
 }
 
-export const MATCHING_FUNCTIONS: readonly BuiltIn[] = [
+export const MATCHING_FUNCTIONS = inGroup('Text', [
   {
     name: 'match_pattern',
     takes: takes('text: text', 'pattern: text'),
@@ -125,4 +125,4 @@ export const MATCHING_FUNCTIONS: readonly BuiltIn[] = [
     ],
     duckdb: ([value]) => soundex(value.sql),
   },
-];
+]);

@@ -6,7 +6,7 @@ import { decline } from '../sql/servers/dialect';
 import { as, rounded } from '../sql/servers/numbers';
 import type { ServerTranslation } from '../sql/servers/operand';
 import { arithmeticOf } from './arithmetic';
-import { refuse, sqlOr, takes, type Arguments, type BuiltIn } from './built-in';
+import { inGroup, refuse, sqlOr, takes, type Arguments } from './built-in';
 
 function wholeType([{ type }]: Arguments): Type {
   return type.kind === 'decimal' ? decimal(wholeDigitsOf(type) + 1, 0) : type;
@@ -75,7 +75,7 @@ function inDomain(name: string, sql: string, refused: string, wanted: string): T
   };
 }
 
-export const MATH_FUNCTIONS: readonly BuiltIn[] = [
+export const MATH_FUNCTIONS = inGroup('Math', [
   {
     name: 'abs',
     takes: takes('number: number'),
@@ -209,4 +209,4 @@ export const MATH_FUNCTIONS: readonly BuiltIn[] = [
       return seed ? `(CAST('0x' || left(md5(CAST(${seed.sql} AS VARCHAR)), 13) AS BIGINT) / pow(16, 13))` : 'random()';
     },
   },
-];
+]);

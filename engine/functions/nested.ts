@@ -6,10 +6,10 @@ import { whyNoConversion } from '../algebra/type-rules';
 import { BIGINT, typeName, VARCHAR } from '../algebra/types';
 import { namespaceAttributes } from '../algebra/xml-text';
 import type { Expression } from '../syntax/ast';
-import { outside, refuse, takes, type BuiltIn, type CallSite } from './built-in';
+import { inGroup, outside, refuse, takes, type BuiltIn, type CallSite } from './built-in';
 import { GIVEN } from './database';
 
-export const NESTED_FUNCTIONS: readonly BuiltIn[] = [
+export const NESTED_FUNCTIONS = inGroup('Nested', [
   {
     name: 'item_count',
     takes: takes('list: any'),
@@ -52,7 +52,7 @@ export const NESTED_FUNCTIONS: readonly BuiltIn[] = [
   },
   extraction('json', `extract_from_json('{"id": 12345678901234567890}', Note).id`, '12345678901234567890'),
   extraction('xml', `extract_from_xml('<note><tags>a</tags></note>', Memo)`, '{"id":null,"tags":["a"]}'),
-];
+]);
 
 function extraction(type: 'json' | 'xml', ...example: [string, string]): BuiltIn {
   return {

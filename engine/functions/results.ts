@@ -1,7 +1,7 @@
 import type { Flow } from '../algebra/dataflow';
 import { BIGINT, decimal, VARCHAR, type Type } from '../algebra/types';
 import { findNamed, suggestion } from '../syntax/names';
-import { constantText, outside, refuse, takes, type Arguments, type BuiltIn, type CallSite } from './built-in';
+import { constantText, inGroup, outside, refuse, takes, type Arguments, type BuiltIn, type CallSite } from './built-in';
 
 type Parts = (flow: Flow) => readonly { readonly name: string; readonly type?: Type }[];
 
@@ -41,7 +41,7 @@ function changed(name: string, verb: string, example: string): BuiltIn {
   };
 }
 
-export const RESULT_FUNCTIONS: readonly BuiltIn[] = [
+export const RESULT_FUNCTIONS = inGroup('Run', [
   {
     ...result('link_rows', 'step or output', ({ links }) => links, BIGINT),
     takes: takes('dataflow: text', 'link: text'),
@@ -75,4 +75,4 @@ export const RESULT_FUNCTIONS: readonly BuiltIn[] = [
       return outside('score', args, decimal(2, 2), false);
     },
   },
-];
+]);

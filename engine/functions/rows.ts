@@ -4,7 +4,7 @@ import { operation, rewrite, type Lift, type Lifted, type Scalar } from '../alge
 import { BIGINT, INT, type Type } from '../algebra/types';
 import { IN_INPUT_ORDER, keepingOrder, numbered, over } from '../idioms/ordering';
 import type { Stream } from '../idioms/stream';
-import { firstType, refuse, takes, type Arguments, type BuiltIn, type CallSite } from './built-in';
+import { firstType, inGroup, refuse, takes, type Arguments, type CallSite } from './built-in';
 
 /** Whether a row is the first, or differs from the one before it in one of these values. */
 export function groupChange(rows: Relation, values: readonly Scalar[], site: Site): Lifted {
@@ -51,7 +51,7 @@ function ordered(
   };
 }
 
-export const ROW_FUNCTIONS: readonly BuiltIn[] = [
+export const ROW_FUNCTIONS = inGroup('Row', [
   {
     ...ordered('gen_row_num', BIGINT, (rows, _, __, site) => numbered(rows, site)),
     takes: [],
@@ -150,4 +150,4 @@ export const ROW_FUNCTIONS: readonly BuiltIn[] = [
       });
     },
   },
-];
+]);

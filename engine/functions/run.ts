@@ -1,6 +1,6 @@
 import { ERROR_NUMBERS } from '../algebra/failure';
 import { BIGINT, DATETIME, INT, NULL, VARCHAR, type Type } from '../algebra/types';
-import { constantText, refuse, takes, type BuiltIn } from './built-in';
+import { constantText, inGroup, refuse, takes, type BuiltIn } from './built-in';
 
 export type RunFact =
   | 'job_name'
@@ -22,7 +22,7 @@ export function runFact(name: RunFact, type: Type, help: string, example: BuiltI
   return { name, takes: [], help, examples: [example], expand: () => ({ kind: 'variable', name, type }) };
 }
 
-export const RUN_FUNCTIONS: readonly BuiltIn[] = [
+export const RUN_FUNCTIONS = inGroup('Run', [
   {
     name: 'print',
     takes: takes('text: text'),
@@ -97,4 +97,4 @@ export const RUN_FUNCTIONS: readonly BuiltIn[] = [
   ),
   runFact('error_context', VARCHAR, 'Where that error happened, as `file:line:column`.', ['error_context()', null]),
   runFact('error_timestamp', DATETIME, 'When that error was caught, in local time.', ['error_timestamp()', null]),
-];
+]);

@@ -1,6 +1,6 @@
 import { INT } from '../algebra/types';
 import { raise, share } from '../sql/duckdb/basics';
-import { takes, type BuiltIn } from './built-in';
+import { inGroup, takes } from './built-in';
 
 const LONGEST = 1000;
 /** As many as ASCII has, less NUL and the two codes for what only one side has. */
@@ -18,26 +18,28 @@ function edits(a: string, b: string): string {
   return `CASE WHEN strlen(${a}) + strlen(${b}) = length(${a}) + length(${b}) THEN damerau_levenshtein(${a}, ${b}) ELSE ${recoded} END`;
 }
 
-export const SIMILARITY: BuiltIn = {
-  name: 'similarity',
-  takes: takes('a: text', 'b: text'),
-  returns: INT,
-  help:
-    'How alike two texts are, from 0 to 100: the share of the longer one that needs no edit, rounded down. An edit adds, drops or ' +
-    'changes a character, or swaps two neighbours. Texts that differ may have 1,000 characters.',
-  examples: [
-    ["similarity('Meier', 'Meyer')", '80'],
-    ["similarity('Martha', 'Marhta')", '83'],
-    ["similarity('Иван', 'Иваг')", '75'],
-    ["similarity('', '')", '100'],
-  ],
-  duckdb([{ sql: a }, { sql: b }]) {
-    const longer = `greatest(length(${a}), length(${b}))`;
-    const tooLong = raise`A text of ${longer} characters is too long to compare. Take its first ${String(LONGEST)} with substr.`;
-    const shareOf = `CASE WHEN ${longer} > ${LONGEST} THEN ${tooLong} ELSE 100 * (${longer} - ${edits(a, b)}) // ${longer} END`;
-    return `CAST(CASE WHEN ${a} = ${b} THEN 100 WHEN ${a} <> ${b} THEN ${shareOf} END AS INTEGER)`;
+export const SIMILARITY = inGroup('Text', [
+  {
+    name: 'similarity',
+    takes: takes('a: text', 'b: text'),
+    returns: INT,
+    help:
+      'How alike two texts are, from 0 to 100: the share of the longer one that needs no edit, rounded down. An edit adds, drops or ' +
+      'changes a character, or swaps two neighbours. Texts that differ may have 1,000 characters.',
+    examples: [
+      ["similarity('Meier', 'Meyer')", '80'],
+      ["similarity('Martha', 'Marhta')", '83'],
+      ["similarity('Иван', 'Иваг')", '75'],
+      ["similarity('', '')", '100'],
+    ],
+    duckdb([{ sql: a }, { sql: b }]) {
+      const longer = `greatest(length(${a}), length(${b}))`;
+      const tooLong = raise`A text of ${longer} characters is too long to compare. Take its first ${String(LONGEST)} with substr.`;
+      const shareOf = `CASE WHEN ${longer} > ${LONGEST} THEN ${tooLong} ELSE 100 * (${longer} - ${edits(a, b)}) // ${longer} END`;
+      return `CAST(CASE WHEN ${a} = ${b} THEN 100 WHEN ${a} <> ${b} THEN ${shareOf} END AS INTEGER)`;
+    },
   },
-};
+]);
 
 /**
  * In lower case, without dots and apostrophes, and with single blanks for other punctuation. Latin text loses its accents; in other

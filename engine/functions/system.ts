@@ -1,6 +1,6 @@
 import { converted } from '../algebra/scalar';
 import { INT, isInteger, VARCHAR } from '../algebra/types';
-import { constantText, outside, refuse, takes, type BuiltIn } from './built-in';
+import { constantText, inGroup, outside, refuse, takes, type BuiltIn } from './built-in';
 
 /** The flags of Data Services' `exec`. */
 const EXEC_FLAGS = ['0', '1', '2', '3', '4', '5', '8', '256'];
@@ -18,7 +18,7 @@ function transfer(name: string, verb: string): BuiltIn {
   };
 }
 
-export const SYSTEM_FUNCTIONS: readonly BuiltIn[] = [
+export const SYSTEM_FUNCTIONS = inGroup('System', [
   {
     name: 'file_exists',
     takes: takes('path: text'),
@@ -82,4 +82,4 @@ export const SYSTEM_FUNCTIONS: readonly BuiltIn[] = [
       'of the trace and of the errors follow the message.',
     examples: [["smtp_to('ops@example.com', 'Loaded', 'All is well.', 10, 0)", '0']],
   },
-];
+]);

@@ -3,7 +3,7 @@ import { INT, VARCHAR } from '../algebra/types';
 import type { Translation } from '../sql/dialect';
 import { raise, share, text } from '../sql/duckdb/basics';
 import * as server from '../sql/servers/texts';
-import { constantText, firstType, sqlOr, takes, type BuiltIn } from './built-in';
+import { constantText, firstType, inGroup, sqlOr, takes, type BuiltIn } from './built-in';
 
 function padding(side: 'lpad' | 'rpad'): Translation {
   return ([value, size, fill]) =>
@@ -51,7 +51,7 @@ function unescaped(value: string): string {
   return `array_to_string(list_transform(${pieces}, lambda piece: ${character}), '')`;
 }
 
-export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
+export const TEXT_FUNCTIONS = inGroup('Text', [
   {
     name: 'ascii',
     nulls: 'makes',
@@ -266,4 +266,4 @@ export const TEXT_FUNCTIONS: readonly BuiltIn[] = [
       return nthWord(`CASE WHEN ${sql} = '' THEN [${value.sql}] ELSE ${split} END`, number.sql);
     },
   },
-];
+]);

@@ -1,0 +1,17 @@
+export { AGGREGATE_FUNCTIONS } from './aggregates';
+export { CHOICE_FUNCTIONS } from './choice';
+export { CONVERSION_FUNCTIONS } from './conversions';
+export { DATABASE_FUNCTIONS } from './database';
+export { DATE_FUNCTIONS } from './dates';
+export { ENCODING_FUNCTIONS } from './encoding';
+export { INTERVAL_FUNCTIONS } from './intervals';
+export { LOOKUP_FUNCTIONS } from './lookups';
+export { MATCHING_FUNCTIONS } from './matching';
+export { MATH_FUNCTIONS } from './math';
+export { NESTED_FUNCTIONS } from './nested';
+export { RESULT_FUNCTIONS } from './results';
+export { ROW_FUNCTIONS } from './rows';
+export { RUN_FUNCTIONS } from './run';
+export { SIMILARITY } from './similarity';
+export { SYSTEM_FUNCTIONS } from './system';
+export { TEXT_FUNCTIONS } from './text';
