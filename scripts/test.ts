@@ -5,32 +5,25 @@ import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { globSync } from 'tinyglobby';
 import { ROOT } from './paths';
-
-/** Each runs in a process of its own, beside others. Suites that share a server are in one, and the longest come first. */
-const GROUPS = [
-  /^test\/(vscode|browser)\//,
-  /^test\/(servers\/|faults\/|examples|willibald)/,
-  /^test\/engine\/(connectors|functions|runtime)\//,
-  /^test\/engine\//,
-  /^test\/(cli|debug)\//,
-  /./,
-];
+import { SETS } from './test-groups';
 
 const TALLY = /^(\d+) passed, (\d+) failed(?:, (\d+) skipped)?$/;
 const MOST_AT_ONCE = 4;
 
-const options = process.argv.slice(2);
+const [set = '', ...options] = process.argv.slice(2);
+const chosen = SETS[set] ?? [];
 const files = globSync('test/**/*.test.ts', { cwd: ROOT }).sort();
-const groups = GROUPS.map((group) => ({
-  files: files.filter((file) => GROUPS.find((each) => each.test(file)) === group),
+const groups = chosen.map((group) => ({
+  ...group,
+  files: files.filter((file) => chosen.find((each) => each.files.test(file)) === group),
   // It holds the lines until those of the groups before it have been shown.
   report: new PassThrough({ highWaterMark: 1 << 30 }),
 }));
 
 async function runGroups(waiting: typeof groups): Promise<void> {
   for (let group; (group = waiting.shift()); group.report.end()) {
-    const args = [require.resolve('mocha/bin/mocha.js'), ...group.files, ...options];
-    const mocha = spawn(process.execPath, args, { cwd: ROOT });
+    const args = [require.resolve('mocha/bin/mocha.js'), ...group.files, ...(group.options ?? []), ...options];
+    const mocha = spawn(process.execPath, args, { cwd: ROOT, env: { ...process.env, ...group.env } });
     for (const stream of [mocha.stdout, mocha.stderr]) stream.pipe(group.report, { end: false });
     const [status] = (await once(mocha, 'close')) as [number | null];
     if (status !== 0) process.exitCode = 1;
@@ -46,6 +39,7 @@ async function showReports(): Promise<void> {
       else console.log(line);
     }
   const [passed, failed, skipped] = totals;
+  if (passed === 0) process.exitCode = 1;
   console.log(`${passed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ''}`);
 }
 

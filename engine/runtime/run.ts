@@ -5,7 +5,7 @@ import { SAMPLE_ROWS } from '../project/definitions/monitoring';
 import { DEFAULT_PARALLEL } from '../project/definitions/runnables';
 import type { ObjectFile } from '../project/object-files';
 import { nameKey, sameName } from '../syntax/names';
-import { abortPath, prune, runningOf } from '../workspace/history';
+import { abortPath, noteSuccess, prune, runningOf } from '../workspace/history';
 import { removeJournals, takeOverJournal } from '../workspace/journal-file';
 import { LOG_VERSION, type Happening, type RunEvent, type RunStatus } from '../workspace/run-events';
 import { isStarting, latestRun, RunLog, STATE_FOLDER } from '../workspace/run-log';
@@ -121,6 +121,7 @@ function beginning<T>(work: () => T, ...open: ({ close(): void } | undefined)[])
 /** Nothing that fails here changes the outcome of the run. */
 function tidyUp({ folder, project }: Launch, { name }: ObjectFile, run: number, status: RunStatus): string | undefined {
   try {
+    if (status === 'succeeded') noteSuccess(folder, name, run);
     const running = runningOf(folder, (other) => sameName(other, name)).map((each) => each.run);
     removeJournals(folder, name, status === 'succeeded' ? run : run - 1, running);
     rmSync(abortPath(folder, run), { force: true });

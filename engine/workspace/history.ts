@@ -1,8 +1,8 @@
-import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, failureOf } from '../algebra/failure';
 import type { HistoryOptions } from '../project/definitions/monitoring';
-import { sameName } from '../syntax/names';
+import { nameKey, sameName } from '../syntax/names';
 import { journalledRuns, readJournal } from './journal-file';
 import { endOf, type RunEvent, type RunStatus } from './run-events';
 import { allRuns, logPath, readRunLog, runsBackwards, STATE_FOLDER } from './run-log';
@@ -101,13 +101,30 @@ export function askToAbort(folder: string, run: number): void {
   writeFileSync(abortPath(folder, run), '');
 }
 
-/** Removes the runs that are past the retention, but for the latest and those that a recovery may go on from. */
+/** It has a file for each object, with the number of its latest success. The name carries the version of the format. */
+function successesFolder(folder: string): string {
+  return join(folder, STATE_FOLDER, 'successes_v1');
+}
+
+/** Without that run's log, a recovery would take the object for one that has never run, and load it all again. */
+export function noteSuccess(folder: string, object: string, run: number): void {
+  mkdirSync(successesFolder(folder), { recursive: true });
+  writeFileSync(join(successesFolder(folder), `${nameKey(object)}.run`), String(run));
+}
+
+function latestSuccesses(folder: string): number[] {
+  const names = existsSync(successesFolder(folder)) ? readdirSync(successesFolder(folder)) : [];
+  return names.map((name) => Number(readFileSync(join(successesFolder(folder), name), 'utf8')));
+}
+
+/** Removes the runs that are past the retention, but for the latest and those that a recovery goes by. */
 export function prune(
   folder: string,
   { keep_for: seconds = Infinity, keep_runs: most = Infinity }: Partial<HistoryOptions>,
 ): void {
   if (seconds === Infinity && most === Infinity) return;
-  const [runs, needed] = [allRuns(folder), new Set(journalledRuns(folder).map(({ run }) => run))];
+  const runs = allRuns(folder);
+  const needed = new Set([...journalledRuns(folder).map(({ run }) => run), ...latestSuccesses(folder)]);
   for (const [at, run] of runs.slice(0, -1).entries()) {
     if (needed.has(run)) continue;
     const ended = statSync(logPath(folder, run), { throwIfNoEntry: false })?.mtimeMs ?? 0;

@@ -6,8 +6,8 @@ export type Files = Record<string, string | Buffer>;
 
 const made: string[] = [];
 
-/** Its name has a blank and a quote, so that every test shows that paths stay text. */
-export function temporaryFolder(prefix = "rowline's test ") {
+/** Its name has a blank, a quote and an accent, so that every test shows that paths stay text. */
+export function temporaryFolder(prefix = "rowline's tést ") {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), prefix)));
   made.push(folder);
   return folder;

@@ -19,6 +19,7 @@ import { problemsIn, problemText } from '../../engine/workspace/problems';
 import { loadProject } from '../../engine/workspace/project-folder';
 import { describeEvent, type RunEvent } from '../../engine/workspace/run-events';
 import { runDebugged } from './debugged';
+import { withEngine } from './engines';
 import { temporaryFolder, writeFiles, type Files } from './folders';
 
 export const BASE_FILES = { 'rowline.yaml': 'version: 1\n', 'DWH.datastore.yaml': 'type: duckdb\npath: dwh.duckdb\n' };
@@ -63,7 +64,9 @@ export class Sandbox {
     const launch = this.launch(options);
     const events: RunEvent[] = [];
     const perform = (options.isDebugged ?? process.env.DEBUGGED) ? runDebugged : run;
-    const status = await perform(launch, launch.project.runnable(name), (event) => events.push(event));
+    const status = await withEngine(launch, (own) =>
+      perform(own, launch.project.runnable(name), (event) => events.push(event)),
+    );
     const texts = (kind: RunEvent['kind']) => events.filter((event) => event.kind === kind).map(describeEvent);
     const links = events.flatMap((event) => (event.kind === 'finish' ? (event.links ?? []) : []));
     const counts = Object.fromEntries(links.map(({ link, rows }) => [link, rows]));
@@ -95,7 +98,7 @@ export class Sandbox {
   async preview(link: string, options: Options = {}) {
     const launch = this.launch(options);
     const dataflow = launch.project.runnable('Flow');
-    const result = await collect((consume) => preview(launch, { dataflow, link, limit: 1e8 }, consume));
+    const result = await collect(launch, (own, consume) => preview(own, { dataflow, link, limit: 1e8 }, consume));
     const { runnable } = launch.project.compile(dataflow);
     const rows = runnable?.kind === 'dataflow' ? findNamed(runnable.flow.links, link)?.relation : undefined;
     const belied = rows?.columns.filter(
@@ -110,7 +113,7 @@ export class Sandbox {
   }
 
   async query(sql: string, options: Options = {}, datastore = 'DWH') {
-    return (await collect((consume) => query(this.launch(options), datastore, sql, consume))).rows;
+    return (await collect(this.launch(options), (own, consume) => query(own, datastore, sql, consume))).rows;
   }
 
   explain(options: Options = {}) {
@@ -130,13 +133,17 @@ export class Sandbox {
   }
 }
 
-async function collect(produce: (consume: (rows: Rows) => Promise<void>) => Promise<unknown>) {
+async function collect(
+  launch: Launch,
+  produce: (own: Launch, consume: (rows: Rows) => Promise<void>) => Promise<unknown>,
+) {
   const result = { names: [] as string[], types: [] as string[], rows: [] as Value[][] };
-  await produce(async ({ columns, batches }) => {
+  const consume = async ({ columns, batches }: Rows) => {
     result.names = columns.map(({ name }) => name);
     result.types = columns.map(({ type }) => typeName(type));
     for await (const batch of batches) result.rows.push(...batch);
-  });
+  };
+  await withEngine(launch, (own) => produce(own, consume));
   return result;
 }
 

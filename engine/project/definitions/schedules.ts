@@ -110,8 +110,6 @@ const noticeKeys = {
   description,
 };
 
-export type NoticeOptions = Values<typeof noticeKeys>;
-
 export const notice = mapped(record(noticeKeys), (options, span, report) => {
   if (!options.email && !options.webhook) report('missing-key', span, "Say whom to tell, with 'email' or 'webhook'.");
   return options;

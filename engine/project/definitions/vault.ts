@@ -114,7 +114,6 @@ export const vaultKeys = {
 
 export type VaultOptions = Values<typeof vaultKeys>;
 export type SourceOptions = Values<typeof sourceKeys>;
-export type HubOptions = Values<typeof hubKeys>;
 export type LinkOptions = Values<typeof linkKeys>;
 export type SatelliteOptions = Values<typeof satelliteKeys>;
 export type ReferenceOptions = Values<typeof referenceKeys>;

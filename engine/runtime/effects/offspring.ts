@@ -6,6 +6,8 @@ export function endWithOffspring(child: ChildProcess): void {
   if (pid !== undefined && child.exitCode === null && child.signalCode === null) {
     if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
     else spawnSync('sh', ['-c', 'kill "$@"', 'sh', ...familyOf(String(pid))]);
+    // The PATH may lack those programs.
+    child.kill();
   }
   // What has outlived the program may hold its output open.
   child.stdout?.destroy();

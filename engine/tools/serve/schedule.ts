@@ -52,7 +52,7 @@ export class Schedule {
       });
     }
     this.watchTime(state, active?.due ?? due?.since, now);
-    if (!mayStart || this.isBusy) return;
+    if (!mayStart || due?.isUnsettled || this.isBusy) return;
     if (due)
       Object.assign(state, {
         handled: now,

@@ -12,6 +12,8 @@ export interface Due {
   readonly since: number;
   /** Set where it is not to run. */
   readonly isSkipped?: boolean;
+  /** Set while a file that has arrived is still changing. */
+  readonly isUnsettled?: boolean;
   readonly files?: ScheduleState['files'];
 }
 
@@ -42,6 +44,7 @@ export function clockTrigger({
 
 export function fileTrigger(mask: string, settleSeconds: number, folder: string): Trigger {
   let seen = { listing: '', since: 0 };
+  let arrived: number | undefined;
   return {
     text: `when ${mask} arrives`,
     async due(state, now) {
@@ -54,7 +57,10 @@ export function fileTrigger(mask: string, settleSeconds: number, folder: string)
       const [files, since] = [Object.fromEntries(stamps), seen.since + settleSeconds * 1000];
       // One that has been taken away arrives anew, even if it is the same.
       for (const name of Object.keys(state.files)) if (!(name in files)) delete state.files[name];
-      return since <= now && stamps.some(([name, stamp]) => state.files[name] !== stamp) ? { since, files } : undefined;
+      const hasNews = stamps.some(([name, stamp]) => state.files[name] !== stamp);
+      arrived = hasNews && since > now ? (arrived ?? now) : undefined;
+      if (arrived !== undefined) return { since: arrived + settleSeconds * 1000, isUnsettled: true };
+      return hasNews ? { since, files } : undefined;
     },
   };
 }

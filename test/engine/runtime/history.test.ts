@@ -134,6 +134,13 @@ describe('the history', () => {
     assert.deepEqual(listed(project), ['6 succeeded', '1 failed']);
   });
 
+  it("keeps a job's latest success, so that a recovery does not run it again", async () => {
+    const project = projectWith('{ keep_runs: 1 }');
+    await project.run('Quick');
+    for (let round = 0; round < 2; round++) await project.failure('Broken');
+    assert.match((await project.run('Quick', { recover: true })).texts('note').join(), /Run 1 .* nothing to recover/);
+  });
+
   it('lists logs of earlier versions, across gaps and beside a damaged one', async () => {
     const old = (run: number) =>
       `{"time":"2024-01-01T00:00:00.000Z","kind":"run","version":1,"run":${run},"object":"Old"}\n{"time":"2024-01-01T00:00:02.000Z","kind":"end","object":"Old","status":"failed","seconds":2}\n`;

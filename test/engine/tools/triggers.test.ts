@@ -49,7 +49,7 @@ describe('a schedule', () => {
     const isDue = async (second: number) => {
       const due = await trigger.due(state, second * 1000);
       state.files = due?.files ?? state.files;
-      return due !== undefined;
+      return due !== undefined && !due.isUnsettled;
     };
     const seen = [await isDue(100)];
     for (const [second, text] of [
@@ -59,5 +59,14 @@ describe('a schedule', () => {
       seen.push((project.write({ 'in/a.csv': text }), await isDue(second)));
     seen.push(await isDue(118), await isDue(119), await isDue(200));
     assert.deepEqual(seen, [false, false, false, false, true, false]);
+  });
+
+  it('counts from its arrival for a file that never settles, so that it can be late', async () => {
+    const [project, state] = [new Sandbox(), stateAt('2027-01-01')];
+    const trigger = fileTrigger('in/*.csv', 10, project.folder);
+    for (let second = 100; second < 200; second += 5) {
+      project.write({ 'in/a.csv': 'a'.repeat(second) });
+      assert.deepEqual(await trigger.due(state, second * 1000), { since: 110_000, isUnsettled: true });
+    }
   });
 });

@@ -42,7 +42,8 @@ export async function stopServers() {
 
 /** Those of these that tests can run on. SQL Server has no package, and so has to be named. */
 export function available<T extends string>(...names: T[]) {
-  return names.filter((name) => name !== 'sqlserver' || process.env.ROWLINE_TEST_SQLSERVER);
+  const { ROWLINE_TEST_SQLSERVER, ROWLINE_TEST_WITHOUT } = process.env;
+  return names.filter((name) => name !== ROWLINE_TEST_WITHOUT && (name !== 'sqlserver' || ROWLINE_TEST_SQLSERVER));
 }
 
 export type Project = Sandbox & { readonly settings: Settings };
