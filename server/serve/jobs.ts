@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { BadJson, isList, isObject, jsonText, parseJson, type Json } from '../../engine/connectors/json/values';
+import { BadJson, parseJson, type Json } from '../../engine/connectors/json/parse';
+import { isList, isObject, jsonText } from '../../engine/connectors/json/values';
 import { findNamed, namesOf, suggestion } from '../../engine/syntax/names';
 import type { Host } from '../../engine/tools/serve/host';
 import { summaryOf } from '../../engine/workspace/history';

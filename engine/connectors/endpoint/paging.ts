@@ -5,7 +5,8 @@ import { Failure } from '../../algebra/failure';
 import type { Format } from '../../algebra/storage';
 import { findNamed } from '../../syntax/names';
 import type { DataFile } from '../files/connector';
-import { BadJson, isDigits, isList, isObject, parseJson, type Json } from '../json/values';
+import { BadJson, parseJson, type Json } from '../json/parse';
+import { isDigits, isList, isObject } from '../json/values';
 import { childrenNamed, xmlTree } from '../xml/parser';
 import { followed, type Page } from './request';
 

@@ -4,7 +4,8 @@ import { parsedBy } from '../files/parsed-rows';
 import { TextReader } from '../files/text-reader';
 import { textWriter } from '../files/text-writer';
 import { skim } from './skim';
-import { BadJson, JsonRows, parseJson } from './values';
+import { BadJson, parseJson } from './parse';
+import { JsonRows } from './values';
 
 const careful = parsedBy((file, format, sink) => {
   const rows = new JsonRows(format);

@@ -14,7 +14,8 @@ import { atMost, plainReading, plainValue } from '../files/plain-values';
 import { surveyFiles } from '../files/survey';
 import { asBytes, lineGrammar, type Grammar } from '../files/survey/grammar';
 import { TextReader } from '../files/text-reader';
-import { BadJson, isObject, parseJson } from './values';
+import { BadJson, parseJson } from './parse';
+import { isObject } from './values';
 
 /** DuckDB reads a number with a fraction through a double, which keeps this many digits. */
 const EXACT_DIGITS = 15;

@@ -1,59 +1,12 @@
-import { parse } from 'lossless-json';
 import { nameInFile, type DeclaredColumn } from '../../algebra/column';
 import type { Format } from '../../algebra/storage';
 import { hasDate, typeName, type Type } from '../../algebra/types';
 import { nameKey, suggestion } from '../../syntax/names';
-import { MOST_LEVELS, TOO_DEEP } from '../files/faults';
 import { givenText, type ParsedRow, type Texts } from '../files/texts';
-
-/** A number as it is written. */
-export class Digits {
-  constructor(readonly text: string) {}
-}
-
-export type Json = string | boolean | null | Digits | readonly Json[] | JsonObject;
-export interface JsonObject {
-  readonly [key: string]: Json;
-}
-
-export class BadJson extends Error {
-  constructor(
-    message: string,
-    readonly offset = 0,
-  ) {
-    super(message);
-  }
-}
-
-const NEXT_BRACKET = /[^"[\]{}]*(?:"[^"\\]*(?:\\[^][^"\\]*)*"|[[\]{}])/y;
-
-/** Where the object, list or string ends that the text starts with, or -1 if the text ends first. */
-export function endOfValue(text: string): number {
-  let depth = 0;
-  for (NEXT_BRACKET.lastIndex = 0; NEXT_BRACKET.test(text);) {
-    const last = text[NEXT_BRACKET.lastIndex - 1];
-    depth += last === '{' || last === '[' ? 1 : last === '"' ? 0 : -1;
-    if (depth > MOST_LEVELS) throw new BadJson(TOO_DEEP.slice(0, -1), NEXT_BRACKET.lastIndex);
-    if (depth <= 0) return NEXT_BRACKET.lastIndex;
-  }
-  return -1;
-}
-
-/** It keeps every digit, and refuses a key that has two values. */
-export function parseJson(text: string): Json {
-  if (text.length > 2 * MOST_LEVELS) endOfValue(text);
-  try {
-    return parse(text, null, (digits) => new Digits(digits)) as Json;
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    const [, message = error.message, offset = 0] = /^([^]*) at position (\d+)$/.exec(error.message) ?? [];
-    throw new BadJson(`This is no JSON: ${message}`, Number(offset));
-  }
-}
+import { Digits, type Json, type JsonObject } from './parse';
 
 export function isDigits(value: Json | undefined): value is Digits {
-  // A key `__proto__` can make an object an instance of anything.
-  return value instanceof Digits && Object.getPrototypeOf(value) === Digits.prototype;
+  return value instanceof Digits;
 }
 
 export function isList(value: Json | undefined): value is readonly Json[] {

@@ -2,7 +2,7 @@ import { sameName, suggestion } from '../../syntax/names';
 import { CUT_OFF, fault, MOST_LEVELS, MOST_ROW_CHARACTERS, TOO_DEEP, tooLong } from '../files/faults';
 import { countLineEnds } from '../files/lines';
 import type { TextReader } from '../files/text-reader';
-import { BadJson, endOfValue, parseJson, type Json } from './values';
+import { BadJson, endOfValue, parseJson, type Json } from './parse';
 
 export type JsonVisitor = (value: Json, line: number, text: string) => void;
 
@@ -85,6 +85,7 @@ class Walker {
         if (reader.text.length > MOST_ROW_CHARACTERS) throw tooLong(reader.file, reader.line);
         if (!reader.hasMore) throw this.unexpected();
       }
+      if (end > MOST_ROW_CHARACTERS) throw tooLong(reader.file, reader.line);
       const value = parseJson(reader.text.slice(0, Math.max(1, end)));
       return [value, reader.advance(end)];
     } catch (error) {

@@ -8,7 +8,8 @@ const TEXT = { name: 'The text' };
 /** Each gives the JSON of the row's texts, which SQL converts. */
 export const NESTED_EFFECTS: Readonly<Record<string, Effect>> = {
   extract_from_json: extraction(async (text, format) => {
-    const { BadJson, JsonRows, parseJson } = await import('../../connectors/json/values');
+    const { BadJson, parseJson } = await import('../../connectors/json/parse');
+    const { JsonRows } = await import('../../connectors/json/values');
     try {
       return new JsonRows(format).rowOf(parseJson(text), 1);
     } catch (error) {

@@ -1,7 +1,8 @@
 import { isNested, itemTypeOf, membersOf } from '../../algebra/nested';
 import type { Value } from '../../algebra/scalar';
 import { typeName, type Type } from '../../algebra/types';
-import { isList, isObject, jsonText, parseJson, type Json } from '../../connectors/json/values';
+import { parseJson, type Json } from '../../connectors/json/parse';
+import { isList, isObject, jsonText } from '../../connectors/json/values';
 import type { Place } from '../../syntax/place';
 import { FAILED, valueText } from './trace-text';
 

@@ -3,15 +3,8 @@ import { MAX_PRECISION } from '../../../algebra/types';
 import type { DataFile } from '../../../connectors/files/connector';
 import { fault } from '../../../connectors/files/faults';
 import { countLineEnds } from '../../../connectors/files/lines';
-import {
-  BadJson,
-  isDigits,
-  isList,
-  isObject,
-  parseJson,
-  type Json,
-  type JsonObject,
-} from '../../../connectors/json/values';
+import { BadJson, parseJson, type Json, type JsonObject } from '../../../connectors/json/parse';
+import { isDigits, isList, isObject } from '../../../connectors/json/values';
 import { findNamed, namesOf, suggestion } from '../../../syntax/names';
 import { ANY_DECIMAL, ANY_DECIMAL_NOTE, definitionText, Tally } from '../definition';
 import { withUsableNames } from '../names';
