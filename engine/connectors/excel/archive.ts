@@ -5,9 +5,10 @@ import { promisify } from 'node:util';
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type Options, type ZipFile } from 'yauzl';
 import { failureOf } from '../../algebra/failure';
+import { localName } from '../../algebra/xml-text';
 import { nameKey } from '../../syntax/names';
 import type { DataFile } from '../files/connector';
-import { fault, MOST_ROW_CHARACTERS } from '../files/faults';
+import { fault, MOST_LEVELS, MOST_ROW_CHARACTERS, TOO_DEEP, tooLong } from '../files/faults';
 import { refuseBomb } from '../files/gzip';
 import type { ByteWatcher } from '../files/text-reader';
 import { childrenNamed, xmlParser, xmlTree, type XmlElement, type XmlHandler } from '../xml/parser';
@@ -62,22 +63,25 @@ export class Archive {
 
   /** Gives the handler the part's elements while they are wanted. */
   async parse(part: string, handler: PartHandler, isWanted: () => boolean = () => true): Promise<void> {
+    const file = { name: `${this.file.name}, part ${part}` };
+    // What is held in memory starts at `start`: the open item, or else all since the latest tag.
+    let [depth, itemDepth, start] = [0, 0, 0];
+    const open: XmlHandler['open'] = (tag) => {
+      if (++depth > MOST_LEVELS) throw fault(file, undefined, TOO_DEEP);
+      if (itemDepth === 0) [itemDepth, start] = [localName(tag.name) === handler.item ? depth : 0, parser.position];
+      handler.open(tag);
+    };
     const close: XmlHandler['close'] = (tag) => {
+      if (depth-- === itemDepth) itemDepth = 0;
+      if (itemDepth === 0) start = parser.position;
       handler.close(tag);
       if (tag.name === handler.item) shortcut.closed(tag.name);
     };
-    const parser = xmlParser(
-      { name: `${this.file.name}, part ${part}` },
-      { open: handler.open.bind(handler), text: handler.text.bind(handler), close },
-    );
+    const parser = xmlParser(file, { open, text: handler.text.bind(handler), close });
     const shortcut = new Shortcut(parser, handler.take.bind(handler));
-    let since = 0;
     for await (const piece of this.textOf(part)) {
-      // Only a text without an end could fill the memory.
-      since = piece.includes('<') ? 0 : since + piece.length;
-      if (since > MOST_ROW_CHARACTERS)
-        throw fault(this.file, undefined, `Its part ${part} has a text that is far too long for a cell.`);
       shortcut.write(piece);
+      if (shortcut.fed - start > MOST_ROW_CHARACTERS) throw tooLong(file, undefined);
       if (!isWanted()) return;
     }
     parser.close();
@@ -86,7 +90,11 @@ export class Archive {
   /** A part that is small enough to be read whole. */
   async tree(part: string): Promise<XmlElement> {
     if (this.entry(part).uncompressedSize > MOST_SMALL_PART_BYTES)
-      throw fault(this.file, undefined, `Its part ${part} is too large.`);
+      throw fault(
+        this.file,
+        undefined,
+        `Its part ${part} is too large. It may have ${MOST_SMALL_PART_BYTES / 1e6} MB.`,
+      );
     let text = '';
     for await (const piece of this.textOf(part)) text += piece;
     return xmlTree({ name: `${this.file.name}, part ${part}` }, text);

@@ -4,6 +4,8 @@ export interface Cell {
   readonly text: string;
   /** Set for a number that is shown as a code, with a digit for each zero of one such as `000-00-0000`. */
   readonly mask?: string;
+  /** Set for a text that a formula gave. */
+  readonly isComputed?: boolean;
 }
 
 /** What a cell's number format makes of a number. */
@@ -78,6 +80,11 @@ export function masked(number: string, mask: string | undefined): string {
   const digits = number.padStart(room, '0');
   let at = digits.length - room;
   return digits.slice(0, at) + mask.replace(/0/g, () => digits.charAt(at++));
+}
+
+export function escapedCell(text: string): string {
+  const code = (character: string): string => character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+  return text.replace(/_(?=x[\da-fA-F]{4})|[^\t\n\r -\uFFFD]/g, (character) => `_x${code(character)}_`);
 }
 
 /** A workbook writes a character that XML lacks as `_x000B_`. */

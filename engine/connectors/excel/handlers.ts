@@ -145,6 +145,7 @@ export class SheetHandler implements PartHandler {
         return { kind: 'text', text: shared };
       }
       case 'str':
+        return { kind: 'text', text: unescapedCell(text), isComputed: true };
       case 'inlineStr':
         return { kind: 'text', text: unescapedCell(text) };
       case 'b':

@@ -3,7 +3,7 @@ import { nameInFile, type DeclaredColumn } from '../../algebra/column';
 import { CSV, type Format } from '../../algebra/storage';
 import { fieldText } from '../delimited/quoting';
 import type { DataFile } from '../files/connector';
-import { findHeader, HEADER_WITHIN_LINES, headerKey, positionsIn, type Candidate } from '../files/header';
+import { findHeader, HEADER_WITHIN_LINES, headerKey, onOneLine, positionsIn, type Candidate } from '../files/header';
 import type { Parser } from '../files/parsed-rows';
 import { textUnlessNull, type ParsedRow } from '../files/texts';
 import { KEPT_DIGITS, masked, shownNumber, type Cell } from './cells';
@@ -61,10 +61,7 @@ class Header {
   }
 
   offer(cells: Cells, line: number): void {
-    const names = Array.from(
-      cells.slice(0, cells.findLastIndex(isFilled) + 1),
-      (cell) => cell?.text.replace(/\s*\n\s*/g, ' ') ?? '',
-    );
+    const names = Array.from(cells.slice(0, cells.findLastIndex(isFilled) + 1), (cell) => onOneLine(cell?.text ?? ''));
     this.candidates.push({ names, line, delimiter: ', ' });
     if (!positionsIn(names, this.format).includes(-1) || this.candidates.length === HEADER_WITHIN_LINES) this.settle();
   }
@@ -117,8 +114,14 @@ function rowOf(
 }
 
 /** Undefined where the cell has no value that can be trusted. */
-function textOf({ kind, text, mask }: Cell, { type }: DeclaredColumn, format: Format): string | null | undefined {
+function textOf(
+  { kind, text, mask, isComputed }: Cell,
+  { type }: DeclaredColumn,
+  format: Format,
+): string | null | undefined {
   if (kind === 'formula' || kind === 'error') return text !== '' && text === format.nullText ? null : undefined;
+  // A formula cannot leave its cell empty, and gives "" for that.
+  if (text === '' && !isComputed && type.kind === 'varchar') return '';
   if (kind !== 'number') return textUnlessNull(text, type, format);
   const shown = type.kind === 'double' ? text : shownNumber(text);
   if (shown === undefined || shown === format.nullText) return shown && null;

@@ -13,7 +13,7 @@ import type { Workbench } from '../duckdb/workbench';
 import type { FileWriter } from '../files/connector';
 import { PendingFile } from '../files/pending-file';
 import { textWriter } from '../files/text-writer';
-import { KEPT_DIGITS } from './cells';
+import { escapedCell, KEPT_DIGITS } from './cells';
 import { DECLARATION, FIRST_FORMAT_STYLE, HEADER_STYLE, MAIN_NAMESPACE, partsAround, SHEET_PART } from './parts';
 
 const MOST_CELL_CHARACTERS = 32_767;
@@ -28,7 +28,8 @@ const MODIFIED = { mtime: new Date(2000, 0, 1), forceDosTimestamp: true };
 
 export async function writer(format: Format, file: PendingFile, bench: Workbench): Promise<FileWriter> {
   const { columns, header, sheet = '1', range = WHOLE_SHEET } = format;
-  const name = /^\d{1,2}$/.test(sheet) ? 'Sheet1' : sheet;
+  // The only sheet is the first, so any other number can only be its name.
+  const name = sheet === '1' ? 'Sheet1' : sheet;
   if (!/^(?!')[^\\/?*[\]:\p{Cc}]{1,31}(?<!')$/u.test(name))
     throw new Failure(
       'file_format',
@@ -41,7 +42,8 @@ export async function writer(format: Format, file: PendingFile, bench: Workbench
   const codes = [...new Set(columns.flatMap(({ type }) => numberFormatOf(type) ?? []))];
   const lettersOf = (at: number): string => columnLetters(range.left + at);
   const heads = columns.map(
-    (column, at) => `<c r="${lettersOf(at)}${top}" s="${HEADER_STYLE}"${TEXT_CELL.join(xmlText(nameInFile(column)))}`,
+    (column, at) =>
+      `<c r="${lettersOf(at)}${top}" s="${HEADER_STYLE}"${TEXT_CELL.join(xmlText(escapedCell(nameInFile(column))))}`,
   );
   const widths = columns.map((column, at) => {
     const width = Math.min(60, Math.max(nameInFile(column).length + 2, column.type.kind === 'date' ? 12 : 20));
@@ -71,7 +73,7 @@ export async function writer(format: Format, file: PendingFile, bench: Workbench
     async finish(rows) {
       await inner.finish(rows);
       const zip = new ZipFile();
-      for (const [path, content] of Object.entries(partsAround(name, codes)))
+      for (const [path, content] of Object.entries(partsAround(escapedCell(name), codes)))
         zip.addBuffer(Buffer.from(content), path, MODIFIED);
       zip.addFile(part.draft, SHEET_PART, MODIFIED);
       zip.end();

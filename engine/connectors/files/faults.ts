@@ -9,7 +9,7 @@ export function fault({ name }: Pick<DataFile, 'name'>, line: number | undefined
   return new Failure('file_format', `${name}${line === undefined ? '' : `:${line}`}: ${message}`);
 }
 
-export function tooLong(file: Pick<DataFile, 'name'>, line: number): Failure {
+export function tooLong(file: Pick<DataFile, 'name'>, line: number | undefined): Failure {
   return fault(
     file,
     line,

@@ -63,7 +63,16 @@ function looksLikeRow({ delimiter, names }: Candidate, header: Candidate): boole
 }
 
 export function headerKey(name: string): string {
-  return nameKey(name.trim().normalize());
+  return nameKey(onOneLine(name).normalize());
+}
+
+/** A header may be wrapped to fit its cell. */
+export function onOneLine(name: string): string {
+  if (!name.includes('\n')) return name.trim();
+  return name
+    .split('\n')
+    .flatMap((line) => line.trim() || [])
+    .join(' ');
 }
 
 function found({ positions }: Found<Candidate>): number {

@@ -11,6 +11,8 @@ export interface XmlHandler {
   close(tag: SaxesTag): void;
 }
 
+const MOST_TREE_ELEMENTS = 1_000_000;
+
 /** An entity that is a short text and nothing more. Others could fetch a file, or grow without bounds. */
 const PLAIN_ENTITY = /<!ENTITY\s+([^\s%]+)\s+(["'])([^&<%]{0,100}?)\2\s*>/g;
 
@@ -68,8 +70,11 @@ export interface XmlElement {
 export function xmlTree(file: Pick<DataFile, 'name'>, text: string): XmlElement {
   const top: XmlElement = { name: '', attributes: {}, children: [], line: 1 };
   const open = [top];
+  let count = 0;
   const parser: XmlParser = xmlParser(file, {
     open({ name, attributes }) {
+      if (++count > MOST_TREE_ELEMENTS)
+        throw fault(file, undefined, `It may have ${MOST_TREE_ELEMENTS.toLocaleString('en')} elements, and has more.`);
       const element = {
         name: localName(name),
         attributes: attributes as XmlElement['attributes'],

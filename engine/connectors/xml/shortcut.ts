@@ -32,7 +32,8 @@ export class Shortcut {
         this.parser.line += countLineEnds(piece.slice(at, end));
       // Until a row has been seen, it is not known how one ends.
       const closing = this.closing || '>';
-      const found = piece.indexOf(closing, at);
+      // The steps grow meanwhile, since each costs memory while the parser gathers one long text.
+      const found = piece.indexOf(closing, this.closing ? at : at + Math.floor(this.fed / 1000));
       const text = piece.slice(at, (at = found < 0 ? piece.length : found + closing.length));
       this.fed += text.length;
       this.onFeed?.(text);
