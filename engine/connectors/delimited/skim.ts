@@ -6,6 +6,7 @@ import { sqlType, text } from '../../sql/duckdb/basics';
 import { formatCodes } from '../../sql/duckdb/read-text';
 import type { Workbench } from '../duckdb/workbench';
 import type { DataFile, SkimmedRows } from '../files/connector';
+import { hasEndMark } from '../files/decode';
 import { exactPath } from '../files/mask';
 import { fieldOf, isTrimmed, trimmedSql } from '../files/fields';
 import { plainCopies } from '../files/plain-copy';
@@ -27,7 +28,7 @@ export async function skim(
   const layout = await commonLayout(format, files);
   // The survey counts on these being single bytes that no plain value holds.
   if (!layout || !/^[\t,;|^~]["']?$/.test(layout.delimiter + layout.quote)) return undefined;
-  const isPlain = isUtf8Name(format.encoding) && format.skipRows === 0 && !layout.hasTitle;
+  const isPlain = isUtf8Name(format.encoding) && format.skipRows === 0 && !layout.hasTitle && !files.some(hasEndMark);
   const paths = isPlain ? files.map(({ path }) => path) : await plainCopies(files, format, bench, readLayout);
   if (!paths) return undefined;
   const header = isPlain && format.header;

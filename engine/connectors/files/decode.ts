@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { iconv, isUtf8Name } from '../../algebra/encodings';
 
@@ -44,6 +45,29 @@ export async function* textOf(
     yield* upToFault(decoder.write(block), encoding, isUtf8Name(encoding) && isUtf8(block));
   }
   yield* upToFault(decoder.end() ?? '', encoding, false);
+}
+
+/** Old Windows programs, and `copy` without `/b`, end a file with Ctrl-Z. */
+export const END_MARK = '\x1A';
+
+export async function* withoutEndMark(pieces: AsyncGenerator<string>): AsyncGenerator<string> {
+  let held = '';
+  for await (const piece of pieces) {
+    const text = held + piece;
+    held = text.endsWith(END_MARK) ? END_MARK : '';
+    yield held ? text.slice(0, -1) : text;
+  }
+}
+
+/** For a file in UTF-8, which DuckDB must then not read by itself. */
+export function hasEndMark({ path }: { readonly path: string }): boolean {
+  const [file, last] = [openSync(path, 'r'), Buffer.alloc(1)];
+  try {
+    readSync(file, last, 0, 1, Math.max(0, fstatSync(file).size - 1));
+    return last.toString() === END_MARK;
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** A NUL counts as a fault: it is what UTF-16 looks like in any other encoding. */

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import type { Format } from '../../algebra/storage';
 import { stopIfCancelled, type Supervision } from '../duckdb/connection';
 import type { DataFile } from './connector';
-import { textOf, Undecodable } from './decode';
+import { textOf, Undecodable, withoutEndMark } from './decode';
 import { fault, MOST_ROW_CHARACTERS, tooLong } from './faults';
 import { HEADER_WITHIN_CHARACTERS } from './header';
 import { afterLineEnd, countLineEnds, endOfLine } from './lines';
@@ -23,7 +23,9 @@ export class TextReader {
     readonly format: Format,
     onBytes?: ByteWatcher,
   ) {
-    this.pieces = textOf(file.path, format.encoding, onBytes);
+    const pieces = textOf(file.path, format.encoding, onBytes);
+    // Without line ends, the last character is one of a row's own.
+    this.pieces = format.lineEnd ? withoutEndMark(pieces) : pieces;
   }
 
   static async use<T>(

@@ -8,6 +8,7 @@ import { text } from '../../sql/duckdb/basics';
 import { stopIfCancelled } from '../duckdb/connection';
 import type { Workbench } from '../duckdb/workbench';
 import type { FileWriter, Transcription } from './connector';
+import { END_MARK } from './decode';
 import { countLineEnds } from './lines';
 import type { PendingFile } from './pending-file';
 
@@ -68,10 +69,14 @@ async function continuation(file: PendingFile, format: Format): Promise<{ encodi
   const isBigEndian = /^utf-?16$/i.test(format.encoding) && (await bytesAt(0))[0] === 0xfe;
   const encoding = isBigEndian ? 'utf-16be' : format.encoding;
   const tail = (await bytesAt(Math.max(0, file.keptBytes - 4))).toString('hex');
-  const isEnded = ['\n', '\r'].some((end) =>
-    tail.endsWith(iconv.encode(end, encoding, { addBOM: false }).toString('hex')),
-  );
-  return { encoding, lead: isEnded ? '' : format.lineEnd };
+  const endsIn = (end: string): boolean =>
+    tail.endsWith(iconv.encode(end, encoding, { addBOM: false }).toString('hex'));
+  if (format.lineEnd && endsIn(END_MARK))
+    throw new Failure(
+      'file_format',
+      `${file.name} ends in Ctrl-Z, after which programs stop reading. Remove that to add rows.`,
+    );
+  return { encoding, lead: ['\n', '\r'].some(endsIn) ? '' : format.lineEnd };
 }
 
 async function* encoded(

@@ -7,6 +7,7 @@ import type { Workbench } from '../duckdb/workbench';
 import type { DataFile, Field, SkimmedRows } from '../files/connector';
 import { fieldOf, isTrimmed, trimmedSql } from '../files/fields';
 import { countLineEnds } from '../files/lines';
+import { hasEndMark } from '../files/decode';
 import { exactPath } from '../files/mask';
 import { plainCopies } from '../files/plain-copy';
 import { declaredPattern, plainDigitsOf, plainReading, plainValue } from '../files/plain-values';
@@ -27,7 +28,7 @@ export async function skim(
   bench: Workbench,
 ): Promise<SkimmedRows | undefined> {
   if (!format.lineEnd) return undefined;
-  let isPlain = isUtf8Name(format.encoding) && format.skipRows === 0;
+  let isPlain = isUtf8Name(format.encoding) && format.skipRows === 0 && !files.some(hasEndMark);
   for (const file of isPlain && format.header ? files : []) {
     const top = await TextReader.use(file, format, passHeader);
     isPlain &&= countLineEnds(top) === 1 && charactersOf(top.replace(/[\r\n]+$/, '')).length === lengthOf(format);
