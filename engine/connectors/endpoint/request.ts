@@ -1,6 +1,8 @@
+import { unescape } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../algebra/failure';
 import { counted } from '../../syntax/counted';
+import { concealed, keysIn } from '../concealed';
 import { stopIfCancelled, type Supervision } from '../duckdb/connection';
 
 const MOST_PAGE_BYTES = 200_000_000;
@@ -90,10 +92,10 @@ async function attempt(
   if (status === 200 || status === 203) return { url, headers: response.headers, body };
   const location = status < 400 ? response.headers.get('location') : null;
   if (location && redirects > 0) return attempt(followed(location, url), asking, redirects - 1);
-  const hidden = secrets.reduce(
-    (text, secret) => text.replace(anySpelling(secret), '***'),
-    `${statusText}: ${body.toString('utf8', 0, 100_000)}`,
-  );
+  const hidden = concealed(`${statusText}: ${body.toString('utf8', 0, 100_000)}`, [
+    ...secrets,
+    ...keysIn(url.search.slice(1), '&').flatMap((key) => [key, unescape(key)]),
+  ]);
   const problem = `answered ${status} ${hidden
     .replace(/\s+/g, ' ')
     .slice(0, 300)
@@ -101,16 +103,6 @@ async function attempt(
   if (PASSING.includes(status)) return { problem, seconds: secondsAsked(response.headers) };
   const advice = status === 401 || status === 403 ? " Check 'token', or 'user' and 'password'." : '';
   throw new Failure(status === 404 ? 'file_access' : 'connection', `${shownUrl(url)} ${problem}.${advice}`);
-}
-
-/** As it is, or escaped for JSON, a URL or HTML. */
-function anySpelling(secret: string): RegExp {
-  const escaped = String.raw`\\u\w{4}|%\w\w|&#?\w{2,5};`;
-  const spellings = (character: string): string => {
-    const own = `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-    return String.raw`(?:${escaped}|\\?${own})`;
-  };
-  return new RegExp(secret.replace(/\W/g, spellings), 'g');
 }
 
 async function bodyOf({ body }: Response, url: URL): Promise<Buffer> {

@@ -3,6 +3,7 @@ import type { Value } from '../../algebra/scalar';
 import type { Type } from '../../algebra/types';
 import type { ServerDialect } from '../../sql/servers/dialect';
 import { withOwnCollation } from '../../sql/servers/operand';
+import { concealed, keysIn } from '../concealed';
 import { stopIfCancelled, type Supervision } from '../duckdb/connection';
 import { Turns } from '../turns';
 import type { BulkTarget, Driver, Receiver, ServerSettings, Spooled, Trouble, Wire } from './driver';
@@ -199,7 +200,9 @@ function placeOf({ type, host, instance, port }: ServerSettings): string {
 
 /** A server may quote what it was sent. */
 function sentence(message: string, settings: ServerSettings): string {
-  const password = settings.password();
-  const line = (password ? message.replaceAll(password, '***') : message).replace(/\s*\n\s*/g, ' ').trim();
+  const secrets = [settings.password(), ...keysIn(settings.connection ?? '', ';')];
+  const line = concealed(message, secrets)
+    .replace(/\s*\n\s*/g, ' ')
+    .trim();
   return line.replace(/^\p{Ll}/u, (first) => first.toUpperCase()).replace(/(?<![.!?])$/, '.');
 }

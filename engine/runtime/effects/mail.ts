@@ -1,4 +1,5 @@
 import { Failure } from '../../algebra/failure';
+import { concealed } from '../../connectors/concealed';
 import { PROJECT_FILE } from '../../project/object-files';
 import { describeEvent, type RunEvent } from '../../workspace/run-events';
 import { readRunLog } from '../../workspace/run-log';
@@ -23,6 +24,12 @@ export async function sendMail(mail: Mail, frame: Frame): Promise<void> {
   const host = frame.fill(smtp.host.value);
   const pass = password && passwordOf(password, "The mail server's password", frame.environment);
 
+  const login = user && { user: frame.fill(user.value), pass };
+  // A login sends the password in base64, alone or behind the name.
+  const secrets = pass
+    ? [pass, ...[pass, `\0${login?.user}\0${pass}`].map((each) => Buffer.from(each).toString('base64'))]
+    : [];
+
   const { createTransport } = await import('nodemailer');
   const transport = createTransport({
     host,
@@ -30,7 +37,7 @@ export async function sendMail(mail: Mail, frame: Frame): Promise<void> {
     secure: security === 'tls',
     requireTLS: security === 'starttls',
     ignoreTLS: security === 'none',
-    auth: user && { user: frame.fill(user.value), pass },
+    auth: login,
     connectionTimeout: TIMEOUT_MILLISECONDS,
     socketTimeout: TIMEOUT_MILLISECONDS,
   });
@@ -39,7 +46,7 @@ export async function sendMail(mail: Mail, frame: Frame): Promise<void> {
     .catch((error: Error) => {
       throw new Failure(
         'connection',
-        `The mail to ${mail.to} was not sent through ${host}:${port}. ${error.message.trim()}`,
+        `The mail to ${mail.to} was not sent through ${host}:${port}. ${concealed(error.message.trim(), secrets)}`,
       );
     });
   if (refused.length > 0)
