@@ -26,6 +26,14 @@ export function looksSecret(name: string): boolean {
   return /passw|passphrase|pwd|(?<![a-z])pass(?![a-z])|secret|token|credential|(api|access|private)_?key/i.test(name);
 }
 
+export const SECRET_WORDS = 'pwd|password|passphrase|secret|token|credentials?|(api|access|private)[_-]?key';
+const SECRET_NAME = new RegExp(`(${SECRET_WORDS}|[$_]pass)$`, 'i');
+
+/** Whether its name says that it does, as `$$Token_Table` does not. */
+export function namesSecret(name: string): boolean {
+  return SECRET_NAME.test(name);
+}
+
 /** The text without the logins and the queries of its URLs. */
 export function withoutLogins(text: string): string {
   return text.replace(/:\/\/[^\s/]*@/g, '://').replace(/\?[^\s=?]+=\S*/g, '');

@@ -11,6 +11,7 @@ import type { ObjectFile } from '../project/object-files';
 import type { TextPart } from '../syntax/ast';
 import { nameKey } from '../syntax/names';
 import { filledSettings } from './datastores';
+import { noteValue, withoutSecretValues } from './reports/secrets';
 import type { Watcher } from './watcher';
 
 /** The variables of one running object. */
@@ -151,6 +152,7 @@ export class Frame {
     if (!name.startsWith('$')) return this.fact(name as RunFact);
     const isSubstitution = name.startsWith('$$');
     const value = (isSubstitution ? this.environment.substitutions : this.holderOf(name).values).get(nameKey(name));
+    noteValue(this.environment, name, value ?? null);
     if (value !== undefined) return value;
     const advice = `--set ${name.replace(/^\$+/, '')}=…${isSubstitution ? ', or choose a --config that sets it' : ''}`;
     throw new Failure('execution', `${name} has no value. Give it with ${advice}.`);
@@ -200,7 +202,12 @@ export class Frame {
       case 'sysutcdate':
         return now ?? utcText(this.now);
       case 'error_message':
-        return caught ? caught.failure[caught.failure.failureClass === 'raised' ? 'reason' : 'message'] : null;
+        return caught
+          ? withoutSecretValues(
+              caught.failure[caught.failure.failureClass === 'raised' ? 'reason' : 'message'],
+              this.environment,
+            )
+          : null;
       case 'error_number':
         return caught ? String(ERROR_NUMBERS[caught.failure.failureClass as ErrorClass]) : null;
       case 'error_context':

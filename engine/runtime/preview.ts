@@ -7,6 +7,7 @@ import type { Happening } from '../workspace/run-events';
 import { selectRows } from './flow/select';
 import type { Frame } from './frame';
 import { Launched, type Launch } from './launch';
+import { keepingSecrets } from './reports/secrets';
 import type { RowsConsumer } from './rows';
 import { Session } from './session';
 
@@ -51,7 +52,8 @@ export function previewing<T>(
   onWarning: PreviewRequest['onWarning'],
   work: (frame: Frame, session: Session) => Promise<T>,
 ): Promise<T> {
-  return looking(launch, onWarning, async (session) => work(await frameOf(launched, session), session));
+  const looked = looking(launch, onWarning, async (session) => work(await frameOf(launched, session), session));
+  return keepingSecrets(launched.settings.environment, looked);
 }
 
 export async function frameOf(launched: Launched, session: Session): Promise<Frame> {

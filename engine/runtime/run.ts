@@ -17,6 +17,7 @@ import { Runner } from './jobs/runner';
 import { Slots } from './jobs/slots';
 import { Launched, type Launch } from './launch';
 import { refuseOverlap } from './overlap';
+import { withoutSecretValues } from './reports/secrets';
 import { failureEvent, Session } from './session';
 import type { Watcher } from './watcher';
 
@@ -50,7 +51,11 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
   if (!log && !launch.discardsChanges) return afresh();
   const number = latest + 1;
   const emit = (happening: Happening): void => {
-    const event = stamped(happening);
+    const isOwn = 'message' in happening && happening.kind !== 'print';
+    const { environment } = launched.settings;
+    const event = stamped(
+      isOwn ? { ...happening, message: withoutSecretValues(happening.message, environment) } : happening,
+    );
     log?.write(event);
     onEvent(event);
   };

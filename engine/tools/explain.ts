@@ -13,6 +13,7 @@ import type { ObjectFile } from '../project/object-files';
 import { FlowInputs } from '../runtime/flow/inputs';
 import { Launched, type Launch } from '../runtime/launch';
 import { previewing } from '../runtime/preview';
+import { withoutSecretValues } from '../runtime/reports/secrets';
 import { duckdb } from '../sql/duckdb';
 import { identifier } from '../sql/dialect';
 import { literal } from '../sql/duckdb/basics';
@@ -36,6 +37,16 @@ export interface Statement {
 /** What a run of the dataflow would do where. It looks at the servers' tables, and changes nothing. */
 export async function explain(launch: Launch, dataflow: ObjectFile): Promise<Explanation> {
   const launched = new Launched(launch, dataflow);
+  const { steps, statements, notes } = await explained(launch, launched, dataflow);
+  const shown = (text: string): string => withoutSecretValues(text, launched.settings.environment);
+  return {
+    steps,
+    statements: statements.map((each) => (each.sql ? { ...each, sql: shown(each.sql) } : each)),
+    notes: notes.map(shown),
+  };
+}
+
+async function explained(launch: Launch, launched: Launched, dataflow: ObjectFile): Promise<Explanation> {
   const { runnable } = launched;
   if (runnable.kind !== 'dataflow')
     throw new Failure('execution', `${runnable.name} is a ${runnable.kind}. Only a dataflow has SQL.`);

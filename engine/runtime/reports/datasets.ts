@@ -14,6 +14,7 @@ import { filledSettings } from '../datastores';
 import type { Frame } from '../frame';
 import type { Session } from '../session';
 import { facet } from './facets';
+import { withoutSecretValues } from './secrets';
 
 interface Identity {
   readonly namespace: string;
@@ -89,7 +90,7 @@ async function identityOf(
   if (!('endpoint' in end && end.endpoint && URL.canParse(path)))
     return { namespace: 'file', name: pathIn(launch.folder, path).replaceAll('\\', '/') };
   const { origin, pathname } = new URL(path);
-  return { namespace: origin, name: pathname };
+  return { namespace: origin, name: withoutSecretValues(pathname, frame.environment) };
 }
 
 function tableIdentity(table: Table, frame: Frame, folder: string): Identity {

@@ -12,6 +12,7 @@ import type { Purpose } from '../session';
 import { datasetsOf } from './datasets';
 import { facet, PRODUCER } from './facets';
 import { post } from './post';
+import { withoutSecretValues } from './secrets';
 
 const EVENT_TYPES = { succeeded: 'COMPLETE', failed: 'FAIL', cancelled: 'ABORT' } as const;
 
@@ -53,7 +54,10 @@ export class OpenLineage {
         if (!('error' in outcome))
           return { eventType: 'COMPLETE', run, job, ...(await datasetsOf(dataflow, frame, session, outcome)) };
         const { message = 'Rowline has a fault.', failureClass } = failureOf(outcome.error) ?? {};
-        const errorMessage = facet('ErrorMessageRunFacet', { message, programmingLanguage: 'Rowline' });
+        const errorMessage = facet('ErrorMessageRunFacet', {
+          message: withoutSecretValues(message, frame.environment),
+          programmingLanguage: 'Rowline',
+        });
         return {
           eventType: failureClass === 'cancelled' ? 'ABORT' : 'FAIL',
           run: { ...run, facets: { ...run.facets, errorMessage } },

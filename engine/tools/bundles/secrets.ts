@@ -2,16 +2,14 @@ import { Failure } from '../../algebra/failure';
 import { edited, type Edit } from '../../editor/edits';
 import { PROJECT_FILE } from '../../project/object-files';
 import type { Project } from '../../project/project';
-import { looksSecret } from '../../project/secrets';
+import { looksSecret, namesSecret, SECRET_WORDS } from '../../project/secrets';
 import type { YamlNode, YamlText } from '../../syntax/yaml-tree';
 import { placeText } from '../../workspace/run-events';
 
-const WORDS = 'pwd|password|passphrase|secret|token|credentials?|(api|access|private)[_-]?key';
 const IN_TEXT = new RegExp(
-  String.raw`(${WORDS}|(?<![a-z])(key|sig|signature|auth|pass))\s*=\s*(?![[{]+\$)[^;&\s]|://[^/\s:@]+:(?!\[\$)[^/\s@]+@`,
+  String.raw`(${SECRET_WORDS}|(?<![a-z])(key|sig|signature|auth|pass))\s*=\s*(?![[{]+\$)[^;&\s]|://[^/\s:@]+:(?!\[\$)[^/\s@]+@`,
   'i',
 );
-const SECRET_NAME = new RegExp(`(${WORDS}|[$_]pass)$`, 'i');
 const SECRET_HEADER = /auth|cookie|key|token|secret|pass|sign|session/i;
 
 /** Each is matched against a file's kind and the keys that lead to a value, one on each line. */
@@ -34,7 +32,7 @@ export function withoutSecrets(project: Project, file: string, say: (note: strin
     const [path, key = ''] = [[kind, ...keys].join('\n'), keys.at(-1)];
     const note = (text: string): void => say(`${placeText(project.positionOf({ file, span }))}: ${text}`);
     const variable = variableGiven(path, value);
-    if (SECRET_NAME.test(variable) || (/^(url|webhook|connection|\$\$.*)$/.test(key) && IN_TEXT.test(value)))
+    if (namesSecret(variable) || (/^(url|webhook|connection|\$\$.*)$/.test(key) && IN_TEXT.test(value)))
       throw new Failure(
         'execution',
         `This '${variable || key}' seems to hold a secret. Take it out, and give it from the environment or with --set.`,
