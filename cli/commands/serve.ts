@@ -14,6 +14,7 @@ export function serve(program: Command): void {
       'the address to listen on; one that other machines reach needs ROWLINE_SERVE_TOKEN',
       '127.0.0.1',
     )
+    .option('--timeout <seconds>', 'how long a service may work on one request, by default 300', seconds)
     .option('--no-schedules', 'start no job by itself')
     .addOption(pushdownOption())
     .addOption(memoryOption())
@@ -41,6 +42,11 @@ export function serve(program: Command): void {
       };
       await supervise(opened, options, work, stopping);
     });
+}
+
+function seconds(text: string): number {
+  if (/^[1-9]\d{0,4}$/.test(text) && Number(text) <= 86_400) return Number(text);
+  throw new InvalidArgumentError('Write a number from 1 to 86400.');
 }
 
 function portNumber(text: string): number {

@@ -41,8 +41,6 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 export class Session {
   /** The latest figures of each dataflow that has finished, by its name in lower case. */
   readonly figures = new Map<string, FlowFigures>();
-  /** Keeps parallel branches from loading one table, or from changing a variable, at the same time. */
-  readonly turns = new Turns();
   /** The paths that a filtered run would have moved or deleted. A loop over an inbox has to see them go. */
   readonly goneFiles = new Set<string>();
   private countedLinks?: readonly CountedLink[];
@@ -52,22 +50,31 @@ export class Session {
     readonly purpose: Purpose,
     readonly engine: Engine,
     readonly evaluator: Evaluator,
+    /** Keeps parallel branches from loading one table, or from changing a variable, at the same time. */
+    readonly turns: Turns,
+    readonly close: () => Promise<void>,
   ) {}
 
   static async use<T>(launch: Launch, purpose: Purpose, work: (session: Session) => Promise<T>): Promise<T> {
+    const session = await Session.open(launch, purpose);
+    try {
+      return await work(session);
+    } finally {
+      await session.close();
+    }
+  }
+
+  /** It has to be closed. */
+  static async open(launch: Launch, purpose: Purpose, turns = new Turns()): Promise<Session> {
     const engine = await Engine.start(launch);
     const connection = await engine.connect();
     const evaluator = new Evaluator(connection, {
       call: (name, args, frame) => performCall(name, args, frame, session),
       select: (relation, frame) => selectValue(relation, frame, session),
     });
-    const session: Session = new Session(launch, purpose, engine, evaluator);
-    try {
-      return await work(session);
-    } finally {
-      connection.close();
-      await engine.close();
-    }
+    const close = (): Promise<void> => (connection.close(), engine.close());
+    const session: Session = new Session(launch, purpose, engine, evaluator, turns, close);
+    return session;
   }
 
   /** Where nothing may be changed: what a warning calls the one who looks. */

@@ -5,7 +5,7 @@ import { unescape } from 'node:querystring';
 import { Failure, failureOf } from '../../engine/algebra/failure';
 import type { Launch } from '../../engine/runtime/launch';
 import { Host } from '../../engine/tools/serve/host';
-import { MOST_WAITING, Overloaded } from '../../engine/tools/serve/lanes';
+import { MOST_WAITING, Overdue, Overloaded } from '../../engine/tools/serve/lanes';
 import { BadMessage } from '../../engine/tools/serve/protocols';
 import { Scheduler } from '../../engine/tools/serve/scheduler';
 import { describeEvent, placeText, type Happening } from '../../engine/workspace/run-events';
@@ -21,11 +21,14 @@ import { SOAP_VERSIONS } from './soap';
 const MOST_CONNECTIONS = 1000;
 /** For sending a request or taking its reply, and not for working it out. */
 const SENDING_MILLISECONDS = 30_000;
+const WORKING_SECONDS = 300;
 
 export interface Serving {
   readonly host: string;
   readonly port: number;
   readonly schedules?: boolean;
+  /** The seconds that a service may work on one request. */
+  readonly timeout?: number;
   /** Then it takes no more requests, and finishes those in hand. The launch's signal cancels them. */
   readonly stop: AbortSignal;
   say(line: string): void;
@@ -41,7 +44,7 @@ export function serve(launch: Launch, serving: Serving): Promise<void> {
   };
   return Host.use(launch, onEvent, async (host) => {
     const scheduler = serving.schedules ? await Scheduler.of(host) : undefined;
-    const route = router(host, token !== undefined);
+    const route = router(host, token !== undefined, serving.timeout ?? WORKING_SECONDS);
     const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
       let own: Answer;
       try {
@@ -96,8 +99,8 @@ export function serve(launch: Launch, serving: Serving): Promise<void> {
   });
 }
 
-function router(host: Host, hasToken: boolean): (request: IncomingMessage) => Promise<Answer> {
-  const services = new ServiceRoutes(host);
+function router(host: Host, hasToken: boolean, timeoutSeconds: number): (request: IncomingMessage) => Promise<Answer> {
+  const services = new ServiceRoutes(host, timeoutSeconds);
   return async (request) => {
     const [, kind, name = ''] = /^\/([\w.]*)(?:\/([^/?]+))?\/?(?:\?|$)/.exec(request.url ?? '') ?? [];
     const address = `${request.headers['x-forwarded-proto'] === 'https' ? 'https' : 'http'}://${request.headers.host}`;
@@ -117,6 +120,10 @@ function refusalOf(error: unknown, { project }: Launch, serving: Serving): Refus
   if (error instanceof BadMessage) return new Refusal(400, error.message);
   if (error instanceof Overloaded)
     return new Refusal(503, `${MOST_WAITING} requests are waiting already.`, { 'retry-after': '1' });
+  if (error instanceof Overdue) {
+    serving.say(`error: ${error.message} Allow more with --timeout.`);
+    return new Refusal(504, error.message);
+  }
   const failure = failureOf(error);
   serving.say(
     failure

@@ -18,7 +18,10 @@ interface Offer {
 export class ServiceRoutes {
   private readonly offers: ReadonlyMap<string, Offer>;
 
-  constructor(private readonly host: Host) {
+  constructor(
+    private readonly host: Host,
+    private readonly timeoutSeconds: number,
+  ) {
     const offerOf = (service: Service): Offer => ({
       service,
       json: jsonProtocol(service),
@@ -33,7 +36,7 @@ export class ServiceRoutes {
       throw new Refusal(404, `There is no service '${name}'.${suggestion(name, namesOf(this.host.services))}`);
     const type = mediaTypeOf(request);
     const reply = async (protocol: Protocol): Promise<string> =>
-      this.host.answer(protocol, await bodyOf(request), () => request.socket.writable);
+      this.host.answer(protocol, await bodyOf(request), this.timeoutSeconds, () => request.socket.writable);
     if (request.method === 'POST' && type === 'application/json')
       return { status: 200, type: JSON_TYPE, body: await reply(offer.json) };
     const [soap, wantsWsdl] = [SOAP_VERSIONS.get(type), request.method === 'GET' && /\?wsdl$/i.test(request.url ?? '')];

@@ -113,7 +113,7 @@ export class Connection {
     const statement = await worded(() => this.inner.prepare(sql));
     this.statements.push(statement);
     return (parameter) =>
-      worded(async () => {
+      this.supervised(async () => {
         statement.bindVarchar(1, parameter);
         const result = await statement.run();
         // The result is whole, so asking for its chunks takes no turn of another thread.

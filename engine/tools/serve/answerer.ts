@@ -7,7 +7,7 @@ import { runDataflow } from '../../runtime/flow/dataflow';
 import { selecting } from '../../runtime/flow/select';
 import type { Exchange } from '../../runtime/frame';
 import type { Launched } from '../../runtime/launch';
-import type { Session } from '../../runtime/session';
+import { keepingSecrets } from '../../runtime/reports/secrets';
 import { text } from '../../sql/duckdb/basics';
 import type { Lane } from './lanes';
 import { BadMessage, type Protocol } from './protocols';
@@ -21,7 +21,6 @@ export class Answerer {
   constructor(
     readonly service: Service,
     private readonly launched: Launched,
-    private readonly session: Session,
   ) {
     const isLocal = (datastore: string): boolean =>
       launched.settings.environment.datastore(datastore).settings.type === 'duckdb';
@@ -42,7 +41,7 @@ export class Answerer {
       // It has changed nothing, and a whole run words the error.
       if (!(error instanceof DuckDbFailure)) throw error;
     }
-    return this.run(message, rows.length, protocol);
+    return keepingSecrets(this.launched.settings.environment, this.run(message, rows.length, protocol, lane));
   }
 
   private async checked(rows: readonly ParsedRow[], lane: Lane): Promise<string> {
@@ -61,8 +60,11 @@ export class Answerer {
     return `[${results.map(([, row]) => row).join()}]`;
   }
 
-  private async statement({ replyFormat, replyLines }: Protocol, { bench }: Lane): Promise<string | undefined> {
-    const { session, service } = this;
+  private async statement(
+    { replyFormat, replyLines }: Protocol,
+    { bench, session }: Lane,
+  ): Promise<string | undefined> {
+    const { service } = this;
     const request = { query: messageRows(service.request.format, '$1::VARCHAR'), rows: 0 };
     const frame = await this.launched.frame(session.evaluator, {
       bench,
@@ -74,8 +76,8 @@ export class Answerer {
     return inputs.missingTables.length === 0 && sql.includes(request.query) ? sql : undefined;
   }
 
-  private async run(message: string, rows: number, { replyFormat }: Protocol): Promise<string> {
-    const { launched, session } = this;
+  private async run(message: string, rows: number, { replyFormat }: Protocol, { session }: Lane): Promise<string> {
+    const { launched } = this;
     const { runnable } = launched;
     let reply = '';
     const request = { query: messageRows(this.service.request.format, text(message)), rows };

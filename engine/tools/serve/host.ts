@@ -61,9 +61,11 @@ export class Host {
   }
 
   /** Gives the text of the reply. A request whose sender has gone while it waited is not begun. */
-  answer(protocol: Protocol, body: string, isWanted: () => boolean): Promise<string> {
+  answer(protocol: Protocol, body: string, seconds: number, isWanted: () => boolean): Promise<string> {
     const [rows, answerer] = [protocol.rowsIn(body), this.answerers.get(nameKey(protocol.service.name)) as Answerer];
-    return this.lanes.use((lane) => (isWanted() ? answerer.answer(rows, protocol, lane) : Promise.resolve('')));
+    return this.lanes.use((lane) =>
+      isWanted() ? lane.within(seconds, () => answerer.answer(rows, protocol, lane)) : Promise.resolve(''),
+    );
   }
 
   /** For work that only reads, such as scoring. It takes its turn among the requests. */
@@ -157,7 +159,7 @@ export class Host {
       const frame = await launched.frame(session.evaluator);
       for (const { name, site } of launched.runnable.variables)
         await failingAt({ ...site, label: '' }, () => frame.valueOf(name));
-      this.answerers.set(nameKey(service.name), new Answerer(service, launched, session));
+      this.answerers.set(nameKey(service.name), new Answerer(service, launched));
     }
     if (services.some(mayWrite)) session.engine.shared.parallelSteps++;
   }

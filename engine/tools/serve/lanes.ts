@@ -1,6 +1,7 @@
 import type { Value } from '../../algebra/scalar';
 import { Workbench } from '../../connectors/duckdb/workbench';
-import type { Session } from '../../runtime/session';
+import { Session } from '../../runtime/session';
+import { counted } from '../../syntax/counted';
 
 export const MOST_AT_ONCE = 8;
 export const MOST_WAITING = 256;
@@ -10,13 +11,49 @@ const IDLE_MILLISECONDS = 250;
 /** There are more requests than may wait. */
 export class Overloaded extends Error {}
 
+/** A request was cancelled because its time was up. */
+export class Overdue extends Error {}
+
 type Query = (parameter: string) => Promise<Value[][]>;
 
 /** Where one request at a time is answered. It keeps its connection and what has been prepared on it. */
 export class Lane {
   private readonly queries = new Map<object, Query | undefined>();
 
-  constructor(readonly bench: Workbench) {}
+  private constructor(
+    readonly session: Session,
+    readonly bench: Workbench,
+    private readonly overdue: AbortController,
+  ) {}
+
+  /** It has a session of its own, so that its request can be cancelled alone. */
+  static async open({ launch, purpose, engine, turns }: Session): Promise<Lane> {
+    const overdue = new AbortController();
+    const signal = AbortSignal.any(launch.signal ? [launch.signal, overdue.signal] : [overdue.signal]);
+    const session = await Session.open({ ...launch, signal, within: engine }, purpose, turns);
+    return new Lane(session, await Workbench.open(session.engine, launch.folder), overdue);
+  }
+
+  /** Then it can do no more work. */
+  get isCancelled(): boolean {
+    return this.overdue.signal.aborted;
+  }
+
+  /** Work that succeeds although its time is up has committed, and so still counts. */
+  async within<T>(seconds: number, work: () => Promise<T>): Promise<T> {
+    const timer = setTimeout(() => this.overdue.abort(), seconds * 1000);
+    try {
+      return await work();
+    } catch (error) {
+      throw this.isCancelled ? new Overdue(`The request was cancelled after ${counted(seconds, 'second')}.`) : error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.bench.close().finally(() => this.session.close());
+  }
 
   /** `sql` is asked for once, and gives undefined where there is no such query. */
   async prepared(key: object, sql: () => Promise<string | undefined>): Promise<Query | undefined> {
@@ -54,10 +91,10 @@ export class Lanes {
     const { generation } = this;
     let lane: Lane | undefined;
     try {
-      lane = this.free.pop() ?? new Lane(await Workbench.open(this.session.engine, this.session.launch.folder));
+      lane = this.free.pop() ?? (await Lane.open(this.session));
       return await work(lane);
     } finally {
-      if (lane && generation === this.generation) this.free.push(lane);
+      if (lane && !lane.isCancelled && generation === this.generation) this.free.push(lane);
       else if (lane) await this.close([lane]);
       if (--this.busy === 0) {
         this.idle.refresh();
@@ -89,7 +126,7 @@ export class Lanes {
   private close(lanes: readonly Lane[]): Promise<void> {
     const warn = ({ message }: Error): void => this.session.purpose.emit({ kind: 'warning', object: '', message });
     return (this.closing = this.closing.then(async () => {
-      for (const { bench } of lanes) await bench.close().catch(warn);
+      for (const lane of lanes) await lane.close().catch(warn);
     }));
   }
 
