@@ -41,12 +41,12 @@ export function importOf({ files }: Bundle, project: Project, replaces: boolean)
     if (own) texts.set(own.file, undefined);
     texts.set(own?.kind === kind ? own.file : file, text);
   }
-  const [ours, theirs] = [sources.text(PROJECT_FILE), files.get(PROJECT_FILE) ?? ''].map((text) =>
-    parseDocument(text, { schema: 'failsafe' }),
-  ) as [Document, Document];
+  const parsed = (text = ''): Document => parseDocument(text, { schema: 'failsafe' });
+  const [ours, theirs] = [parsed(sources.text(PROJECT_FILE)), parsed(files.get(PROJECT_FILE))];
+  const bundled = parsed(asBundled(project, PROJECT_FILE));
   const before = ours.toString();
   for (const key of ['parameters', 'configurations', 'smtp'])
-    arrivals.push(...merged(ours.contents, key, theirs.get(key, true), [], { ours, theirs, replaces }));
+    arrivals.push(...merged(ours.contents, key, theirs.get(key, true), [], { ours, bundled, theirs, replaces }));
   if (ours.toString() !== before) texts.set(PROJECT_FILE, ours.toString({ lineWidth: 0 }));
   return { arrivals, texts };
 }
@@ -63,6 +63,8 @@ function asBundled(project: Project, file: string): string {
 
 interface Merging {
   readonly ours: Document;
+  /** Ours, as a bundle would have it. */
+  readonly bundled: Document;
   readonly theirs: Document;
   readonly replaces: boolean;
 }
@@ -70,14 +72,15 @@ interface Merging {
 function merged(holder: unknown, key: string, given: unknown, path: readonly string[], merging: Merging): Arrival[] {
   if (!isMap(holder) || given === undefined || key === 'description') return [];
   const pair = holder.items.find((each) => sameName(String(each.key), key));
-  const [own, name] = [pair?.value, [...path, key].join('.')];
+  const keys = [...path, pair ? String(pair.key) : key];
+  const [own, name] = [pair?.value, keys.join('.')];
   if (isMap(own) && isMap(given) && key !== 'smtp')
-    return given.items.flatMap((each) => merged(own, String(each.key), each.value, [...path, key], merging));
-  const [before, after] = [
-    JSON.stringify((own as Node | undefined)?.toJS(merging.ours)),
-    JSON.stringify((given as Node).toJS(merging.theirs)),
-  ];
-  if (before === after) return [{ name, kind: 'setting', state: 'same' }];
+    return given.items.flatMap((each) => merged(own, String(each.key), each.value, keys, merging));
+  const json = (node: unknown, document: Document): string =>
+    JSON.stringify((node as Node | undefined)?.toJS(document));
+  const after = json(given, merging.theirs);
+  if ([json(own, merging.ours), json(merging.bundled.getIn(keys, true), merging.bundled)].includes(after))
+    return [{ name, kind: 'setting', state: 'same' }];
   const value = merging.ours.createNode(JSON.parse(after));
   if (!pair) holder.set(key, value);
   else if (merging.replaces) pair.value = value;
