@@ -190,8 +190,42 @@ describe('secrets', () => {
   });
 });
 
-describe('a mail password that is written out', () => {
-  it('is no conflict with the bundle that has left it out, but another host is', async () => {
+describe('a secret that is written out', () => {
+  it('is neither in the site nor in lineage', async () => {
+    const source = {
+      type: 'source',
+      format: 'Row',
+      url: `https://localhost/rows?key=${MARK}-url`,
+      token: `${MARK}-token`,
+    };
+    const project = new Sandbox({
+      'rowline.yaml': `{ version: 1, parameters: { $$Db_Password: ${MARK}-parameter } }`,
+      'DWH.datastore.yaml': `{ type: odbc, connection: 'DSN=a;PWD=${MARK}-odbc', password: ${MARK}-password }`,
+      'Row.format.yaml': '{ type: json, columns: { id: int } }',
+      'Flow.dataflow.yaml': JSON.stringify({
+        parameters: { $p_Token: { type: 'varchar', default: `'${MARK}-default'` } },
+        steps: {
+          In: { ...source, headers: { 'x-key': `${MARK}-header` } },
+          Out: { type: 'target', from: 'In', table: 'DWH.t', mode: 'recreate' },
+        },
+      }),
+      'Job.job.yaml': JSON.stringify({
+        variables: { $g_Password: { type: 'varchar', default: `'${MARK}-variable'` } },
+        notify: [{ on: 'failure', webhook: `https://localhost/${MARK}-hook` }],
+        schedules: { Nightly: { cron: '0 2 * * *', set: { $g_Password: `${MARK}-set` } } },
+        steps: [{ run: 'Flow', with: { $p_Token: `'${MARK}-with'` } }],
+      }),
+    });
+    const [lineage, docs] = await Promise.all([
+      rowline(project.folder, 'lineage', 'DWH.t.id', '--json'),
+      rowline(project.folder, 'docs', '--out', 'site'),
+    ]);
+    assert.match(lineage.stdout, /localhost\/rows/, lineage.stderr);
+    const pages = project.list('site').map((file) => project.read(`site/${file}`));
+    assert.deepEqual([lineage.stdout, lineage.stderr, docs.stderr, ...pages].join('\n').match(LEAK), null);
+  });
+
+  it('for mail is no conflict with the bundle that has left it out, but another host is', async () => {
     const smtp = { host: 'localhost', from: 'etl@example.com', user: 'etl', password: MARK };
     const settings = JSON.stringify({ version: 1, smtp, configurations: { Prod: { smtp } } });
     const project = new Sandbox({ 'rowline.yaml': settings, 'Job.job.yaml': 'steps: [{ script: print(1); }]' });
