@@ -56,7 +56,7 @@ export const renaming: Feature = (server) => {
   });
   const filters = [{ scheme: 'file', pattern: { glob: '**/*.*.yaml', options: { ignoreCase: true } } }];
   return {
-    renameProvider: { prepareProvider: true },
+    renameProvider: server.client.textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true,
     workspace: { fileOperations: { willRename: { filters }, didRename: { filters } } },
   };
 };
