@@ -7,6 +7,7 @@ import {
   type ResultSetHeader,
 } from 'mysql2';
 import { createReadStream } from 'node:fs';
+import { connect as connectTo, type Socket } from 'node:net';
 import type { Value } from '../../../algebra/scalar';
 import type { ServerDialect } from '../../../sql/servers/dialect';
 import { exactCollation, mysql, SORTED_CHARACTERS } from '../../../sql/servers/mysql';
@@ -54,11 +55,17 @@ function connected(settings: ServerSettings): Promise<Connection> {
     ssl: tls && { ...tls, verifyIdentity: tls.rejectUnauthorized },
     charset: 'utf8mb4',
     connectTimeout: timeoutSeconds && (timeoutSeconds + 1) * 1000,
-    keepAliveInitialDelay: 60_000,
+    stream: () => socketTo(host, port),
     multipleStatements: true,
     connectAttributes: { program_name: 'Rowline' },
   });
   return new Promise((resolve, reject) => connection.on('error', reject).on('connect', () => resolve(connection)));
+}
+
+/** For an IP address the driver names no host to TLS, and Node then checks the certificate against `_host`, or else localhost. */
+function socketTo(host: string, port: number): Socket {
+  const socket = connectTo({ host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: 60_000 });
+  return Object.assign(socket, { _host: host });
 }
 
 /** No default, a cut value, a trigger's signal, and MySQL's and MariaDB's failed checks. */

@@ -31,6 +31,13 @@ const INSERT_CHARACTERS = 400_000;
 /** The protocol asks to try again after these. */
 const [BUSY, MOST_TRIES] = [[429, 502, 503, 504], 50];
 
+/** The lists of `name=value` that a client keeps: the header that it sends each in, and those that add and remove an entry. */
+const KEPT = [
+  { sent: 'X-Trino-Session', adding: 'x-trino-set-session', removing: 'x-trino-clear-session' },
+  { sent: 'X-Trino-Prepared-Statement', adding: 'x-trino-added-prepare', removing: 'x-trino-deallocated-prepare' },
+  { sent: 'X-Trino-Role', adding: 'x-trino-set-role', removing: '' },
+];
+
 /** An answer of Trino's client protocol. Its numbers are kept as they were written, since a bigint may not fit a double. */
 interface Page {
   readonly nextUri?: string;
@@ -79,7 +86,7 @@ class TrinoWire implements Wire {
   readonly schema: string;
   private readonly agent: http.Agent;
   private readonly headers: Record<string, string>;
-  private readonly properties = new Map<string, string>();
+  private readonly lists = KEPT.map((names) => ({ ...names, entries: new Map<string, string>() }));
   private next?: string;
 
   constructor(private readonly settings: ServerSettings) {
@@ -153,7 +160,8 @@ class TrinoWire implements Wire {
   private async ask(method: string, uri: string, body?: string): Promise<Page> {
     const { host, port, tls } = this.settings;
     const { pathname, search } = new URL(uri, 'http://host');
-    const session = [...this.properties].map((pair) => pair.join('=')).join();
+    const headers = { ...this.headers };
+    for (const { sent, entries } of this.lists) if (entries.size > 0) headers[sent] = [...entries.values()].join();
     const options = {
       host,
       port: port ?? (tls === 'off' ? 8080 : 443),
@@ -163,7 +171,6 @@ class TrinoWire implements Wire {
     };
     for (let tries = 1; ; tries++) {
       const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-        const headers = { ...this.headers, ...(session && { 'X-Trino-Session': session }) };
         (tls === 'off' ? http : https)
           .request({ ...options, headers }, resolve)
           .on('error', reject)
@@ -184,13 +191,14 @@ class TrinoWire implements Wire {
     }
   }
 
-  /** The client keeps the session that USE and SET SESSION change. */
+  /** The client keeps the session that USE, SET SESSION, SET ROLE and PREPARE change. */
   private note(headers: NodeJS.Dict<string[]>): void {
     for (const value of headers['x-trino-set-catalog'] ?? []) this.headers['X-Trino-Catalog'] = value;
     for (const value of headers['x-trino-set-schema'] ?? []) this.headers['X-Trino-Schema'] = value;
-    for (const [name = '', value = ''] of (headers['x-trino-set-session'] ?? []).map((pair) => pair.split('=')))
-      this.properties.set(name, value);
-    for (const name of headers['x-trino-clear-session'] ?? []) this.properties.delete(name);
+    for (const { adding, removing, entries } of this.lists) {
+      for (const entry of headers[adding] ?? []) entries.set(entry.replace(/=.*/, ''), entry);
+      for (const name of headers[removing] ?? []) entries.delete(name);
+    }
   }
 }
 
