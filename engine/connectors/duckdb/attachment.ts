@@ -97,12 +97,10 @@ export class Attachment {
 
   private async reopen(access: Access, connection: Connection): Promise<void> {
     await this.detach(connection);
-    const isNew = !existsSync(this.path);
-    if (isNew && access === 'read') return;
-    if (isNew) mkdirSync(dirname(this.path), { recursive: true });
-    if (!(await this.attach(access, connection))) return;
-    this.access = access;
-    this.isNew = isNew;
+    this.isNew = !existsSync(this.path);
+    if (this.isNew && access === 'read') return;
+    if (this.isNew) mkdirSync(dirname(this.path), { recursive: true });
+    if (await this.attach(access, connection)) this.access = access;
   }
 
   /** It is open meanwhile, so that no other process writes it. */
@@ -140,6 +138,8 @@ export class Attachment {
         }
         if (!LOCKED.test(error.message))
           throw new Failure('connection', `The datastore ${datastore} cannot be opened. ${error.message}`);
+        // If the file was missing, the holder has made it, and may commit rows to it.
+        this.isNew = false;
         if (Date.now() > deadline) {
           const holder = HOLDER.exec(error.message)?.[1] ?? 'another process';
           throw new Failure(
