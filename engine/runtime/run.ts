@@ -58,7 +58,7 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
   let status: RunStatus = 'failed';
   const { configuration } = launched.settings.environment;
   // A run that is in the log has to have a journal, since a recovery goes by the latest.
-  const journal = beginning(() => new Journal(launch, object, number, recovery), log);
+  const journal = beginning(() => new Journal(launch, object, log, recovery), log);
   const head = { version: LOG_VERSION, run: number, object: object.name, configuration, recovers: recovery?.run };
   beginning(() => emit({ kind: 'run', ...head, schedule: launch.schedule }), log, journal);
   for (const message of launch.cautions ?? []) emit({ kind: 'warning', object: object.name, message });

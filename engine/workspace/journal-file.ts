@@ -7,8 +7,8 @@ import { beat, isAlive } from './liveness';
 import type { FlowFigures } from './run-events';
 import { readLines, STATE_FOLDER } from './run-log';
 
-/** A change to the lines below needs a new version, and a way to read the old ones. Version 2 adds database servers. */
-export const JOURNAL_VERSION = 2;
+/** A change to the lines below needs a new version, and a way to read the old ones. Version 2 adds database servers, and 3 `Addition`s. */
+export const JOURNAL_VERSION = 3;
 
 export interface JournalHead {
   readonly kind: 'head';
@@ -73,9 +73,19 @@ export interface Committing {
     /** Set where no marker can prove the commit. */
     readonly isUnmarked?: boolean;
   }[];
-  readonly files: readonly ({ readonly path: string; readonly temporaries: readonly string[] } & (
-    { keptBytes: number; addedBytes: number } | { backup?: string }
-  ))[];
+  readonly files: readonly JournalledFile[];
+}
+
+export type JournalledFile = {
+  readonly path: string;
+  readonly temporaries: readonly string[];
+  readonly addition?: Addition;
+} & ({ keptBytes: number; addedBytes: number } | { backup?: string });
+
+/** Tells the bytes that a dataflow adds to a file from those of another run. `start` is a digest of the first. */
+export interface Addition {
+  readonly bytes: number;
+  readonly start: string;
 }
 
 /** What a run has done so far, from which another can go on. It is kept until a run of its object succeeds. */

@@ -39,6 +39,7 @@ export class RunLog {
   /** Why it has ended before its run did. */
   problem?: string;
   private bytes = 0;
+  private isHeadKept = false;
 
   private constructor(
     readonly run: number,
@@ -69,6 +70,12 @@ export class RunLog {
       if (this.bytes === 0) throw error;
       this.problem = failureOf(error)?.message ?? String(error);
     }
+  }
+
+  /** Makes its first line last through a power cut. A recovery finds the run by that. */
+  keepHead(): void {
+    if (!this.isHeadKept) fs.fsyncSync(this.descriptor);
+    this.isHeadKept = true;
   }
 
   close(): void {

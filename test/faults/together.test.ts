@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { CLI } from '../../scripts/paths';
 import { eventually, start } from '../support/command-line';
 import { tableFile } from '../support/flows';
-import { table, type Sandbox } from '../support/sandbox';
+import { refused, Sandbox, table } from '../support/sandbox';
 import { useServer } from '../support/servers';
 
 /** It numbers its rows on from the table's, and waits in the middle while there is a file `hold`. */
@@ -60,3 +60,56 @@ for (const name of ['duckdb', 'postgres'] as const)
       await assertLoaded('1', '2');
     });
   });
+
+describe('a run that is killed right after its commit', () => {
+  it('is not loaded again by its recovery, though a run beside it has committed the same step since', async () => {
+    const project = new Sandbox({
+      ...PROJECT,
+      'Job.job.yaml': `
+        variables: { $g_Id: int }
+        steps: [{ script: if ($g_Id = 1) held(); }, { run: Flow, with: { $p_Id: $g_Id } }]`,
+      'Flow.dataflow.yaml': `
+        parameters: { $p_Id: int }
+        steps:
+          Row: { type: row_generation }
+          New: { type: query, from: Row, select: { id: $p_Id } }
+          Load: { type: target, from: New, table: DWH.t }`,
+    });
+    const first = start(process.execPath, [CLI, 'run', 'Job', '--set', 'g_Id=1'], project.folder);
+    try {
+      await eventually(() => first.output.stdout, 'the first run');
+      const dying = ['--require', require.resolve('../support/die-at-commit.cjs'), CLI, 'run', 'Job'];
+      const second = start(process.execPath, [...dying, '--set', 'g_Id=2'], project.folder, { DIE: 'after' });
+      assert.notEqual((await second.finished).status, 0);
+    } finally {
+      project.remove('hold');
+    }
+    assert.equal((await first.finished).status, 0);
+    await project.run('Job', { recover: true });
+    assert.deepEqual(await project.query('select id from t order by id'), table('1', '2'));
+  });
+});
+
+describe('a run that is killed while it adds to a file', () => {
+  const adding = (n: number) => `
+    steps:
+      Row: { type: row_generation }
+      New: { type: query, from: Row, select: { n: ${n} } }
+      Copy: { type: target, from: New, file: all.csv, mode: append }`;
+
+  for (const [what, files, left, expected] of [
+    ['that it has made', {}, 'n\n1\n', 'n\n1\n2\n'],
+    ['that has none of its rows yet', { 'all.csv': 'n\n0\n' }, 'n\n0\n', 'n\n0\n2\n'],
+  ] as const)
+    it(`${what} is not recovered at the cost of another run's rows`, async () => {
+      const project = new Sandbox({ 'One.dataflow.yaml': adding(1), 'Two.dataflow.yaml': adding(2), ...files });
+      const args = ['--require', require.resolve('../support/die-at-commit.cjs'), CLI, 'run', 'One'];
+      assert.notEqual((await start(process.execPath, args, project.folder, { DIE: 'after' }).finished).status, 0);
+      await project.write({ 'all.csv': left }).run('Two');
+      await refused(
+        project.run('One', { recover: true }),
+        /adding rows to .*all\.csv, and that file has changed since/,
+      );
+      assert.equal(project.read('all.csv'), expected);
+    });
+});

@@ -6,9 +6,11 @@ import type { Relation } from '../../algebra/relation';
 import { formatOfExtension, isDocument, KNOWN_EXTENSIONS, type Format } from '../../algebra/storage';
 import { writerOf } from '../../connectors';
 import type { FileWriter, Transcription } from '../../connectors/files/connector';
-import { PendingFile, removeTemporaries, type FileChange } from '../../connectors/files/pending-file';
+import { PendingFile, removeTemporaries } from '../../connectors/files/pending-file';
 import type { Follower } from '../../connectors/spool';
 import { nameKey } from '../../syntax/names';
+import type { JournalledFile } from '../../workspace/journal-file';
+import { additionOf } from '../jobs/additions';
 import { prepared } from '../prepared';
 import type { Workplace } from './inputs';
 
@@ -26,8 +28,10 @@ export class FileTargets {
 
   constructor(private readonly place: Workplace) {}
 
-  get changes(): FileChange[] {
-    return [...this.targets].flatMap(([{ isReply }, { file }]) => (isReply ? [] : [file.change]));
+  get changes(): JournalledFile[] {
+    return [...this.targets].flatMap(([{ isReply, mode }, { file }]) =>
+      isReply ? [] : [{ ...file.change, ...(mode === 'append' && { addition: additionOf(file.draft) }) }],
+    );
   }
 
   /** Finds what can be found wrong with a target before any row is read. */

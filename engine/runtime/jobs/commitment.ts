@@ -1,4 +1,3 @@
-import type { FileChange } from '../../connectors/files/pending-file';
 import type { Committing } from '../../workspace/journal-file';
 import type { FlowFigures } from '../../workspace/run-events';
 
@@ -10,6 +9,6 @@ export interface Commitment {
   announce(
     figures: FlowFigures,
     databases: Committing['databases'],
-    files: readonly FileChange[],
+    files: Committing['files'],
   ): (outcome: 'committed' | 'failed') => void;
 }

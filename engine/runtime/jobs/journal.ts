@@ -4,6 +4,8 @@ import { removeTemporaries, takeBack } from '../../connectors/files/pending-file
 import { meaningOf, meaningOfFiles, outlineOf } from '../../project/meaning';
 import type { ObjectFile } from '../../project/object-files';
 import type { Project } from '../../project/project';
+import { sameName } from '../../syntax/names';
+import { runningOf } from '../../workspace/history';
 import {
   JOURNAL_VERSION,
   JournalFile,
@@ -12,10 +14,14 @@ import {
   type JournalEntry,
 } from '../../workspace/journal-file';
 import { THIS_PROCESS } from '../../workspace/liveness';
+import type { RunLog } from '../../workspace/run-log';
 import type { Circumstances } from '../frame';
 import type { Launch } from '../launch';
 import type { Commitment } from './commitment';
 import { Progress } from './progress';
+
+/** Runs side by side have markers in so many lanes, so that their number does not grow. */
+const LANES = 256;
 
 export function fingerprintOf(subject: JobStep | ObjectFile, project: Project): string {
   return digest('written' in subject ? meaningOf(subject, project) : meaningOfFiles([subject.file], project));
@@ -23,6 +29,11 @@ export function fingerprintOf(subject: JobStep | ObjectFile, project: Project): 
 
 function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 32);
+}
+
+/** An earlier run that is still going on must not overwrite this one's markers. */
+function laneOf(folder: string, { name }: ObjectFile, run: number): string {
+  return runningOf(folder, (other) => sameName(other, name)).length > 0 ? ` ${run % LANES}` : '';
 }
 
 /** The assignments of one step, which are written down when it ends. */
@@ -43,7 +54,8 @@ export class Journal {
   constructor(
     private readonly launch: Launch,
     private readonly root: ObjectFile,
-    run: number,
+    /** Left out for a run that keeps nothing. */
+    private readonly log: RunLog | undefined,
     recovery?: { readonly progress: Progress; readonly undone: readonly Committing[] },
   ) {
     const { progress: earlier = new Progress(), undone = [] } = recovery ?? {};
@@ -56,9 +68,8 @@ export class Journal {
       configuration,
       set,
     } as const;
-    if (!launch.discardsChanges)
-      this.file = JournalFile.create(folder, root.name, run, [head, ...earlier.entries, ...undone]);
-    this.owner = `${digest(`${head.host} ${folder}`).slice(0, 12)} ${root.name}`;
+    this.owner = `${digest(`${head.host} ${folder}`).slice(0, 12)} ${root.name}${log ? laneOf(folder, root, log.run) : ''}`;
+    if (log) this.file = JournalFile.create(folder, root.name, log.run, [head, ...earlier.entries, ...undone]);
     this.assignments = earlier.assignments.at(-1)?.order ?? 0;
   }
 
@@ -114,7 +125,10 @@ export class Journal {
         const entry = { kind: 'committing', path, token, object, figures, finished, databases, files } as const;
         this.write(entry);
         // A database's commit lasts through a power cut, so its announcement has to. A file's new bytes need not.
-        if (databases.length > 0) this.file?.flush();
+        if (databases.length > 0) {
+          this.file?.flush();
+          this.log?.keepHead();
+        }
         // After a failure the files are back in place, and only the markers can tell what was committed.
         return (outcome) =>
           outcome === 'committed'

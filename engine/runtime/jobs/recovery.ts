@@ -9,6 +9,7 @@ import { latestRunOf } from '../../workspace/run-log';
 import { Frame } from '../frame';
 import type { Launch } from '../launch';
 import { Session } from '../session';
+import { holdsOthersRows } from './additions';
 import { fingerprintOf } from './journal';
 import { Progress } from './progress';
 
@@ -99,6 +100,11 @@ async function settled(
         `${entry.object} committed to ${loaded.join(' and ')}, but not to ${others.join(' and ')}. Take its rows out again, and then ${START_AFRESH}.`,
       );
     }
+    const shared = loaded.length === 0 && entry.files.find(holdsOthersRows);
+    if (shared)
+      throw refuse(
+        `it ended while ${entry.object} was adding rows to ${shared.path}, and that file has changed since. Take out any of its rows that are there, and then ${START_AFRESH}.`,
+      );
     (loaded.length > 0 ? committed : undone).push(entry);
   }
   const outcomes = committed.flatMap((entry): JournalEntry[] => [
