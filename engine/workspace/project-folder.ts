@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isProjectFile, PROJECT_FILE } from '../project/object-files';
 import { Project } from '../project/project';
+import { MAX_FILE_CHARACTERS } from '../syntax/yaml';
 
 /** The nearest folder at or above this one that is a project. */
 export function findProjectFolder(from: string): string | undefined {
@@ -11,7 +12,14 @@ export function findProjectFolder(from: string): string | undefined {
 }
 
 export function loadProject(folder: string): Project {
-  return new Project(projectFiles(folder).map((file) => [file, readFileSync(join(folder, file), 'utf8')]));
+  return new Project(projectFiles(folder).map((file) => [file, readProjectFile(join(folder, file))]));
+}
+
+/** One that is far too large is not read. Blanks stand in for it, which are refused in the same words. */
+export function readProjectFile(path: string): string {
+  return statSync(path).size > 4 * MAX_FILE_CHARACTERS
+    ? ' '.repeat(MAX_FILE_CHARACTERS + 1)
+    : readFileSync(path, 'utf8');
 }
 
 export function isIgnoredFolder(name: string): boolean {

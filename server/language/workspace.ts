@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { failureOf } from '../../engine/algebra/failure';
 import { Drafts } from '../../engine/editor/drafts';
@@ -8,6 +7,7 @@ import {
   isIgnoredFolder,
   projectFiles,
   projectFoldersIn,
+  readProjectFile,
 } from '../../engine/workspace/project-folder';
 import { Member, pathsOf } from './member';
 
@@ -39,7 +39,7 @@ export class Workspace {
 
   read(path: string): void {
     const member = this.memberOf(path);
-    member?.drafts.set(member.file, this.openTexts.get(path) ?? readable(() => readFileSync(path, 'utf8')));
+    member?.drafts.set(member.file, this.openTexts.get(path) ?? readable(() => readProjectFile(path)));
   }
 
   /** The file need not be there yet. */

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { truncateSync } from 'node:fs';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { ZipFile } from 'yazl';
 import { partsAround, SHEET_PART } from '../../engine/connectors/excel/parts';
 import { CLI } from '../../scripts/paths';
-import { start } from '../support/command-line';
+import { rowline, start } from '../support/command-line';
 import type { Files } from '../support/folders';
 import { Sandbox } from '../support/sandbox';
 import { listening, send } from '../support/serving';
@@ -174,5 +176,14 @@ describe('a request to a service', () => {
       await server.finished;
     }
     assert.deepEqual(await project.query('from kept'), [['1']]);
+  });
+});
+
+describe('a project file that is larger than a text can be', () => {
+  it('is refused without being read', async () => {
+    const project = new Sandbox(script("print('no');"));
+    truncateSync(join(project.folder, 'Flow.job.yaml'), 600_000_000);
+    const { status, stderr } = await rowline(project.folder, 'run', 'Flow');
+    assert.deepEqual([status, /^Flow.job.yaml:1:1: .*2,000,000 characters/.test(stderr)], [1, true], stderr);
   });
 });

@@ -224,23 +224,25 @@ describe('a recovery', () => {
     assert.equal(await sandbox.loaded(), '1');
   });
 
-  it('reads a journal of version 1, and refuses a later one', async () => {
-    const sandbox = new Broken(`variables: { $g: int }\nsteps: [{ script: $g = 1; }, { script: print($g); }]`);
-    const step = { object: 'Job', address: '/0', fingerprint: '676e25ab7a77eb19e4b22ad95b72d9c3' };
-    const stored = (version: number) => ({
-      '.rowline/runs/4.jsonl': '{"time":"2026-01-01T00:00:00.000Z","kind":"run","version":2,"run":4,"object":"Job"}\n',
-      '.rowline/recovery/job.4.jsonl': [
-        { kind: 'head', version, host: 'elsewhere', pid: 1, set: [] },
-        { kind: 'set', path: '/0', frame: '', name: '$g', value: '42', order: 1 },
-        { kind: 'finished', path: '/0', step },
-      ]
-        .map((line) => `${JSON.stringify(line)}\n`)
-        .join(''),
+  for (const earlier of [1, 2])
+    it(`reads a journal of version ${earlier}, and refuses one that is too new`, async () => {
+      const sandbox = new Broken(`variables: { $g: int }\nsteps: [{ script: $g = 1; }, { script: print($g); }]`);
+      const step = { object: 'Job', address: '/0', fingerprint: '676e25ab7a77eb19e4b22ad95b72d9c3' };
+      const stored = (version: number) => ({
+        '.rowline/runs/4.jsonl':
+          '{"time":"2026-01-01T00:00:00.000Z","kind":"run","version":2,"run":4,"object":"Job"}\n',
+        '.rowline/recovery/job.4.jsonl': [
+          { kind: 'head', version, host: 'elsewhere', pid: 1, set: [] },
+          { kind: 'set', path: '/0', frame: '', name: '$g', value: '42', order: 1 },
+          { kind: 'finished', path: '/0', step },
+        ]
+          .map((line) => `${JSON.stringify(line)}\n`)
+          .join(''),
+      });
+      await refused(sandbox.write(stored(JOURNAL_VERSION + 1)).recover(), /Update Rowline/);
+      utimesSync(join(sandbox.write(stored(earlier)).folder, '.rowline/recovery/job.4.jsonl'), 0, 0);
+      assert.deepEqual((await sandbox.recover()).printed, ['42']);
     });
-    await refused(sandbox.write(stored(JOURNAL_VERSION + 1)).recover(), /Update Rowline/);
-    utimesSync(join(sandbox.write(stored(1)).folder, '.rowline/recovery/job.4.jsonl'), 0, 0);
-    assert.deepEqual((await sandbox.recover()).printed, ['42']);
-  });
 });
 
 describe('a process that is killed as a dataflow commits', () => {
