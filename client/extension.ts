@@ -12,7 +12,7 @@ import { LanguageServer } from './language-server';
 import { Library } from './library';
 import { showLineage } from './lineage';
 import { chooseNew, NEW_KINDS, newConfiguration, newObject, newVariable } from './new-object';
-import { newProject } from './new-project';
+import { newProject, welcomeIfNew } from './new-project';
 import { explain } from './problems';
 import { Projects } from './projects';
 import { exportGlossary, importGlossary } from './quality/glossary';
@@ -133,6 +133,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     server.onDidChange(showProjects),
   );
   await showProjects();
+  void welcomeIfNew(context);
 }
 
 export async function deactivate(): Promise<void> {

@@ -44,8 +44,23 @@ export async function importFile(services: Services, given?: vscode.Uri): Promis
   await vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(place.path), DIAGRAM);
 }
 
+/** For a file that no step reads yet. One that has been imported keeps that format, and is not imported twice. */
+export async function formatToRead(
+  services: Services,
+  project: ProjectInfo,
+  file: string,
+): Promise<string | undefined> {
+  const imported = services.context.workspaceState.get<string>(importKey(project, file));
+  if (project.objects.some(({ kind, name }) => kind === 'format' && name === imported)) return imported;
+  return isTrusted() ? (await proposeFormat(services, project, file))?.format : undefined;
+}
+
+function importKey({ folder }: ProjectInfo, file: string): string {
+  return `format of ${folder} ${file}`;
+}
+
 /** Shows the proposed format with a preview, and gives it once the user has had it made. */
-export function proposeFormat(services: Services, project: ProjectInfo, file: string): Promise<Made | undefined> {
+function proposeFormat(services: Services, project: ProjectInfo, file: string): Promise<Made | undefined> {
   const { context } = services;
   const options = { retainContextWhenHidden: true };
   const panel = vscode.window.createWebviewPanel(
@@ -80,6 +95,7 @@ export function proposeFormat(services: Services, project: ProjectInfo, file: st
     const place = await placeFor(services, project, 'format', name);
     if ('refusal' in place) return place;
     await createFile(vscode.Uri.file(place.path), text);
+    if (!proposal?.isDefinition) await context.workspaceState.update(importKey(project, file), name);
     made = { format: name, file: vscode.Uri.file(place.path), isDefinition: proposal?.isDefinition };
     panel.dispose();
     return {};

@@ -66,6 +66,7 @@ export class ServiceServer implements vscode.Disposable {
     else if (message.kind === 'listening') {
       for (const name of names) log.appendLine(`POST ${message.address}/services/${encodeURIComponent(name)}`);
       log.appendLine(`GET ${message.address}/openapi.json`);
+      log.appendLine('This server starts no scheduled job. For that, run `rowline serve` in a terminal.');
       this.item.text = `$(radio-tower) ${message.address.replace('http://', '')}`;
       this.item.show();
     }

@@ -103,6 +103,7 @@ function report(
     return Object.assign(own, { location: new vscode.Location(uriIn(folder, position.file), rangeOf(position)) });
   };
   const lines = [...output, ...problems.map(({ position, message }) => `${placeText(position)}: ${message}`)];
+  if (outcome === 'passed') lines.push(`${item.label} passed.`);
   // The output is a terminal, which would obey a value's escape codes.
   for (const line of lines)
     run.appendOutput(`${line.replace(/[^\P{Cc}\n]/gu, ' ')}\n`.replaceAll('\n', '\r\n'), undefined, item);

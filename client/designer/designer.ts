@@ -5,14 +5,13 @@ import type { Span } from '../../engine/syntax/place';
 import type { DebugMarks, DesignerCalls, DesignerState, Done } from '../../webview/messages';
 import type { Debugging } from '../debug';
 import { fileIn, isSame, openText, uriIn } from '../files';
-import { proposeFormat } from '../import-file';
+import { formatToRead } from '../import-file';
 import { Page } from '../page';
 import { chooseDataFile, dataFilesOf, formatOf } from '../projects';
 import type { LiveRuns } from '../runs/live-runs';
 import type { Services } from '../services';
 import { throttled } from '../throttled';
 import type { DataPanel } from '../view-data';
-import { isTrusted } from '../worker';
 import { DiagramBreakpoints } from './breakpoints';
 import type { Earlier } from './comparison';
 import { OUTSIDE, type Edits } from './edits';
@@ -199,7 +198,7 @@ export class Designer implements vscode.Disposable {
     if (project && gesture.kind === 'add' && gesture.addition.kind === 'file' && gesture.addition.role === 'source') {
       const { addition } = gesture;
       const file = addition.file ?? (await chooseDataFile(project, `The file to read with ${addition.format}`));
-      const format = addition.format ?? (file && isTrusted() && (await proposeFormat(services, project, file))?.format);
+      const format = addition.format ?? (file && (await formatToRead(services, project, file)));
       if (!file || !format) return {};
       this.panel.reveal();
       gesture = { ...gesture, addition: { ...addition, file, format } };

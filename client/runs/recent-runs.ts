@@ -76,7 +76,8 @@ function itemOf(id: RunId, events: readonly RunEvent[]): Item {
     command: { title: label, command: 'rowline.showRun', arguments: [id, tab] },
   });
   const started = first && new Date(first.time).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
-  const facts = [`run ${id.run}`, first?.kind === 'run' && first.configuration, started, status];
+  const { configuration, schedule } = first?.kind === 'run' ? first : {};
+  const facts = [`run ${id.run}`, schedule && `schedule ${schedule}`, configuration, started, status];
   return {
     label: first?.object ?? `Run ${id.run}`,
     description: facts.slice(0, -1).filter(Boolean).join(' · '),

@@ -95,7 +95,9 @@ export class TokenStream {
     }
     if (kind === 'unclosed') this.fail(span, `The quote is never closed. End the text with ${text.charAt(0)}.`);
     const lostQuotes = this.node.style === 'single' ? ` YAML removes the outer quotes: a text is "'like this'".` : '';
+    const isDoubled = text === '=' && this.tokens[this.at - 1]?.text === '=';
     const advice =
+      (isDoubled ? " To compare, write a single '='." : undefined) ??
       SQL_HABITS.get(this.tokens[this.at - 1]?.text.toLowerCase() ?? '') ??
       SQL_HABITS.get(text.toLowerCase()) ??
       lostQuotes;

@@ -29,6 +29,8 @@ export function explainYamlError(error: YAMLError, text: string, report: Report)
     );
   } else if (error.code === 'MULTILINE_IMPLICIT_KEY') {
     report('yaml-syntax', span, 'Expected `key: value` on this line, with a blank after the colon.');
+  } else if (error.code === 'TAB_AS_INDENT') {
+    report('yaml-syntax', span, 'Tabs are not allowed as indentation. Indent this line with blanks.');
   } else if (error.code === 'MULTIPLE_DOCS') {
     report('yaml-syntax', span, 'A file holds one object. Move what follows `---` to a file of its own.');
   } else {

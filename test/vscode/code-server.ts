@@ -17,8 +17,8 @@ export interface CodeServer {
   readonly profile: Profile;
   /** The ids of the processes that the server has started, whose command lines match. */
   processes(command: RegExp): number[];
-  /** `payload` names paths that VS Code would get as flags on a desktop. */
-  open(folder: string, payload?: Record<string, string>): Promise<void>;
+  /** Without a folder the window is empty. `payload` names paths that VS Code would get as flags on a desktop. */
+  open(folder?: string, payload?: Record<string, string>): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -43,9 +43,8 @@ export async function startCodeServer(
     processes: (command) => offspringOf(pid, command),
     async open(folder, payload = {}) {
       const paths = Object.entries(payload).map(([key, path]) => [key, `vscode-remote://${address}${path}`]);
-      await page.goto(
-        `http://${address}/?folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(paths))}`,
-      );
+      const place = folder === undefined ? 'ew=true' : `folder=${encodeURIComponent(folder)}`;
+      await page.goto(`http://${address}/?${place}&payload=${encodeURIComponent(JSON.stringify(paths))}`);
     },
     // The server keeps a window's extensions running unless the window says goodbye.
     stop: () => page.goto('about:blank').then(() => page.context().close()),

@@ -95,6 +95,7 @@ export function useWindow(onStart: (page: Page) => void, { isTrusting = true } =
           () => false,
         );
       }),
+    openEmpty: () => editor.open(),
     async open(sandbox: Sandbox) {
       await editor.open(sandbox.folder);
       await editor.page.getByRole('treeitem', { name: 'rowline.yaml' }).waitFor();

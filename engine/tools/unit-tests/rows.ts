@@ -14,6 +14,7 @@ import { cellValue, type WrittenRows } from '../../project/definitions/test';
 import { delimiterOf, type TestRows } from '../../project/unit-tests';
 import { text } from '../../sql/duckdb/basics';
 import { findNamed, namesOf, sameName, suggestion } from '../../syntax/names';
+import { counted } from '../../syntax/counted';
 import type { Place } from '../../syntax/place';
 
 const MOST_ROWS = 100_000;
@@ -76,7 +77,9 @@ function csvRows(csv: string, name: string, place: Place): ReadRows {
     const values = record.fields.map((field, own) => (record.quoted?.[own] ? field : field.trim() || null));
     const problem =
       record.problem ??
-      (names && names.length !== values.length && `it has ${values.length} values, and the header ${names.length}`);
+      (names &&
+        names.length !== values.length &&
+        `it has ${counted(values.length, 'value')}, and the header ${names.length}. Give one for each column: an empty one is NULL`);
     if (problem) throw new Failure('file_format', `${where}: ${problem}.`, place);
     if (names) rows.push({ cells: names.map((each, own) => [each, values[own] ?? null]), where, place });
     else names = values.map((each) => each ?? '');
