@@ -144,12 +144,16 @@ function showRuns({ projects }: Services, runs: LiveRuns, runPage: RunPage): vsc
   const recent = new RecentRuns(projects);
   const logs = vscode.workspace.createFileSystemWatcher('**/.rowline{,/runs,/runs/*.jsonl}');
   const refresh = throttled(() => [recent.refresh(), runPage.refresh()], 500);
+  const view = vscode.window.createTreeView('rowline.runs', { treeDataProvider: recent });
+  // The watcher can miss the logs of another process, such as a schedule's.
+  const timer = setInterval(() => view.visible && void recent.isBehind().then((is) => is && recent.refresh()), 3000);
   return [
+    new vscode.Disposable(() => clearInterval(timer)),
     logs,
     logs.onDidCreate(refresh),
     logs.onDidChange(refresh),
     logs.onDidDelete(() => recent.refresh(true)),
     runs.onDidChange(refresh),
-    vscode.window.createTreeView('rowline.runs', { treeDataProvider: recent }),
+    view,
   ];
 }

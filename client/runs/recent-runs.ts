@@ -33,6 +33,14 @@ export class RecentRuns implements vscode.TreeDataProvider<Item> {
     this.changes.fire();
   }
 
+  /** Whether a project's latest run has not been listed with its end. */
+  async isBehind(): Promise<boolean> {
+    return (await this.projects.all()).some(({ folder }) => {
+      const latest = latestRun(folder);
+      return latest > 0 && !this.ended.has(`${folder} ${latest}`);
+    });
+  }
+
   getTreeItem(item: Item): Item {
     return item;
   }

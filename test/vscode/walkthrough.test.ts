@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { CLI, ROOT } from '../../scripts/paths';
-import { rowline, start } from '../support/command-line';
+import { eventually, rowline, start } from '../support/command-line';
 import { temporaryFolder, writeFiles } from '../support/folders';
 import { partsOf } from './diagram-page';
 import { useWindow } from './window';
@@ -62,6 +62,7 @@ describe('the walkthrough in VS Code', function () {
     await palette('Welcome: Open Walkthrough...');
     await page.keyboard.type('Rowline');
     await pick('Get Started with Rowline');
+    await page.locator('.step-title', { hasText: 'Make a project' }).click();
     await page.getByRole('button', { name: 'New Project' }).click();
     await page.getByRole('button', { name: 'Make Project Here' }).waitFor();
     await page.locator('.quick-input-box input').fill(`${folder}/`);
@@ -147,6 +148,9 @@ describe('the walkthrough in VS Code', function () {
     // Every other second stands in for the night.
     await make('schedule', 'Job', 'Nightly', yamlOf('schedule')[0].replace('30 2 * * *', '*/2 * * * * *'));
     await palette('File: Save All Files');
+    await eventually(
+      () => read('Nightly.job.yaml').includes('cron') && read('flows/Load_Deliveries.dataflow.yaml').includes('left:'),
+    );
     writeFiles(folder, {
       'data/deliveries.csv': read('data/deliveries.csv').replace('1002,Post,shipped', '1002,Post,delivered'),
     });
@@ -156,7 +160,8 @@ describe('the walkthrough in VS Code', function () {
       await page
         .getByRole('treeitem', { name: /^Nightly, run \d+, schedule Night,.*succeeded/ })
         .first()
-        .waitFor();
+        .waitFor()
+        .catch(() => assert.fail(`Recent Runs has no scheduled run. The server says: ${server.output.stderr}`));
     } finally {
       server.child.kill();
       await server.finished;
