@@ -12,7 +12,7 @@ import { LanguageServer } from './language-server';
 import { Library } from './library';
 import { showLineage } from './lineage';
 import { chooseNew, NEW_KINDS, newConfiguration, newObject, newVariable } from './new-object';
-import { newProject } from './new-project';
+import { newProject, welcomeIfNew } from './new-project';
 import { explain } from './problems';
 import { Projects } from './projects';
 import { exportGlossary, importGlossary } from './quality/glossary';
@@ -133,6 +133,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     server.onDidChange(showProjects),
   );
   await showProjects();
+  void welcomeIfNew(context);
 }
 
 export async function deactivate(): Promise<void> {
@@ -143,12 +144,16 @@ function showRuns({ projects }: Services, runs: LiveRuns, runPage: RunPage): vsc
   const recent = new RecentRuns(projects);
   const logs = vscode.workspace.createFileSystemWatcher('**/.rowline{,/runs,/runs/*.jsonl}');
   const refresh = throttled(() => [recent.refresh(), runPage.refresh()], 500);
+  const view = vscode.window.createTreeView('rowline.runs', { treeDataProvider: recent });
+  // The watcher can miss the logs of another process, such as a schedule's.
+  const timer = setInterval(() => view.visible && void recent.isBehind().then((is) => is && recent.refresh()), 3000);
   return [
+    new vscode.Disposable(() => clearInterval(timer)),
     logs,
     logs.onDidCreate(refresh),
     logs.onDidChange(refresh),
     logs.onDidDelete(() => recent.refresh(true)),
     runs.onDidChange(refresh),
-    vscode.window.createTreeView('rowline.runs', { treeDataProvider: recent }),
+    view,
   ];
 }

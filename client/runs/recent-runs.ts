@@ -33,6 +33,14 @@ export class RecentRuns implements vscode.TreeDataProvider<Item> {
     this.changes.fire();
   }
 
+  /** Whether a project's latest run has not been listed with its end. */
+  async isBehind(): Promise<boolean> {
+    return (await this.projects.all()).some(({ folder }) => {
+      const latest = latestRun(folder);
+      return latest > 0 && !this.ended.has(`${folder} ${latest}`);
+    });
+  }
+
   getTreeItem(item: Item): Item {
     return item;
   }
@@ -76,7 +84,8 @@ function itemOf(id: RunId, events: readonly RunEvent[]): Item {
     command: { title: label, command: 'rowline.showRun', arguments: [id, tab] },
   });
   const started = first && new Date(first.time).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
-  const facts = [`run ${id.run}`, first?.kind === 'run' && first.configuration, started, status];
+  const { configuration, schedule } = first?.kind === 'run' ? first : {};
+  const facts = [`run ${id.run}`, schedule && `schedule ${schedule}`, configuration, started, status];
   return {
     label: first?.object ?? `Run ${id.run}`,
     description: facts.slice(0, -1).filter(Boolean).join(' · '),
