@@ -12,6 +12,7 @@ import {
   type Pair,
   type Scalar,
 } from 'yaml';
+import { counted } from './counted';
 import { ignoreReports, type Report } from './diagnostics';
 import type { Span } from './place';
 import { explainYamlError, mendFlowList, mendFlowMap, mendJoinedKeys } from './yaml-slips';
@@ -33,7 +34,11 @@ export interface ParsedYaml {
 export function parseYaml(text: string, report: Report): ParsedYaml {
   try {
     if (text.length > MAX_FILE_CHARACTERS) {
-      throw new Unreadable('too-large', START, `A file may have ${MAX_FILE_CHARACTERS} characters. Split it.`);
+      throw new Unreadable(
+        'too-large',
+        START,
+        `A file may have ${counted(MAX_FILE_CHARACTERS, 'character')}. Split it.`,
+      );
     }
     // YAML ends a line at a lone CR too, but the library does not.
     text = text.replace(/\r(?!\n)/g, '\n');

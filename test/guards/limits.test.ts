@@ -184,6 +184,6 @@ describe('a project file that is larger than a text can be', () => {
     const project = new Sandbox(script("print('no');"));
     truncateSync(join(project.folder, 'Flow.job.yaml'), 600_000_000);
     const { status, stderr } = await rowline(project.folder, 'run', 'Flow');
-    assert.deepEqual([status, /^Flow.job.yaml:1:1: .*2,000,000 characters/.test(stderr)], [1, true], stderr);
+    assert.deepEqual([status, /^Flow.job.yaml:1:1: .*A file may have/.test(stderr)], [1, true], stderr);
   });
 });

@@ -1,6 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
-import { glob } from 'tinyglobby';
 import { Failure } from '../../algebra/failure';
 import type { DataFile } from './connector';
 
@@ -47,6 +46,7 @@ export async function matchesOf(written: string, projectFolder: string): Promise
     .slice(first)
     .join('/')
     .replace(/[(){}|+@]|^!/g, '\\$&');
+  const { glob } = await import('tinyglobby');
   const matches = await glob(pattern, {
     cwd: pathIn(projectFolder, folder),
     caseSensitiveMatch: false,
