@@ -4,6 +4,8 @@ export interface Group {
   /** For mocha. */
   readonly options?: readonly string[];
   readonly env?: NodeJS.ProcessEnv;
+  /** Set where it has to have the machine to itself, since a slow window misses gestures. */
+  readonly isAlone?: boolean;
 }
 
 /** They repeat on a slower part what `npm test` shows on a quicker one, or go through each of VS Code's pages by mouse. */
@@ -18,14 +20,16 @@ const unlessLong = (files: RegExp): Group => ({
 /** A file is in the first group that takes it. Suites that share a server are in one, and the longest come first. */
 export const SETS: Readonly<Record<string, readonly Group[]>> = {
   usual: [
-    SERVERS,
-    /^test\/engine\/(connectors|functions|runtime)\//,
-    /^test\/engine\//,
-    /^test\/(cli|debug)\//,
-    /^test\/(vscode|browser)\//,
-    /^test\/faults\//,
-    /^test\//,
-  ].map(unlessLong),
+    { ...unlessLong(/^test\/(vscode|browser)\//), isAlone: true },
+    ...[
+      SERVERS,
+      /^test\/engine\/(connectors|functions|runtime)\//,
+      /^test\/engine\//,
+      /^test\/(cli|debug)\//,
+      /^test\/faults\//,
+      /^test\//,
+    ].map(unlessLong),
+  ],
   quick: [
     { files: /^test\/engine\/(steps\/(?!history|sweep)|functions\/examples|expressions|runtime\/jobs)/ },
     {
@@ -33,7 +37,7 @@ export const SETS: Readonly<Record<string, readonly Group[]>> = {
     },
   ],
   long: [
-    { files: /^test\/vscode\/(?!extension|walkthrough)/ },
+    { files: /^test\/vscode\/(?!extension|walkthrough)/, isAlone: true },
     { files: /^test\/servers\//, options: ['--grep', '/trino/i'] },
     { files: LONG_FILES },
   ],

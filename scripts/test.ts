@@ -43,6 +43,10 @@ async function showReports(): Promise<void> {
   console.log(`${passed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ''}`);
 }
 
-const waiting = [...groups];
-for (let count = Math.min(availableParallelism(), MOST_AT_ONCE); count > 0; count--) void runGroups(waiting);
-void showReports();
+async function runAll(): Promise<void> {
+  await runGroups(groups.filter(({ isAlone }) => isAlone));
+  const others = groups.filter(({ isAlone }) => !isAlone);
+  await Promise.all(Array.from({ length: Math.min(availableParallelism(), MOST_AT_ONCE) }, () => runGroups(others)));
+}
+
+void Promise.all([runAll(), showReports()]);

@@ -108,7 +108,7 @@ describe('the limits, with 400 MB of heap', () => {
     const aliases = Array.from({ length: 9 }, (_, at) => `a${at + 1}: &a${at + 1} [${`*a${at}, `.repeat(10)}]`);
     return Promise.all([
       takes(padded(2_000_000), '1'),
-      refuses(padded(2_000_001), /A file may have 2000000 characters/),
+      refuses(padded(2_000_001), /A file may have 2,000,000 characters/),
       refuses({ 'Flow.job.yaml': ['a0: &a0 x', ...aliases].join('\n') }, /too-large.*alias/i),
     ]);
   });
@@ -184,6 +184,6 @@ describe('a project file that is larger than a text can be', () => {
     const project = new Sandbox(script("print('no');"));
     truncateSync(join(project.folder, 'Flow.job.yaml'), 600_000_000);
     const { status, stderr } = await rowline(project.folder, 'run', 'Flow');
-    assert.deepEqual([status, /^Flow.job.yaml:1:1: .*A file may have/.test(stderr)], [1, true], stderr);
+    assert.deepEqual([status, /^Flow.job.yaml:1:1: .*A file may have 2,000,000/.test(stderr)], [1, true], stderr);
   });
 });

@@ -96,4 +96,4 @@ const SOURCE = `(module
     (local.get $rows) (local.get $row)))`;
 
 /** The `Sprinter`'s loop, in WebAssembly, since JavaScript cannot look at 16 bytes at once. */
-export const SPRINT_CODE = new WebAssembly.Module(compile(SOURCE));
+export const SPRINT_CODE = new WebAssembly.Module(compile(SOURCE) as Uint8Array<ArrayBuffer>);
