@@ -6,6 +6,7 @@ import { DEFAULT_PARALLEL } from '../project/definitions/runnables';
 import type { ObjectFile } from '../project/object-files';
 import { nameKey, sameName } from '../syntax/names';
 import { abortPath, noteSuccess, prune, runningOf } from '../workspace/history';
+import { Holding } from '../workspace/holding';
 import { removeJournals, takeOverJournal } from '../workspace/journal-file';
 import { LOG_VERSION, type Happening, type RunEvent, type RunStatus } from '../workspace/run-events';
 import { isStarting, latestRun, RunLog, STATE_FOLDER } from '../workspace/run-log';
@@ -75,7 +76,9 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
     log &&
     launched.settings.environment.openLineage &&
     new (await import('./reports/open-lineage')).OpenLineage(launch, launched, emit);
+  let holding: Holding | undefined;
   try {
+    holding = log && Holding.ofTemporaries(launch.folder, number, object.name);
     await lineage?.start();
     if (recovery) takeOver(recovery, journal, object, emit);
     await Session.use(
@@ -99,6 +102,7 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
     }
   } finally {
     clearInterval(lookout);
+    holding?.release();
     await lineage?.end(status);
     emit({ kind: 'end', object: object.name, status, seconds: secondsSince(started) });
     log?.close();

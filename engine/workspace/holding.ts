@@ -21,7 +21,7 @@ interface Head extends Holder {
   readonly claims: readonly string[];
 }
 
-/** Tells the project's other processes what a dataflow needs for itself, and where it would leave files if it were killed. */
+/** Tells the project's other processes what a run or a dataflow needs for itself, and where it would leave files if it were killed. */
 export class Holding {
   private readonly descriptor: number;
   private readonly heartbeat: NodeJS.Timeout;
@@ -49,6 +49,11 @@ export class Holding {
       holding.release();
       throw error;
     }
+  }
+
+  /** One without claims, for the temporary folder. It has no rival. */
+  static ofTemporaries(projectFolder: string, run: number, object: string): Holding {
+    return Holding.take(projectFolder, run, object, []) as Holding;
   }
 
   /** To be called before a temporary file is made there. */
