@@ -6,7 +6,7 @@ import type { Page } from 'playwright-core';
 import { eventually } from '../support/command-line';
 import { temporaryFolder } from '../support/folders';
 import { useServer, type Project } from '../support/servers';
-import { ask } from '../support/servers/server';
+import { ask, inEnvironment, PASSWORD } from '../support/servers/server';
 import { useWindow } from './window';
 
 const FLOW = `steps:
@@ -22,6 +22,8 @@ describe('a database server in VS Code', function () {
   let project: Project;
   let relay: Server;
   const fresh = useServer('postgres');
+  // The editor gets its environment when the first suite starts it.
+  inEnvironment(PASSWORD);
   const { library, open, palette, toast, webview } = useWindow((made) => (page = made));
 
   before(async () => {
