@@ -15,7 +15,7 @@ describe('tests, runs, lineage and changes in VS Code', function () {
     const file = 'flows/Load_Customers.dataflow.yaml';
     await open(project.write({ [file]: project.read(file).replace('[city, segment]', '[segment]') }));
     await palette('Testing: Focus on Test Explorer View');
-    await page.getByRole('treeitem', { name: /rowline's test/i }).click();
+    await page.getByRole('treeitem', { name: /rowline's tést/i }).click();
     await palette('Test: Run All Tests');
     await page.getByText('4/5').waitFor();
     await page.getByText('DWH.dim_customer has other rows than expected').first().waitFor();
