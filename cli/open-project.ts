@@ -14,6 +14,11 @@ import { FAILED } from './exit-status';
 import type { SharedOptions } from './options';
 import { Progress } from './output/progress';
 
+export interface OpenProject {
+  readonly folder: string;
+  readonly project: Project;
+}
+
 function bundleIn({ project }: SharedOptions): string | undefined {
   return project !== undefined && statSync(project, { throwIfNoEntry: false })?.isFile() ? project : undefined;
 }
@@ -31,13 +36,13 @@ export function projectFolder(options: SharedOptions): string {
   );
 }
 
-export function openProject(options: SharedOptions): { folder: string; project: Project } {
+export function openProject(options: SharedOptions): OpenProject {
   const [folder, bundle] = [projectFolder(options), bundleIn(options)];
   return { folder, project: bundle ? new Project(readBundle(bundle).files) : loadProject(folder) };
 }
 
 /** For a command that changes the project's files. */
-export function openFolder(options: SharedOptions): { folder: string; project: Project } {
+export function openFolder(options: SharedOptions): OpenProject {
   if (bundleIn(options))
     throw new Failure('file_access', 'A bundle cannot be changed. Import it into a project first.');
   return openProject(options);
@@ -57,7 +62,7 @@ export function requireDatastore(project: Project, name: string): void {
 }
 
 export function writeChanges(
-  { folder, project }: { folder: string; project: Project },
+  { folder, project }: OpenProject,
   { texts, removed = [], notes }: FileChanges,
   progress: Progress,
 ): void {
@@ -76,7 +81,7 @@ export function writeChanges(
 
 /** Does work on rows, which shows its progress and which Ctrl-C cancels. With `stopping`, the first Ctrl-C only aborts that. */
 export async function supervise(
-  opened: { folder: string; project: Project },
+  opened: OpenProject,
   options: SharedOptions,
   work: (launch: Launch, progress: Progress) => Promise<void>,
   stopping?: AbortController,

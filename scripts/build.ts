@@ -14,6 +14,7 @@ const APART = {
   'language-server': './server/language/main',
   'debug-adapter': './server/debug/main',
   cleansing: './engine/cleansing',
+  duckdb: './engine/connectors/duckdb/library',
   pg: 'pg',
   'pg-copy-streams': 'pg-copy-streams',
   mysql2: 'mysql2',

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { Engine } from '../../engine/connectors/duckdb/engine';
+import type { Project } from '../../engine/project/project';
 import { describeEvent, placeText, type RunEvent } from '../../engine/workspace/run-events';
 import { FAILED } from '../exit-status';
-import { openProject, requireValid, supervise } from '../open-project';
+import { openProject, requireValid, supervise, type OpenProject } from '../open-project';
 import { memoryOption, pushdownOption, wholeNumber, type SharedOptions } from '../options';
 import type { Progress } from '../output/progress';
 
@@ -21,21 +22,23 @@ export function run(program: Command): void {
     .addOption(memoryOption())
     .action(async (name: string, _: unknown, command: Command) => {
       const options = command.optsWithGlobals<Options>();
-      // DuckDB starts on another thread while the files are checked.
-      const starting = (await import('../../engine/connectors/duckdb/engine')).Engine.start({ memory: options.memory });
+      const opened = openProject(options);
+      const engine = new (await import('../../engine/connectors/duckdb/engine')).Engine({ memory: options.memory });
       try {
-        await perform(name, options, starting);
+        // DuckDB starts on another thread while the files are checked, unless all the work might stay on a server.
+        if (!hasServers(opened.project)) await engine.shared.instance.startEarly();
+        await perform(name, options, opened, engine);
       } finally {
-        await starting.then(
-          (engine) => engine.close(),
-          () => undefined,
-        );
+        await engine.close();
       }
     });
 }
 
-async function perform(name: string, options: Options, starting: Promise<Engine>): Promise<void> {
-  const opened = openProject(options);
+function hasServers({ sources }: Project): boolean {
+  return sources.all('datastore').some((each) => sources.definition('datastore', each).value?.type !== 'duckdb');
+}
+
+async function perform(name: string, options: Options, opened: OpenProject, within: Engine): Promise<void> {
   const object = opened.project.runnable(name);
   requireValid(opened.project, opened.project.filesNeededBy(object));
   await supervise(opened, options, async (launch, progress) => {
@@ -43,15 +46,11 @@ async function perform(name: string, options: Options, starting: Promise<Engine>
     const { recover, traceRows, countLinks } = options;
     const events: RunEvent[] = [];
     let number: number | undefined;
-    const status = await runtime.run(
-      { ...launch, recover, traceRows, countLinks, within: await starting },
-      object,
-      (event) => {
-        if (event.kind === 'run') number = event.run;
-        if (options.json) events.push(event);
-        if (!options.json || event.kind !== 'print') show(event, progress);
-      },
-    );
+    const status = await runtime.run({ ...launch, recover, traceRows, countLinks, within }, object, (event) => {
+      if (event.kind === 'run') number = event.run;
+      if (options.json) events.push(event);
+      if (!options.json || event.kind !== 'print') show(event, progress);
+    });
     if (options.notify && number !== undefined) {
       const { notifyOfEnd } = await import('../../engine/runtime/reports/notices');
       await notifyOfEnd(launch, object, number, (warning) => show({ ...warning, time: '' }, progress));

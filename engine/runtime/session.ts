@@ -56,7 +56,7 @@ export class Session {
   ) {}
 
   static async use<T>(launch: Launch, purpose: Purpose, work: (session: Session) => Promise<T>): Promise<T> {
-    const session = await Session.open(launch, purpose);
+    const session = Session.open(launch, purpose);
     try {
       return await work(session);
     } finally {
@@ -65,9 +65,9 @@ export class Session {
   }
 
   /** It has to be closed. */
-  static async open(launch: Launch, purpose: Purpose, turns = new Turns()): Promise<Session> {
-    const engine = await Engine.start(launch);
-    const connection = await engine.connect();
+  static open(launch: Launch, purpose: Purpose, turns = new Turns()): Session {
+    const engine = new Engine(launch);
+    const connection = engine.connect();
     const evaluator = new Evaluator(connection, {
       call: (name, args, frame) => performCall(name, args, frame, session),
       select: (relation, frame) => selectValue(relation, frame, session),

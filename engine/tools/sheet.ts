@@ -19,7 +19,7 @@ export async function writeSheet(path: string, sheet: string, { names, rows }: T
   const format: Format = { ...CSV, type: 'excel', sheet, columns };
   const table = `(SELECT unnest(from_json(${text(JSON.stringify(rows))}, '[["VARCHAR"]]')) AS cells)`;
   const values = names.map((_, at) => `cells[${at + 1}]`);
-  const engine = await Engine.start();
+  const engine = new Engine();
   await Workbench.use(engine, process.cwd(), (bench) => writeFile(path, format, table, values, bench)).finally(() =>
     engine.close(),
   );

@@ -8,11 +8,11 @@ export async function withEngine<Options extends EngineOptions, T>(
   work: (own: Options) => Promise<T>,
 ) {
   if (options.memory ?? options.within) return work(options);
-  const within = idle.pop() ?? (await Engine.start());
+  const within = idle.pop() ?? new Engine();
   try {
     return await work({ ...options, within });
   } finally {
-    const connection = await within.connect();
+    const connection = within.connect();
     const [[left]] = await connection
       .rows("SELECT count(*) FROM duckdb_databases() WHERE NOT internal AND database_name <> 'memory'")
       .finally(() => connection.close());

@@ -1,12 +1,12 @@
-import { DuckDBScalarFunction, VARCHAR, type DuckDBInstance, type DuckDBVarCharVector } from '@duckdb/node-api';
+import type { DuckDBConnection, DuckDBVarCharVector } from '@duckdb/node-api';
 import type { Cleanser } from '../../cleansing';
 import { CLEANSE_IN_SQL, type Recipe } from '../../cleansing/fields';
+import { DuckDBScalarFunction, VARCHAR } from './library';
 
-/** Lends DuckDB the parsers, as a function that gives JSON. They are large, and so are loaded only for this. */
-export async function lendParsers(instance: DuckDBInstance): Promise<void> {
+/** Lends DuckDB the parsers, as a function that gives JSON. They are large, and so are loaded only for this. It closes the connection. */
+export async function lendParsers(connection: DuckDBConnection): Promise<void> {
   const { cleanserFor } = await import('../../cleansing');
   const cleansers = new Map<string, Cleanser>();
-  const connection = await instance.connect();
   connection.registerScalarFunction(
     DuckDBScalarFunction.create({
       name: CLEANSE_IN_SQL,

@@ -1,12 +1,12 @@
-import {
-  StatementType,
-  type DuckDBAppender,
-  type DuckDBConnection,
-  type DuckDBMaterializedResult,
-  type DuckDBPreparedStatement,
+import type {
+  DuckDBAppender,
+  DuckDBConnection,
+  DuckDBMaterializedResult,
+  DuckDBPreparedStatement,
 } from '@duckdb/node-api';
 import { Failure } from '../../algebra/failure';
 import type { Value } from '../../algebra/scalar';
+import type { Instance } from './instance';
 
 export interface Supervision {
   readonly signal?: AbortSignal;
@@ -15,6 +15,8 @@ export interface Supervision {
 }
 
 const POLL_MILLISECONDS = 100;
+const TRACK_PROGRESS =
+  'SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0';
 const CONFLICT_ADVICE =
   ' A parallel branch is changing the same rows. Run the two one after the other, or give the statement an sql() of its own.';
 
@@ -46,28 +48,31 @@ export function stopIfCancelled({ signal }: Supervision): void {
   if (signal?.aborted) throw new Failure('cancelled', 'Cancelled.');
 }
 
-/** Runs one statement at a time, which can be watched and cancelled. */
+/** Runs one statement at a time, which can be watched and cancelled. It connects for the first. */
 export class Connection {
   private readonly statements: DuckDBPreparedStatement[] = [];
+  private opening?: Promise<DuckDBConnection>;
+  private inner?: DuckDBConnection;
+  private isClosed = false;
 
   constructor(
-    private readonly inner: DuckDBConnection,
+    private readonly instance: Instance,
     private readonly supervision: Supervision,
   ) {}
 
   run(sql: string): Promise<DuckDBMaterializedResult> {
-    return this.supervised(() => this.inner.run(sql));
+    return this.supervised((inner) => inner.run(sql));
   }
 
   statementsIn(sql: string): Promise<number> {
-    return worded(async () => (await this.inner.extractStatements(sql)).count);
+    return this.worded(async (inner) => (await inner.extractStatements(sql)).count);
   }
 
   /** Runs a user's statements, and refuses to drop in silence what they leave uncommitted. */
   async runAndCommit(sql: string): Promise<DuckDBMaterializedResult> {
     const result = await this.run(sql);
     // This fails within a transaction, and only there.
-    await this.inner.run('BEGIN').catch(() => {
+    await this.runToEnd('BEGIN').catch(() => {
       throw new Failure(
         'database',
         'This SQL begins a transaction and does not commit it, so it was rolled back. End it with COMMIT.',
@@ -78,8 +83,9 @@ export class Connection {
 
   /** Runs a user's statements one by one, and refuses one that would end the open transaction. */
   runWithinTransaction(sql: string): Promise<void> {
-    return this.supervised(async () => {
-      const statements = await this.inner.extractStatements(sql);
+    return this.supervised(async (inner) => {
+      const { StatementType } = await import('./library');
+      const statements = await inner.extractStatements(sql);
       for (let at = 0; at < statements.count; at++) {
         const statement = await statements.prepare(at);
         try {
@@ -99,7 +105,7 @@ export class Connection {
 
   /** For a statement that must not be cancelled, such as a commit. */
   runToEnd(sql: string): Promise<DuckDBMaterializedResult> {
-    return worded(() => this.inner.run(sql));
+    return this.worded((inner) => inner.run(sql));
   }
 
   /** For a small result of texts and counts. */
@@ -110,7 +116,7 @@ export class Connection {
 
   /** Prepares a query of one parameter, for a small result of texts. It lasts as long as the connection. */
   async prepare(sql: string): Promise<(parameter: string) => Promise<Value[][]>> {
-    const statement = await worded(() => this.inner.prepare(sql));
+    const statement = await this.worded((inner) => inner.prepare(sql));
     this.statements.push(statement);
     return (parameter) =>
       this.supervised(async () => {
@@ -122,21 +128,22 @@ export class Connection {
   }
 
   appender(table: string): Promise<DuckDBAppender> {
-    return this.inner.createAppender(table, 'main', 'memory');
+    return this.worded((inner) => inner.createAppender(table, 'main', 'memory'));
   }
 
   /** Rolls back a transaction that is still open. */
   close(): void {
     for (const statement of this.statements.splice(0)) statement.destroySync();
-    this.inner.closeSync();
+    this.isClosed = true;
+    this.inner?.closeSync();
   }
 
-  private async supervised<T>(work: () => Promise<T>): Promise<T> {
+  private async supervised<T>(work: (inner: DuckDBConnection) => Promise<T>): Promise<T> {
     stopIfCancelled(this.supervision);
     // An interrupt that comes just before the statement starts is lost, so it is repeated.
     const timer = setInterval(() => this.poll(), POLL_MILLISECONDS);
     try {
-      return await worded(work);
+      return await this.worded(work);
     } catch (error) {
       stopIfCancelled(this.supervision);
       throw error;
@@ -147,16 +154,23 @@ export class Connection {
 
   private poll(): void {
     const { signal, onProgress } = this.supervision;
-    if (signal?.aborted) this.inner.interrupt();
-    const percentage = onProgress ? this.inner.progress.percentage : -1;
+    if (signal?.aborted) this.inner?.interrupt();
+    const percentage = onProgress && this.inner ? this.inner.progress.percentage : -1;
     if (percentage >= 0) onProgress?.(percentage / 100);
   }
-}
 
-async function worded<T>(work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    throw error instanceof Failure ? error : new DuckDbFailure((error as Error).message);
+  private async worded<T>(work: (inner: DuckDBConnection) => Promise<T>): Promise<T> {
+    try {
+      return await work(await (this.opening ??= this.open()));
+    } catch (error) {
+      throw error instanceof Failure ? error : new DuckDbFailure((error as Error).message);
+    }
+  }
+
+  private async open(): Promise<DuckDBConnection> {
+    const inner = await this.instance.connect();
+    if (this.supervision.onProgress) await inner.run(TRACK_PROGRESS);
+    if (this.isClosed) inner.closeSync();
+    return (this.inner = inner);
   }
 }

@@ -1,4 +1,4 @@
-import { ResultReturnType, type DuckDBResult } from '@duckdb/node-api';
+import type { DuckDBResult } from '@duckdb/node-api';
 import { accessSync, constants, existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { StoredColumn, StoredForeignKey, StoredTable, TableName } from '../../algebra/stored';
@@ -80,14 +80,14 @@ export class DuckDbDatabase implements Database {
   }
 
   async begin(): Promise<Connection> {
-    const connection = await this.engine.connect();
+    const connection = this.engine.connect();
     await connection.runToEnd('BEGIN');
     return connection;
   }
 
   /** Gives the work a connection on which a name without a catalog means a table of this file. */
   async asUser<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
-    const connection = await this.engine.connect();
+    const connection = this.engine.connect();
     try {
       if (this.attachment.isOpen) await connection.run(`USE ${identifier(this.alias)}`);
       return await work(connection);
@@ -98,6 +98,7 @@ export class DuckDbDatabase implements Database {
 
   async runAsUser(sql: string, access: Access, most?: number): Promise<UserResult | undefined> {
     const result = await this.resultOf(sql, access);
+    const { ResultReturnType } = await import('./library');
     if (result.returnType === ResultReturnType.NOTHING) return undefined;
     return {
       columns: resultColumns(result),

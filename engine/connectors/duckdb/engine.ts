@@ -1,12 +1,10 @@
-import { DuckDBInstance } from '@duckdb/node-api';
-import { textDecoder } from '@duckdb/node-api/lib/vectors/dataAccessors';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryPath } from '../../workspace/temporaries';
 import { ConnectionPool } from '../servers/pool';
 import { Attachment, MemoryAttachment, type DatabaseFile } from './attachment';
-import { lendParsers } from './cleansing';
 import { Connection, type Supervision } from './connection';
+import { Instance } from './instance';
 
 export interface EngineOptions extends Supervision {
   /** Such as `256MB`. Past it, rows spill to the temporary folder. */
@@ -21,29 +19,9 @@ export interface EngineOptions extends Supervision {
   readonly within?: Engine;
 }
 
-const SETTINGS = {
-  disabled_optimizers: [
-    // With it, TRY_CAST over a CSV file throws or drops the row.
-    'type_pushdown',
-    // It makes a join of a long IN list, and a join loses the order of rows.
-    'in_clause',
-    // It takes a part that stands twice out of TRY, whose failure then stops the statement.
-    'common_subexpressions',
-  ].join(),
-  autoinstall_known_extensions: 'false',
-  autoload_known_extensions: 'false',
-  max_expression_depth: '10000',
-};
-
-// The driver's own decoder drops a U+FEFF from the start of every value.
-const exactDecoder = new TextDecoder('utf-8', { ignoreBOM: true });
-textDecoder.decode = exactDecoder.decode.bind(exactDecoder);
-
-const lent = new WeakMap<DuckDBInstance, Promise<void>>();
-
 /** What the engines of one process have in common. */
 interface Shared {
-  readonly instance: DuckDBInstance;
+  readonly instance: Instance;
   readonly attachments: Map<string, Attachment>;
   /** How many pieces of work are under way that may write while others read: `parallel` steps, and the jobs of a server. */
   parallelSteps: number;
@@ -51,43 +29,20 @@ interface Shared {
 
 /** The embedded DuckDB. It holds no database file by itself: a workbench attaches those for as long as it needs them. */
 export class Engine {
+  readonly shared: Shared;
   readonly pool: ConnectionPool;
   private readonly copies = temporaryPath();
 
-  private constructor(
-    readonly shared: Shared,
-    readonly options: EngineOptions,
-  ) {
+  /** It has to be closed. */
+  constructor(readonly options: EngineOptions = {}) {
+    const { within, isInMemory, memory } = options;
+    const instance = within?.shared.instance ?? new Instance(memory);
+    this.shared = within && !isInMemory ? within.shared : { instance, attachments: new Map(), parallelSteps: 0 };
     this.pool = new ConnectionPool(options);
   }
 
-  static async start(options: EngineOptions = {}): Promise<Engine> {
-    const { shared } = options.within ?? {};
-    if (shared)
-      return new Engine(options.isInMemory ? { ...shared, attachments: new Map(), parallelSteps: 0 } : shared, options);
-    const instance = await DuckDBInstance.create(':memory:', {
-      ...SETTINGS,
-      temp_directory: temporaryPath(),
-      ...(options.memory && { memory_limit: options.memory }),
-    });
-    return new Engine({ instance, attachments: new Map(), parallelSteps: 0 }, options);
-  }
-
-  async connect(): Promise<Connection> {
-    const connection = new Connection(await this.shared.instance.connect(), this.options);
-    if (this.options.onProgress) {
-      await connection.run(
-        'SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0',
-      );
-    }
-    return connection;
-  }
-
-  /** To be awaited before a statement that cleanses. */
-  async withParsers(): Promise<void> {
-    const { instance } = this.shared;
-    if (!lent.has(instance)) lent.set(instance, lendParsers(instance));
-    await lent.get(instance);
+  connect(): Connection {
+    return new Connection(this.shared.instance, this.options);
   }
 
   /** Two datastores that name one file share it. */
@@ -107,9 +62,9 @@ export class Engine {
 
   async close(): Promise<void> {
     const { within, isInMemory } = this.options;
-    if (!within) this.shared.instance.closeSync();
+    if (!within) await this.shared.instance.close();
     else if (isInMemory) {
-      const connection = await this.connect();
+      const connection = this.connect();
       for (const { alias, isOpen } of this.shared.attachments.values())
         if (isOpen) await connection.runToEnd(`DETACH ${alias}`);
       connection.close();

@@ -16,6 +16,7 @@ let scratchTables = 0;
 
 /** What one dataflow, preview or query holds while it works: a connection, scratch tables and databases. */
 export class Workbench {
+  readonly connection: Connection;
   /** Of what could not be cleared away in a database. */
   readonly warnings: string[] = [];
   private readonly scratch: string[] = [];
@@ -24,20 +25,17 @@ export class Workbench {
   private readonly transactions = new Map<string, FileTransaction>();
   private readonly servers = new Map<string, Server>();
 
-  private constructor(
-    private readonly engine: Engine,
-    readonly connection: Connection,
-    readonly projectFolder: string,
-  ) {}
-
   /** It has to be closed. */
-  static async open(engine: Engine, projectFolder: string): Promise<Workbench> {
-    return new Workbench(engine, await engine.connect(), projectFolder);
+  constructor(
+    private readonly engine: Engine,
+    readonly projectFolder: string,
+  ) {
+    this.connection = engine.connect();
   }
 
   /** Lets go of everything afterwards, however the work ends. */
   static async use<T>(engine: Engine, projectFolder: string, work: (bench: Workbench) => Promise<T>): Promise<T> {
-    const bench = await Workbench.open(engine, projectFolder);
+    const bench = new Workbench(engine, projectFolder);
     try {
       return await work(bench);
     } finally {

@@ -1,4 +1,5 @@
-import { DuckDBTypeId, type DuckDBType } from '@duckdb/node-api';
+import type { DuckDBType } from '@duckdb/node-api';
+import { DuckDBTypeId } from '@duckdb/node-api/lib/DuckDBTypeId';
 import { nameInFile } from '../../algebra/column';
 import { Failure } from '../../algebra/failure';
 import { isNested } from '../../algebra/nested';

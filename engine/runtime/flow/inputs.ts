@@ -119,7 +119,7 @@ export class FlowInputs {
       scalarsOf(node).map((scalar): [Scalar, Site] => [scalar, node.site]),
     );
     if (scalars.some(([scalar]) => someOf(scalar, (part) => part.kind === 'call' && part.name === CLEANSED)))
-      await this.place.session.engine.withParsers();
+      await this.place.session.engine.shared.instance.withParsers();
     for (const scalar of scalars) {
       await this.place.session.evaluator
         .addConstants([scalar], this.place.frame, this.values)

@@ -39,7 +39,7 @@ const ENCODINGS = ['utf-16', 'windows-1252', 'windows-1250', 'windows-1251', 'sh
 export async function propose(written: string, folder: string, answers: Answers = {}): Promise<Proposal> {
   const [found] = await filesOf(written, folder);
   if (!found) throw new Failure('file_access', `There is no file ${written}.`);
-  const engine = await Engine.start();
+  const engine = new Engine();
   const proposal = await Workbench.use(engine, folder, async (bench) => {
     const [file = found] = await unpacked([found], bench);
     const type = answers.type ?? (answers.widths === undefined ? await typeOfFile(file) : 'fixed');

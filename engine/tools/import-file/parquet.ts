@@ -1,4 +1,5 @@
-import { DuckDBTypeId, type DuckDBType } from '@duckdb/node-api';
+import type { DuckDBType } from '@duckdb/node-api';
+import { DuckDBTypeId } from '@duckdb/node-api/lib/DuckDBTypeId';
 import { typeName } from '../../algebra/types';
 import { typeOf } from '../../connectors/duckdb/stored-types';
 import type { Workbench } from '../../connectors/duckdb/workbench';

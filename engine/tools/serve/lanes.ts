@@ -18,20 +18,16 @@ type Query = (parameter: string) => Promise<Value[][]>;
 
 /** Where one request at a time is answered. It keeps its connection and what has been prepared on it. */
 export class Lane {
+  readonly session: Session;
+  readonly bench: Workbench;
+  private readonly overdue = new AbortController();
   private readonly queries = new Map<object, Query | undefined>();
 
-  private constructor(
-    readonly session: Session,
-    readonly bench: Workbench,
-    private readonly overdue: AbortController,
-  ) {}
-
   /** It has a session of its own, so that its request can be cancelled alone. */
-  static async open({ launch, purpose, engine, turns }: Session): Promise<Lane> {
-    const overdue = new AbortController();
-    const signal = AbortSignal.any(launch.signal ? [launch.signal, overdue.signal] : [overdue.signal]);
-    const session = await Session.open({ ...launch, signal, within: engine }, purpose, turns);
-    return new Lane(session, await Workbench.open(session.engine, launch.folder), overdue);
+  constructor({ launch, purpose, engine, turns }: Session) {
+    const signal = AbortSignal.any(launch.signal ? [launch.signal, this.overdue.signal] : [this.overdue.signal]);
+    this.session = Session.open({ ...launch, signal, within: engine }, purpose, turns);
+    this.bench = new Workbench(this.session.engine, launch.folder);
   }
 
   /** Then it can do no more work. */
@@ -89,13 +85,12 @@ export class Lanes {
     if (this.isPaused || this.busy >= MOST_AT_ONCE) await new Promise<void>((start) => this.waiting.push(start));
     else this.busy++;
     const { generation } = this;
-    let lane: Lane | undefined;
+    const lane = this.free.pop() ?? new Lane(this.session);
     try {
-      lane = this.free.pop() ?? (await Lane.open(this.session));
       return await work(lane);
     } finally {
-      if (lane && !lane.isCancelled && generation === this.generation) this.free.push(lane);
-      else if (lane) await this.close([lane]);
+      if (!lane.isCancelled && generation === this.generation) this.free.push(lane);
+      else await this.close([lane]);
       if (--this.busy === 0) {
         this.idle.refresh();
         this.onEmpty?.();

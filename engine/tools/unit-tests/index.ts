@@ -18,7 +18,7 @@ import type { TestProblem, TestResult } from './types';
 
 /** Runs them side by side in one DuckDB, and gives their results in their order. */
 export async function* runTests(launch: Launch, tests: readonly ObjectFile[]): AsyncGenerator<TestResult> {
-  const within = await Engine.start(launch);
+  const within = new Engine(launch);
   // One test often waits while DuckDB works for another.
   const places = Array.from({ length: 2 * availableParallelism() }, (): Promise<unknown> => Promise.resolve());
   const results = tests.map((object, at) => {

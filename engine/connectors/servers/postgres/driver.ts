@@ -147,6 +147,9 @@ class PostgresWire implements Wire {
   }
 
   close(): Promise<void> {
+    // Only a transaction is worth waiting for. Otherwise the server's process merely frees its memory.
+    const { stream } = this.client.connection;
+    if (!this.isInTransaction()) stream.once('finish', () => stream.destroy());
     return this.client.end();
   }
 }
