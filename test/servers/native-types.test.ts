@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { parse } from 'yaml';
 import { importTables } from '../../engine/tools/tables/import';
 import { available, useServer, type Project } from '../support/servers';
-import { declare, flow, stored } from './kit';
+import { table } from '../support/sandbox';
+import { declare, flow, loading, stored } from './kit';
 
 const UUID = 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11';
 
@@ -125,3 +126,30 @@ for (const name of available('postgres', 'mysql', 'sqlserver', 'trino')) {
     });
   });
 }
+
+describe('a REAL through ODBC', function () {
+  this.timeout(300_000);
+  const fresh = useServer('odbc');
+  const VALUES = ['-123456780000000000000', '-0.00012345678', '0.000012345678', '0.1', '16777216'];
+  let project: Project;
+  beforeEach(async () => {
+    project = await fresh();
+    await project.query('create table t (id int, v real)');
+    await project.query(`insert into t values ${VALUES.map((value, at) => `(${at}, ${value})`).join()}`);
+    declare(project, 't', { id: 'int', v: 'double' }, {});
+  });
+
+  it("is read with all its digits from a table, and refused in a user's query", async () => {
+    assert.deepEqual(
+      (await stored(project, 't')).map(([, value]) => Number(value)),
+      VALUES.map(Number),
+    );
+    await assert.rejects(project.query('select v from t'), /column v is a REAL.*Cast it to DOUBLE PRECISION/);
+  });
+
+  it('takes no value that it would round', async () => {
+    const load = (row: string) => loading(project, 't', { id: 'int', v: 'double' }, table(row));
+    await load('8,0.3').run();
+    assert.match(await load('9,16777217').failure(), /v is 16777217(\.0)?, which would be rounded by real/);
+  });
+});

@@ -16,6 +16,8 @@ export interface Arrival {
   readonly at: number;
   /** The type that its text is sure to be of, if any. */
   readonly sent?: Type;
+  /** Set for a double that stands for a float of four bytes. */
+  readonly isFloat?: boolean;
   readonly declared: Pick<DeclaredColumn, 'type' | 'nullable'>;
   readonly what: string;
   readonly advice?: string;
@@ -30,7 +32,7 @@ export function arrivalOf({ column, reading }: Field, at: number, label: string)
     isRaw && stored.read && stored.type.kind !== 'boolean'
       ? ' If it may be rounded, declare the column `rounded: true`.'
       : undefined;
-  return { at, sent: isRaw ? undefined : stored.type, declared, what, advice };
+  return { at, sent: isRaw ? undefined : stored.type, isFloat: stored.isFloat, declared, what, advice };
 }
 
 /** Whether the column is fetched, and of a type whose values are all of its declared one. */
@@ -47,9 +49,9 @@ export function spooledQuery(
   const sqlTypes = Array<string>(width).fill('VARCHAR');
   const fields = columns.flatMap((column, place) => {
     if (!('at' in column)) return [];
-    const { at, sent, declared } = column;
+    const { at, sent, isFloat, declared } = column;
     const isTyped = sent !== undefined && READ_AS_THEY_ARE.includes(sent.kind);
-    if (isTyped) sqlTypes[at] = sqlType(sent);
+    if (isTyped) sqlTypes[at] = isFloat ? 'FLOAT' : sqlType(sent);
     const isBlob = sent?.kind === 'blob';
     const mayEscape = !sent || sent.kind === 'varchar' || !holdsAll(declared.type, sent);
     const value = isBlob ? `from_hex(ltrim(f${at}, '\\x'))` : !isTyped && mayEscape ? unescaped(`f${at}`) : `f${at}`;

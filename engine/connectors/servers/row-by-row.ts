@@ -7,6 +7,7 @@ import type { StoredTable } from '../../algebra/stored';
 import { sizesOf } from '../../sql/servers/standard';
 import { findNamed } from '../../syntax/names';
 import { tallyOf, type Intake, type Tally, type Timer } from '../database';
+import { floatText } from '../float-text';
 import { listed, StagedRows } from '../staged-rows';
 import { ServerFailure } from './connection';
 import type { Receiver } from './driver';
@@ -167,7 +168,7 @@ type Row = ReadonlyMap<Column, Value>;
 const LONGEST_ROW = 2 ** 24;
 
 /** What a database might do to the value in silence. */
-function lossOf(value: Value, { declared, column, stored: { type } }: Storing): string | undefined {
+function lossOf(value: Value, { declared, column, stored: { type, isFloat } }: Storing): string | undefined {
   const about = `${declared.name} is ${value?.slice(0, 60)}, which`;
   if (value === null) return undefined;
   // The package hands text to the driver as bytes of UTF-8, which Windows reads in another encoding.
@@ -176,8 +177,10 @@ function lossOf(value: Value, { declared, column, stored: { type } }: Storing): 
   if (type.kind === 'varchar' && Array.from(value).length > (type.length ?? Infinity))
     return `${about} is too long for ${column.sqlType}.`;
   const decimals = type.kind === 'datetime' || type.kind === 'time' ? (/\.(\d+)$/.exec(value)?.[1]?.length ?? 0) : 0;
-  const isRounded = !declared.isRounded && decimals > Math.max(0, sizesOf(column.sqlType)[0] ?? 0) && decimals > 0;
-  return isRounded
+  const isRounded = isFloat
+    ? Number(floatText(Math.fround(Number(value)))) !== Number(value)
+    : decimals > Math.max(0, sizesOf(column.sqlType)[0] ?? 0);
+  return isRounded && !declared.isRounded
     ? `${about} would be rounded by ${column.sqlType}. If that is meant, declare the column \`rounded: true\`.`
     : undefined;
 }

@@ -93,6 +93,8 @@ export interface StoredType {
   readonly comparesAsStored?: boolean;
   /** What is fetched in place of the stored value. */
   fetched?(sql: string): string;
+  /** Set for a float of four bytes that is fetched as a double, with digits that it never had. */
+  readonly isFloat?: boolean;
   /** A value of that type as a stored one. Left out where storing it does that. */
   write?(sql: string): string;
   /** Whether storing a value may change it. */

@@ -14,7 +14,8 @@ export const driver: Driver = {
   procedures: { call: (name, args) => `{call ${name}(${args.map(({ sql }) => sql).join(', ')})}` },
 };
 
-const FETCHED_ROWS = 500;
+/** Out of a larger block, the package leaves a row that the driver could not fetch, and says nothing. */
+const FETCHED_ROWS = 1;
 
 async function connect(settings: ServerSettings): Promise<Wire> {
   const { connection: given = '', user, projectFolder, address, timeoutSeconds } = settings;

@@ -11,7 +11,8 @@ const NAMES: Readonly<Record<string, readonly number[]>> = {
   decimal: [2, 3],
   integer: [4, 5, -6],
   bigint: [-5],
-  double: [6, 7, 8],
+  real: [7],
+  double: [6, 8],
   bit: [-7],
   binary: [-2, -3, -4],
   date: [9, 91],
@@ -43,6 +44,9 @@ export function textOf(value: unknown, column: OdbcColumn): Value {
   const { name, dataType, columnSize, decimalDigits } = column;
   const refuse = (problem: string): Failure => new Failure('database', `Through ODBC, the column ${name} ${problem}`);
   if (value === null || value === undefined) return null;
+  // Its buffer has no room for an exponent, so 16777216 would arrive as 1.6777216.
+  if (NAMES.real?.includes(dataType))
+    throw refuse('is a REAL, whose digits cannot all be read. Cast it to DOUBLE PRECISION in the query.');
   if (value instanceof ArrayBuffer) return Buffer.from(value).toString('hex').toUpperCase();
   if (typeof value === 'number' && NAMES.decimal?.includes(dataType)) {
     const text = value.toFixed(Math.max(0, decimalDigits));

@@ -46,6 +46,8 @@ function storedType({ sqlType }: StoredColumn, wanted?: Type): StoredType | unde
       if (size !== undefined && size <= types.MAX_PRECISION)
         return { type: types.decimal(size - scale, scale), fetched };
       return { type: wanted && types.isExact(wanted) ? wanted : types.decimal(28, 10), fetched };
+    case 'real':
+      return { type: types.DOUBLE, fetched: (sql) => `(${sql} * 1E0)`, isFloat: true };
     case 'double':
       return { type: types.DOUBLE };
     case 'bit':
