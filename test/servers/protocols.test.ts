@@ -88,3 +88,24 @@ describe("Trino's session", () => {
     );
   });
 });
+
+describe('a gateway before Trino', () => {
+  it('is asked again after the time that it names, unless that is too long', async () => {
+    const waits = ['1', undefined, '3600'];
+    const times: number[] = [];
+    const server = createServer((_, response) => {
+      const wait = waits[times.push(Date.now()) - 1];
+      response.writeHead(wait ? 429 : 200, wait ? { 'Retry-After': wait } : {}).end('{}');
+    });
+    await listening(
+      (socket) => server.emit('connection', socket),
+      async (port) => {
+        const wire = await trino.connect(settingsOf(port, { tls: 'off' }), 'user');
+        assert.ok(times[1] - times[0] >= 990);
+        await assert.rejects(wire.send('SELECT 1'), /429/);
+        assert.equal(times.length, 3);
+        await wire.close();
+      },
+    );
+  });
+});

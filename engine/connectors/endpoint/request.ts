@@ -4,9 +4,9 @@ import { Failure } from '../../algebra/failure';
 import { counted } from '../../syntax/counted';
 import { concealed, keysIn } from '../concealed';
 import { stopIfCancelled, type Supervision } from '../duckdb/connection';
+import { MOST_WAIT_SECONDS, secondsAsked } from '../retry-after';
 
 const MOST_PAGE_BYTES = 200_000_000;
-const MOST_WAIT_SECONDS = 300;
 const MOST_REDIRECTS = 5;
 const FIRST_WAIT_SECONDS = 0.5;
 /** 202 says that the rows are not ready yet. */
@@ -100,7 +100,8 @@ async function attempt(
     .replace(/\s+/g, ' ')
     .slice(0, 300)
     .replace(/[:. ]+$/, '')}`.trimEnd();
-  if (PASSING.includes(status)) return { problem, seconds: secondsAsked(response.headers) };
+  if (PASSING.includes(status))
+    return { problem, seconds: secondsAsked(response.headers.get('retry-after'), response.headers.get('date')) };
   const advice = status === 401 || status === 403 ? " Check 'token', or 'user' and 'password'." : '';
   throw new Failure(status === 404 ? 'file_access' : 'connection', `${shownUrl(url)} ${problem}.${advice}`);
 }
@@ -117,13 +118,4 @@ async function bodyOf({ body }: Response, url: URL): Promise<Buffer> {
     pieces.push(piece);
   }
   return Buffer.concat(pieces);
-}
-
-/** `Retry-After` has seconds or a date, which is by the server's clock. */
-function secondsAsked(headers: Headers): number | undefined {
-  const given = headers.get('retry-after') ?? '';
-  const seconds = /^\d+$/.test(given)
-    ? Number(given)
-    : (Date.parse(given) - (Date.parse(headers.get('date') ?? '') || Date.now())) / 1000;
-  return Number.isNaN(seconds) ? undefined : Math.max(0, Math.ceil(seconds));
 }

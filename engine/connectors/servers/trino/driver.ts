@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../../algebra/failure';
 import type { Value } from '../../../algebra/scalar';
 import { trino } from '../../../sql/servers/trino';
+import { MOST_WAIT_SECONDS, secondsAsked } from '../../retry-after';
 import {
   withoutZeros,
   type BulkTarget,
@@ -87,6 +88,7 @@ class TrinoWire implements Wire {
   private readonly agent: http.Agent;
   private readonly headers: Record<string, string>;
   private readonly lists = KEPT.map((names) => ({ ...names, entries: new Map<string, string>() }));
+  private readonly closing = new AbortController();
   private next?: string;
 
   constructor(private readonly settings: ServerSettings) {
@@ -152,6 +154,7 @@ class TrinoWire implements Wire {
   }
 
   close(): Promise<void> {
+    this.closing.abort();
     this.agent.destroy();
     return Promise.resolve();
   }
@@ -169,7 +172,7 @@ class TrinoWire implements Wire {
       path: pathname + search,
       agent: this.agent,
     };
-    for (let tries = 1; ; tries++) {
+    for (let tries = 1, waited = 0; ; tries++) {
       const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
         (tls === 'off' ? http : https)
           .request({ ...options, headers }, resolve)
@@ -183,11 +186,12 @@ class TrinoWire implements Wire {
       }
       // A statement that a gateway gave up on may be running all the same.
       const mayRepeat = BUSY.includes(statusCode) && (method === 'GET' || statusCode === 429 || statusCode === 503);
-      if (!mayRepeat || tries === MOST_TRIES)
+      const seconds = secondsAsked(response.headers['retry-after'], response.headers.date) ?? 0.1;
+      if (!mayRepeat || tries === MOST_TRIES || (waited += seconds) > MOST_WAIT_SECONDS)
         throw new Error(
           `It answered ${statusCode} ${statusMessage}${text.startsWith('<') || !text ? '' : `: ${text.slice(0, 200)}`}`,
         );
-      await sleep(100);
+      await sleep(seconds * 1000, undefined, { signal: this.closing.signal });
     }
   }
 
