@@ -47,6 +47,8 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
   const launch = { ...(recovery?.launch ?? request), signal };
   if (!launch.discardsChanges) refuseOverlap(launch, object);
   const launched = new Launched(launch, object);
+  if (recovery && !beginning(() => takeOverJournal(launch.folder, object.name, recovery.run, recovery.entriesRead)))
+    return afresh();
   // A run that keeps nothing must not pass for the latest one, which a recovery goes by.
   const log = launch.discardsChanges ? undefined : beginning(() => RunLog.after(latest, launch.folder));
   if (!log && !launch.discardsChanges) return afresh();
@@ -142,12 +144,11 @@ function tidyUp({ folder, project }: Launch, { name }: ObjectFile, run: number, 
 }
 
 function takeOver(
-  { run: earlier, launch, changed }: Recovery,
+  { changed }: Recovery,
   journal: Journal,
   { name: object }: ObjectFile,
   emit: (happening: Happening) => void,
 ): void {
-  takeOverJournal(launch.folder, object, earlier);
   journal.takeBack();
   for (const name of changed) {
     const message = `${name} is set anew, but variables and parameters keep what was computed from its earlier value.`;

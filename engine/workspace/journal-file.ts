@@ -80,7 +80,7 @@ export type JournalledFile = {
   readonly path: string;
   readonly temporaries: readonly string[];
   readonly addition?: Addition;
-} & ({ keptBytes: number; addedBytes: number } | { backup?: string });
+} & ({ keptBytes: number; addedBytes: number; added?: string } | { backup?: string });
 
 /** Tells the bytes that a dataflow adds to a file from those of another run. `start` is a digest of the first. */
 export interface Addition {
@@ -106,8 +106,10 @@ export class JournalFile {
     run: number,
     lines: readonly (JournalHead | JournalEntry)[],
   ): JournalFile {
+    const path = join(folderOf(projectFolder), fileName(object, run));
     fs.mkdirSync(folderOf(projectFolder), { recursive: true });
-    const journal = new JournalFile(fs.openSync(join(folderOf(projectFolder), fileName(object, run)), 'w', 0o600));
+    fs.rmSync(path, { force: true });
+    const journal = new JournalFile(fs.openSync(path, 'a', 0o600));
     try {
       journal.write(lines);
     } catch (error) {
@@ -119,11 +121,13 @@ export class JournalFile {
 
   write(lines: readonly (JournalHead | JournalEntry)[]): void {
     if (this.failure) throw this.failure;
-    if (fs.fstatSync(this.descriptor).size !== this.bytes)
-      throw new Failure('limit', 'This run gave no sign of life for too long, and another has recovered it.');
     const text = lines.map((line) => `${JSON.stringify(line)}\n`).join('');
     this.recording(() => fs.writeFileSync(this.descriptor, text));
     this.bytes += Buffer.byteLength(text);
+    // Asked after writing, so that a recovery either has these lines or is noticed here.
+    if (fs.fstatSync(this.descriptor).size === this.bytes) return;
+    const message = 'This run gave no sign of life for too long, and another has recovered it.';
+    throw (this.failure = new Failure('limit', message));
   }
 
   /** Makes what has been written last through a power cut. */
@@ -174,9 +178,13 @@ export function readJournal(projectFolder: string, object: string, run: number):
   };
 }
 
-/** Its process may only have been suspended. It then finds its journal longer than it left it, and does nothing more. */
-export function takeOverJournal(projectFolder: string, object: string, run: number): void {
+/**
+ * Its process may only have been suspended. It then finds its journal longer than it left it, and does nothing more.
+ * Gives false if it has woken up already, and so has more than these entries.
+ */
+export function takeOverJournal(projectFolder: string, object: string, run: number, entries: number): boolean {
   fs.appendFileSync(join(folderOf(projectFolder), fileName(object, run)), ' ');
+  return readJournal(projectFolder, object, run)?.entries.length === entries;
 }
 
 /** Removes the journals of the object's runs up to this one, but for those that are `running`. Only the latest run can be recovered. */

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { CLI } from '../../scripts/paths';
 import { eventually, start } from '../support/command-line';
 import { tableFile } from '../support/flows';
+import { cannotRun } from '../support/needs';
 import { refused, Sandbox, table } from '../support/sandbox';
 import { useServer } from '../support/servers';
 
@@ -112,4 +113,44 @@ describe('a run that is killed while it adds to a file', () => {
       );
       assert.equal(project.read('all.csv'), expected);
     });
+
+  describe('with a part of its rows in the file', () => {
+    const lines = (rows: number) => `n\n0\n${Array.from({ length: rows }, (_, at) => `${at + 1}\n`).join('')}`;
+    async function killedAfter(rows: number) {
+      const many = adding(1)
+        .replace('row_generation', 'row_generation, count: 5000')
+        .replace('n: 1', 'n: gen_row_num()');
+      const project = new Sandbox({ 'One.dataflow.yaml': many, 'Two.dataflow.yaml': adding(2), 'all.csv': lines(0) });
+      const args = ['--require', require.resolve('../support/die-at-commit.cjs'), CLI, 'run', 'One'];
+      await start(process.execPath, args, project.folder, { DIE: 'after' }).finished;
+      assert.equal(project.read('all.csv'), lines(5000));
+      return project.write({ 'all.csv': lines(rows) });
+    }
+
+    it('is recovered, however few they are', async () => {
+      const project = await killedAfter(3);
+      await project.run('One', { recover: true });
+      assert.equal(project.read('all.csv'), lines(5000));
+    });
+
+    it("keeps another run's rows that follow many of them", async () => {
+      const project = await killedAfter(3000);
+      await project.run('Two');
+      await refused(project.run('One', { recover: true }), /that file has changed since/);
+      assert.equal(project.read('all.csv'), `${lines(3000)}2\n`);
+    });
+  });
+});
+
+describe('a DuckDB file that is removed while it is loaded', () => {
+  it('fails the load, and does not take the rows with it', async function () {
+    if (process.platform === 'win32') cannotRun(this, 'Windows does not remove a file that is open.');
+    const project = new Sandbox(PROJECT);
+    const { output, finished } = start(process.execPath, [CLI, 'run', 'Job'], project.folder);
+    await eventually(() => output.stdout, 'the run');
+    project.remove('dwh.duckdb');
+    project.remove('hold');
+    assert.match((await finished).stderr, /dwh\.duckdb was removed while DWH had it open/);
+    assert.equal(project.has('all.csv'), false);
+  });
 });

@@ -37,6 +37,7 @@ export class Attachment {
   private readonly resting = new Set<object>();
   protected access?: Access;
   private isNew = false;
+  private inode?: bigint;
 
   /** With `copy`, all writing goes to a file at that path. */
   constructor(
@@ -77,6 +78,16 @@ export class Attachment {
     return this.resting.has(user);
   }
 
+  /** Rows would be lost in a file that has been removed since it was opened, such as a new one whose maker has failed. */
+  requireInPlace(): void {
+    if (inodeOf(this.path) === this.inode) return;
+    const { datastore, written } = this.file;
+    throw new Failure(
+      'file_access',
+      `${written} was removed while ${datastore} had it open, so nothing is loaded. Run again.`,
+    );
+  }
+
   /** Without this call, a file that was only just made is removed again on closing. */
   keep(): void {
     this.isNew = false;
@@ -101,6 +112,7 @@ export class Attachment {
     if (this.isNew && access === 'read') return;
     if (this.isNew) mkdirSync(dirname(this.path), { recursive: true });
     if (await this.attach(access, connection)) this.access = access;
+    this.inode = inodeOf(this.path) ?? -1n;
   }
 
   /** It is open meanwhile, so that no other process writes it. */
@@ -151,6 +163,10 @@ export class Attachment {
       }
     }
   }
+}
+
+function inodeOf(path: string): bigint | undefined {
+  return statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
 }
 
 /** Whether a crash or a full disk has kept DuckDB from writing all headers of a new file. No row can be in it then. */

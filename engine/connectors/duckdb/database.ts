@@ -57,6 +57,10 @@ export class DuckDbDatabase implements Database {
     return this.attachment.open(this, isShared ? 'write' : access, this.connection);
   }
 
+  requireInPlace(): void {
+    this.attachment.requireInPlace();
+  }
+
   /** Without this call, a file that was only just made is removed again on closing. */
   keep(): void {
     this.attachment.keep();

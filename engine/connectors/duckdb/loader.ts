@@ -122,6 +122,7 @@ export class DuckDbLoader implements Loader {
 
   async commit(): Promise<void> {
     if (!this.hasBegun) return;
+    this.database.requireInPlace();
     await this.transaction.connection?.runToEnd('COMMIT');
     this.database.keep();
     this.end();

@@ -5,9 +5,9 @@ import { pipeline } from 'node:stream/promises';
 import { Failure } from '../../algebra/failure';
 import { temporaryPath } from '../../workspace/temporaries';
 
-/** A file that was not there before has no backup. */
+/** A file that was not there before has no backup. `added` is a file with the bytes to add, from when that begins. */
 export type FileChange = { readonly path: string; readonly temporaries: readonly string[] } & (
-  { readonly keptBytes: number; readonly addedBytes: number } | { readonly backup?: string }
+  { readonly keptBytes: number; readonly addedBytes: number; readonly added?: string } | { readonly backup?: string }
 );
 
 /** A target file that is written under another name, and takes its place only once the whole dataflow has succeeded. */
@@ -61,22 +61,22 @@ export class PendingFile {
   /** What `publish` is about to do, for a process that has to take it back after this one has died. */
   get change(): FileChange {
     const { path, draft, backup, keptBytes, temporaries } = this;
-    if (this.isAddition) return { path, temporaries, keptBytes, addedBytes: fs.statSync(draft).size };
+    if (this.isAddition) return { path, temporaries, keptBytes, addedBytes: fs.statSync(draft).size, added: backup };
     return { path, temporaries, backup: fs.existsSync(path) ? backup : undefined };
   }
 
   async publish(): Promise<void> {
-    const { path, draft } = this;
+    const { path, draft, backup } = this;
     if (this.isAddition) {
+      fs.renameSync(draft, backup);
       this.undoSteps.push(() => fs.truncateSync(path, this.keptBytes));
-      await pipeline(fs.createReadStream(draft), fs.createWriteStream(path, { flags: 'a' }));
+      await pipeline(fs.createReadStream(backup), fs.createWriteStream(path, { flags: 'a' }));
       return;
     }
     const madeFolder = fs.mkdirSync(dirname(path), { recursive: true });
     if (madeFolder) this.undoSteps.push(() => removeEmptyFolders(dirname(path), dirname(madeFolder)));
     const old = fs.statSync(path, { throwIfNoEntry: false });
     if (old) {
-      const { backup } = this;
       fs.chmodSync(draft, old.mode);
       fs.renameSync(path, backup);
       this.undoSteps.push(() => fs.renameSync(backup, path));

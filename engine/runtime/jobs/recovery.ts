@@ -15,6 +15,8 @@ import { Progress } from './progress';
 
 export interface Recovery {
   readonly run: number;
+  /** How many entries of its journal this goes by. */
+  readonly entriesRead: number;
   readonly progress: Progress;
   /** With the earlier run's configuration and settings. */
   readonly launch: Launch;
@@ -63,6 +65,7 @@ export async function recoveryOf(
     );
   return {
     run,
+    entriesRead: journal.entries.length,
     undone,
     changed,
     progress: new Progress(all.entries.filter((entry) => !isChanged(entry))),

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { rmSync, utimesSync } from 'node:fs';
+import { appendFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { JOURNAL_VERSION } from '../../../engine/workspace/journal-file';
+import { JOURNAL_VERSION, readJournal, takeOverJournal } from '../../../engine/workspace/journal-file';
 import { eventually, rowline, start } from '../../support/command-line';
 import { CLI } from '../../../scripts/paths';
 import { tableFile } from '../../support/flows';
@@ -136,6 +136,14 @@ describe('a recovery', () => {
     }
     assert.match((await finished).stderr, /another has recovered it/);
     assert.equal(await sandbox.loaded(), '1');
+  });
+
+  it('is not begun from a journal that has grown since it was read', async () => {
+    const { folder } = await new Broken(`steps: [${add(1)}, ${TRAP}]`).failed();
+    const { length } = readJournal(folder, 'Job', 1)!.entries;
+    assert.equal(takeOverJournal(folder, 'Job', 1, length), true);
+    appendFileSync(join(folder, '.rowline/recovery/job.1.jsonl'), '{"kind":"finished","path":"/1"}\n');
+    assert.equal(takeOverJournal(folder, 'Job', 1, length), false);
   });
 
   it('repeats only the parallel branches that had not finished, and no run_once', async () => {
