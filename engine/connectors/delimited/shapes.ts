@@ -1,22 +1,8 @@
-import type { DeclaredColumn } from '../../algebra/column';
-import { datePattern, type DateField, type DatePattern } from '../../algebra/date-pattern';
-import { spellingOf, type Format } from '../../algebra/storage';
-import { hasDate, isNumber, scaleOf } from '../../algebra/types';
-import { declaredPattern, plainDigitsOf } from '../files/plain-values';
-import type { Shape, Shapes } from '../files/survey/grammar';
-import { ANY_TEXT, LONGEST_MOMENT } from '../files/survey/sprinter';
+import type { Format } from '../../algebra/storage';
+import type { Shapes } from '../files/survey/grammar';
+import { shapeOf } from '../files/survey/shapes';
+import { ANY_TEXT } from '../files/survey/sprinter';
 import type { Layout } from './layout';
-
-const ISO = { date: datePattern('YYYY-MM-DD'), datetime: datePattern('YYYY-MM-DD HH24:MI:SS') };
-const HIGHEST: Partial<Record<DateField, string>> = {
-  YYYY: '9999',
-  MM: '19',
-  DD: '39',
-  HH24: '29',
-  MI: '59',
-  SS: '59',
-};
-const DOUBLE_DIGITS = 20;
 
 /** A field has no shape unless it has `plainFields`. */
 export function shapesOf(format: Format, layout: Layout, plainFields: readonly unknown[]): Shapes | undefined {
@@ -25,37 +11,7 @@ export function shapesOf(format: Format, layout: Layout, plainFields: readonly u
     const column = format.columns[positions.indexOf(position)];
     return plain === undefined ? undefined : column ? shapeOf(column, format, delimiter) : ANY_TEXT;
   });
-  return format.nullText === '' ? { delimiter, quote, fields } : undefined;
-}
-
-function shapeOf(column: DeclaredColumn, format: Format, delimiter: string): Shape | undefined {
-  const [{ type, nullable: isNullable }, spelling] = [column, spellingOf(column, format)];
-  if (type.kind === 'varchar')
-    return type.length === undefined ? { ...ANY_TEXT, isNullable } : { kind: 'text', isNullable, most: type.length };
-  if (hasDate(type))
-    return momentOf(declaredPattern(type, spelling) ?? ISO[type.kind === 'date' ? 'date' : 'datetime'], isNullable);
-  if (!isNumber(type)) return undefined;
-  const { decimal = '.' } = spelling;
-  const [most, scale] = type.kind === 'double' ? [DOUBLE_DIGITS, DOUBLE_DIGITS] : [plainDigitsOf(type), scaleOf(type)];
-  return {
-    kind: 'number',
-    isNullable,
-    most,
-    scale,
-    point: /^[.,]$/.test(decimal) && decimal !== delimiter ? decimal : '',
-  };
-}
-
-function momentOf({ pieces }: DatePattern, isNullable: boolean): Shape | undefined {
-  const starts = new Map<DateField, number>();
-  let [lowest, highest] = ['', ''];
-  for (const piece of pieces) {
-    const high = piece.field ? HIGHEST[piece.field] : piece.text;
-    if (high === undefined || (piece.field && starts.has(piece.field))) return undefined;
-    if (piece.field) starts.set(piece.field, lowest.length);
-    [lowest, highest] = [lowest + (piece.field ? '0'.repeat(high.length) : high), highest + high];
-  }
-  const [year, month, day, hour = -1] = (['YYYY', 'MM', 'DD', 'HH24'] as const).map((field) => starts.get(field));
-  const isWhole = year !== undefined && month !== undefined && day !== undefined && lowest.length <= LONGEST_MOMENT;
-  return isWhole ? { kind: 'moment', isNullable, lowest, highest, year, month, day, hour } : undefined;
+  return format.nullText === ''
+    ? { loop: 'delimited', delimiter, quote, fields, doubtfulFields: fields.map(() => ANY_TEXT) }
+    : undefined;
 }

@@ -9,6 +9,7 @@ import { surveyFiles } from '../../../engine/connectors/files/survey';
 import { SPRINT_CODE } from '../../../engine/connectors/files/survey/sprint-code';
 import { Sprinter } from '../../../engine/connectors/files/survey/sprinter';
 import { grammarOf } from '../../../engine/connectors/delimited/grammar';
+import * as json from '../../../engine/connectors/json/grammar';
 import { temporaryFolder } from '../../support/folders';
 import { RUNS } from './values';
 
@@ -106,6 +107,7 @@ describe('the sprinter', () => {
     [decimal(5, 2), '999.99', '-0.5', '12'],
     [decimal(3, 0), '999'],
     [{ kind: 'double' }, '1.25', '-3'],
+    [{ kind: 'boolean' }, 'true', 'false', '"true"'],
     [{ kind: 'varchar', length: 3 }, 'abc', 'é', '"a;b"', '""'],
     [VARCHAR, 'a text of over sixteen bytes', '"x"'],
     [DATE, '29.02.2024', '31.12.9999', '30.04.0001', '"28.02.1900"', '10.10.0100'],
@@ -162,5 +164,66 @@ describe('the sprinter', () => {
         const isDay = year !== '0000' && iso !== '2000-02-29' && new Date(iso).toJSON()?.startsWith(iso);
         assert.equal(pass(`${day}.${month}.${year}\n`, '\n'), isDay ? 1 : 0, iso);
       }
+  });
+});
+
+describe('the sprinter in JSON Lines', () => {
+  const SAMPLES: [type: object | undefined, ...values: string[]][] = [
+    [INT, '0', '-7', '999999999', '10'],
+    [{ kind: 'bigint' }, '123456789012345678', '-1'],
+    [decimal(5, 2), '999.99', '-0.5', '0.01'],
+    [decimal(20, 4), '12345678901.2345'],
+    [{ kind: 'double' }, '-1234567.1234567', '0'],
+    [{ kind: 'boolean' }, 'true', 'false'],
+    [{ kind: 'varchar', length: 3 }, '"abc"', '"é"', '""', '",}"'],
+    [VARCHAR, '"a text of over sixteen bytes"'],
+    [DATE, '"2024-02-29"', '"0001-12-31"'],
+    [{ kind: 'datetime' }, '"2024-02-29T23:59:59"', '"2000-01-01 00:00:00"'],
+    [undefined, '"no column"', '-10.5', 'true', 'null'],
+  ];
+
+  it('passes plain rows, and after any damage none that the grammar would not', () => {
+    const field = fc.constantFrom(...SAMPLES).chain(([type, ...values]) =>
+      fc.record({
+        type: fc.constant(type),
+        value: fc.constantFrom(...values),
+        stem: fc.constantFrom('k', 'größe', 'twelve bytes', 'a key of well over thirty-two bytes'),
+      }),
+    );
+    const damage = fc.tuple(fc.nat(), fc.nat(4), fc.constantFrom(...'0019-.,:"\\{} \t\r\n\0eT', '', 'null', '-0'));
+    const holds = fc.property(
+      fc.array(field, { maxLength: 3 }),
+      fc.boolean(),
+      fc.constantFrom('', ' '),
+      fc.constantFrom('\n', '\r\n'),
+      fc.array(damage, { minLength: 60, maxLength: 60 }),
+      (more, nullable, blank, lineEnd, damages) => {
+        const fields = [{ type: INT, value: '1', stem: 'id' }, ...more].map((each, at) => ({
+          ...each,
+          name: each.stem + at,
+        }));
+        const columns = fields.filter(({ type }) => type).map(({ name, type }) => ({ name, type, nullable }));
+        const format = { ...CSV, columns } as unknown as Format;
+        const text =
+          `{${fields.map(({ name, value }) => `"${name}":${blank}${value}`).join(`,${blank}`)}}${lineEnd}`.repeat(2);
+        const { shapes, plainFields } = json.grammarOf(json.keysIn(text, format)!, blank, format);
+        const sprinter = new Sprinter(SPRINT_CODE, shapes!, 1000);
+        const pass = (lines: string) => {
+          const length = sprinter.block.write(lines);
+          const [rows, next] = sprinter.pass(0, length, length, lineEnd, new Set());
+          assert.match(
+            sprinter.block.toString('latin1', 0, next),
+            new RegExp(`^(?:${plainFields.join('')}${lineEnd}){${rows}}$`),
+          );
+          return rows;
+        };
+        assert.equal(pass(text), 2);
+        for (const [place, cut, put] of damages) {
+          const at = place % text.length;
+          pass(text.slice(0, at) + put + text.slice(at + cut));
+        }
+      },
+    );
+    fc.assert(holds, { numRuns: 400 * RUNS });
   });
 });

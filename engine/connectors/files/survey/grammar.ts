@@ -22,8 +22,9 @@ export interface Grammar extends Fields {
   readonly shapes?: Shapes;
 }
 
-/** The commonest of a field's plain values. An empty field is NULL. */
-export type Shape = { readonly isNullable: boolean } & (
+/** The commonest of a field's plain values. In JSON, the `lead` is all that stands before one. */
+export type Shape = { readonly isNullable: boolean; readonly lead?: string } & (
+  | { readonly kind: 'boolean' }
   | { readonly kind: 'text'; readonly most: number }
   | { readonly kind: 'number'; readonly most: number; readonly point: string; readonly scale: number }
   /** Each byte lies between those of two texts. The numbers say where the parts start, with -1 for no hour. */
@@ -33,9 +34,12 @@ export type Shape = { readonly isNullable: boolean } & (
 export type MomentPart = 'year' | 'month' | 'day' | 'hour';
 
 export interface Shapes {
+  readonly loop: 'delimited' | 'json';
   readonly delimiter: string;
   readonly quote: string;
   readonly fields: readonly (Shape | undefined)[];
+  /** What is left to ask of each, once it is known to have values that are not plain. */
+  readonly doubtfulFields: readonly (Shape | undefined)[];
 }
 
 /** For rows that are one line each, and whose fields include all that stands between them. */

@@ -1,8 +1,8 @@
 import type { Shape, Shapes } from './grammar';
 
-export const KINDS = { text: 0, number: 1, moment: 2 } as const;
+export const KINDS = { text: 0, number: 1, moment: 2, boolean: 3 } as const;
 
-/** Where the facts about a field lie in its record. The last two have a byte for each of a moment's. */
+/** Where the facts about a field lie in its record. `lowest` and `ranges` have a byte for each of a moment's. */
 export const SLOTS = {
   kind: 0,
   isNullable: 4,
@@ -13,11 +13,14 @@ export const SLOTS = {
   month: 24,
   day: 28,
   hour: 32,
+  leadBytes: 36,
   lowest: 64,
   ranges: 96,
+  lead: 128,
 } as const;
 
-export const FIELD_BYTES = 128;
+export const FIELD_BYTES = 256;
+export const LONGEST_LEAD = 96;
 export const LONGEST_MOMENT = 32;
 const [FIRST_FIELD, PAGE_BYTES, NO_BYTE] = [64, 65_536, 256];
 export const ANY_TEXT: Shape = { kind: 'text', isNullable: true, most: 2 ** 31 - 1 };
@@ -42,7 +45,7 @@ export class Sprinter {
   ) {
     const start = FIRST_FIELD + shapes.fields.length * FIELD_BYTES;
     const memory = new WebAssembly.Memory({ initial: Math.ceil((start + blockBytes) / PAGE_BYTES) + 1 });
-    this.loop = new WebAssembly.Instance(code, { sprinter: { memory } }).exports.pass as Pass;
+    this.loop = new WebAssembly.Instance(code, { sprinter: { memory } }).exports[shapes.loop] as Pass;
     this.memory = Buffer.from(memory.buffer);
     this.block = this.memory.subarray(start, start + blockBytes);
   }
@@ -63,7 +66,9 @@ export class Sprinter {
   private expect(doubtful: ReadonlySet<number>): boolean {
     const key = [...doubtful].join();
     if (key === this.expected) return true;
-    const shapes = this.shapes.fields.map((shape, position) => (doubtful.has(position) ? ANY_TEXT : shape));
+    const shapes = this.shapes.fields.map((shape, position) =>
+      doubtful.has(position) ? this.shapes.doubtfulFields[position] : shape,
+    );
     if (!shapes.every((shape) => shape !== undefined)) return false;
     for (const [position, shape] of shapes.entries())
       describe(shape, this.memory.subarray(FIRST_FIELD + position * FIELD_BYTES));
@@ -76,6 +81,8 @@ function describe(shape: Shape, record: Buffer): void {
   const set = (slot: keyof typeof SLOTS, value: number): number => record.writeInt32LE(value, SLOTS[slot]);
   set('kind', KINDS[shape.kind]);
   set('isNullable', Number(shape.isNullable));
+  set('leadBytes', record.write(shape.lead ?? '', SLOTS.lead));
+  if (shape.kind === 'boolean') return;
   set('most', shape.kind === 'moment' ? shape.lowest.length : shape.most);
   if (shape.kind === 'number') {
     set('point', shape.point ? shape.point.charCodeAt(0) : NO_BYTE);
