@@ -47,8 +47,8 @@ export class Adapter extends DebugSession {
     } catch (error) {
       this.held = undefined;
       const message = failureOf(error)?.message ?? `Rowline has a fault: ${String(error)}`;
-      // As a variable, the message may have braces.
-      const problem = { id: 1, format: '{_message}', variables: { _message: message }, showUser: command === 'launch' };
+      // As a variable, the message may have braces. A name that begins with _ would declare it free of user data.
+      const problem = { id: 1, format: '{message}', variables: { message }, showUser: command === 'launch' };
       Object.assign(response, { success: false, message, body: { error: problem } });
     }
     this.sendResponse(response);

@@ -14,7 +14,7 @@ import { checkedArguments, programIn } from './launching';
 import { Places } from './places';
 import { RUN_NEWS, type RowRequests, type RunNews } from './protocol';
 
-type OnThread<T = object> = T & { readonly threadId: number };
+type OnThread<T = object> = T & { readonly threadId: number; readonly singleThread?: boolean };
 
 /** What Rowline says to each request of one debug session. */
 export class Conversation {
@@ -183,7 +183,9 @@ export class Conversation {
   private locations({
     source,
     line,
+    column = 0,
     endLine = line,
+    endColumn = Infinity,
   }: DebugProtocol.BreakpointLocationsArguments): DebugProtocol.BreakpointLocation[] {
     const { folder, file, breakpoints } = this.places.open(source.path ?? '');
     const spots = new Map(breakpoints.spotsIn(file).map((spot) => [spot.span.start, spot]));
@@ -192,14 +194,15 @@ export class Conversation {
       .map((spot) => this.places.toEditor(folder, breakpoints.project.positionOf(spot)))
       .filter((spot) => spot.line >= line && spot.line <= endLine);
     // The first of a line is the line's own.
-    return found.map((spot, at) => ({
-      line: spot.line,
-      column: found[at - 1]?.line === spot.line ? spot.column : undefined,
-    }));
+    return found.flatMap((spot, at) =>
+      (spot.line === line && spot.column < column) || (spot.line === endLine && spot.column > endColumn)
+        ? []
+        : { line: spot.line, column: found[at - 1]?.line === spot.line ? spot.column : undefined },
+    );
   }
 
   private move(args: OnThread, move: Move): void {
-    this.launched?.run.resume(this.stopped(args), move);
+    this.launched?.run.resume(this.stopped(args), move, args.singleThread);
     this.inspector.forget(args.threadId);
   }
 

@@ -2,10 +2,12 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
   DidChangeWatchedFilesNotification,
   FileChangeType,
+  LSPErrorCodes,
   TextDocuments,
   TextDocumentSyncKind,
   type ClientCapabilities,
   type Connection,
+  type ConnectionStrategy,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { isProjectFile } from '../../engine/project/object-files';
@@ -20,6 +22,15 @@ import { Workspace } from './workspace';
 const DISK_PAUSE_MILLISECONDS = 100;
 /** What other files show of an edit can wait until the typing stops. */
 const REFRESH_PAUSE_MILLISECONDS = 500;
+
+/** A request is worked on to its end. But one that is cancelled while it waits, as most are during typing, is not begun. */
+export const CONNECTION: ConnectionStrategy = {
+  cancelUndispatched: () => ({
+    jsonrpc: '2.0',
+    id: null,
+    error: { code: LSPErrorCodes.RequestCancelled, message: 'Cancelled.' },
+  }),
+};
 
 export function serve(connection: Connection, manual: string): void {
   const documents = new TextDocuments(TextDocument);

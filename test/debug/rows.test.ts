@@ -37,6 +37,12 @@ describe('a breakpoint in a dataflow', () => {
       line: 15,
     });
     assert.deepEqual(breakpoints, [{ line: 15 }, { line: 15, column: 31 }]);
+    const later = await session.ask('breakpointLocations', {
+      source: { path: `${project.folder}/${FLOW}` },
+      line: 15,
+      column: 20,
+    });
+    assert.deepEqual(later.breakpoints, [{ line: 15, column: 31 }]);
   });
 
   it('takes each row down the flow before the next', async () => {

@@ -8,7 +8,7 @@ import { URI } from 'vscode-uri';
 import { problemsIn, problemText } from '../../engine/workspace/problems';
 import { loadProject, projectFiles } from '../../engine/workspace/project-folder';
 import { ROOT } from '../../scripts/paths';
-import { serve } from '../../server/language/server';
+import { CONNECTION, serve } from '../../server/language/server';
 import { dedent } from '../support/folders';
 import { Sandbox } from '../support/sandbox';
 
@@ -78,7 +78,10 @@ export class Editor {
       this.sandbox.write({ [file]: Buffer.from(plain) });
     }
     const [up, down] = [new PassThrough(), new PassThrough()];
-    serve(lsp.createConnection(new lsp.StreamMessageReader(up), new lsp.StreamMessageWriter(down)), join(ROOT, 'docs'));
+    serve(
+      lsp.createConnection(new lsp.StreamMessageReader(up), new lsp.StreamMessageWriter(down), CONNECTION),
+      join(ROOT, 'docs'),
+    );
     this.connection = lsp.createProtocolConnection(down, up);
     this.connection.onNotification('window/showMessage', ({ message }) => void this.messages.push(message));
     this.connection.onNotification('window/logMessage', ({ message }) => void this.complaints.push(message));

@@ -25,6 +25,7 @@ async function editorOn(sandbox: Sandbox) {
   await connection.sendRequest('initialize', { processId: process.pid, rootUri: uriOf('.'), capabilities: {} });
   await connection.sendNotification('initialized', {});
   return {
+    child,
     connection,
     uriOf,
     shows: (file: string, ...codes: string[]) =>
@@ -54,6 +55,18 @@ describe('rowline lsp', () => {
     const [{ range }] = await editor.shows('Flow.dataflow.yaml', 'unknown-column');
     const character = FLOW.split('\n')[2].indexOf('nmae');
     assert.deepEqual(range, { start: { line: 2, character }, end: { line: 2, character: character + 4 } });
+  });
+
+  it('does not begin a request that is cancelled while it waits', async () => {
+    const symbols = { jsonrpc: '2.0', method: 'workspace/symbol', params: { query: '' } };
+    const requests = Array.from({ length: 50 }, (_, at) => ({ ...symbols, id: 1000 + at }));
+    const messages = [...requests, { jsonrpc: '2.0', method: '$/cancelRequest', params: { id: 1049 } }];
+    let said = '';
+    editor.child.stdout.on('data', (piece) => (said += piece));
+    editor.child.stdin.write(
+      messages.map((each) => `Content-Length: ${JSON.stringify(each).length}\r\n\r\n${JSON.stringify(each)}`).join(''),
+    );
+    assert.match(await eventually(() => /"id":1049,[^}]*/.exec(said)?.[0]), /"code":-32800/);
   });
 
   it('follows unsaved text in one file with the problems of another', async () => {

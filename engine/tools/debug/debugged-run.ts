@@ -70,10 +70,10 @@ export class DebuggedRun implements Host {
     for (const branch of this.branches.values()) branch.pause();
   }
 
-  /** Branches that were paused together continue together. */
-  resume(branch: Branch, move: Move): void {
+  /** Branches that were paused together continue together, unless one is to go alone. */
+  resume(branch: Branch, move: Move, isAlone = false): void {
     branch.resume(move);
-    for (const [id, other] of move === 'continue' ? this.branches : []) {
+    for (const [id, other] of move === 'continue' && !isAlone ? this.branches : []) {
       if (other.stop?.reason !== 'pause') continue;
       other.resume(move);
       this.listener.onBranch(id, 'resumed');
