@@ -47,7 +47,7 @@ async function preparedBy(project: Sandbox) {
   await Host.use(
     project.launch(),
     () => undefined,
-    async (host) => void (await host.answer(jsonProtocol(host.services[0]), '[]', () => true)),
+    async (host) => void (await host.answer(jsonProtocol(host.services[0]), '[]', 60, () => true)),
   );
   spy.mock.restore();
   return spy.mock.calls[0].arguments[0];
