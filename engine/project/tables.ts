@@ -95,6 +95,13 @@ function template({ value: name, span }: Located<string>, unit: Unit): Table | u
   const { sources } = unit;
   const declare = `Declare its columns in ${name}.table.yaml`;
   const makers = makersByTable(sources).get(tableKey(name)) ?? [];
+  const unreadable = makers.length === 0 ? unreadableNaming(name, sources) : undefined;
+  if (unreadable) {
+    unit.uses.add(unreadable.file);
+    const message = `The columns of ${name} cannot be told: ${unreadable.file}, which may make it, has errors. Mend those first.`;
+    unit.report('unknown-object', span, message);
+    return undefined;
+  }
   if (makers.length === 0) {
     const known = [
       ...namesOf(sources.all('table')),
@@ -136,6 +143,16 @@ function template({ value: name, span }: Located<string>, unit: Unit): Table | u
   const advice = `Mend that step, or declare them in ${name}.table.yaml.`;
   unit.report('unknown-object', span, `The columns of ${name} cannot be told: ${cause}. ${advice}`);
   return undefined;
+}
+
+/** A dataflow or container that speaks of the table, and is too faulty to have steps. */
+function unreadableNaming(table: string, sources: Sources): ObjectFile | undefined {
+  return [...sources.all('runnable'), ...sources.all('container')].find(
+    (object) =>
+      (object.kind === 'dataflow' || object.kind === 'container') &&
+      sources.steps(object).length === 0 &&
+      nameKey(sources.text(object.file)).includes(nameKey(table)),
+  );
 }
 
 function shapeOf({ columns }: Table): string {

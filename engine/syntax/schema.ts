@@ -87,15 +87,18 @@ export function offeredIf<F extends Fields>(
   return Object.fromEntries(entries) as F;
 }
 
+/** What to do instead, by a key that people look for here in vain. */
+export type Misplaced = Readonly<Record<string, string>>;
+
 /** A mapping with fixed keys. */
-export function record<F extends Fields>(fields: F, forms: Forms = []): Schema<Values<F>> {
+export function record<F extends Fields>(fields: F, forms: Forms = [], misplaced: Misplaced = {}): Schema<Values<F>> {
   const [all, keys] = [Object.entries(fields), Object.keys(fields)];
   return {
     shape: { kind: 'record', fields, forms },
     read(node, report) {
       const entries = entriesOf(node, report);
       if (!entries) return undefined;
-      const given = matchKeys(entries, keys, report);
+      const given = matchKeys(entries, keys, misplaced, report);
       const keySpans: Record<string, Span | undefined> = {};
       const values: Record<string, unknown> = { span: node.span, keySpans };
       let whole = true;
@@ -221,7 +224,12 @@ function entriesOf(node: YamlNode, report: Report): readonly YamlEntry[] | undef
 }
 
 /** The entry of each key, by its position. A misspelt key counts as the key that it meant, so that one slip gives one message. */
-function matchKeys(entries: readonly YamlEntry[], keys: string[], report: Report): (YamlEntry | undefined)[] {
+function matchKeys(
+  entries: readonly YamlEntry[],
+  keys: string[],
+  misplaced: Misplaced,
+  report: Report,
+): (YamlEntry | undefined)[] {
   const given = keys.map((): YamlEntry | undefined => undefined);
   const unknown: YamlEntry[] = [];
   for (const entry of entries) {
@@ -233,7 +241,8 @@ function matchKeys(entries: readonly YamlEntry[], keys: string[], report: Report
   for (const entry of unknown) {
     const { value, span } = entry.key;
     const free = keys.filter((_, at) => !given[at]);
-    report('unknown-key', span, `There is no key '${value}' here.${suggestion(value, free)}`);
+    const advice = Object.hasOwn(misplaced, value) ? ` ${misplaced[value]}` : suggestion(value, free);
+    report('unknown-key', span, `There is no key '${value}' here.${advice}`);
     const meant = nearest(value, free);
     if (meant !== undefined) given[keys.indexOf(meant)] = entry;
   }

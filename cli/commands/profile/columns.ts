@@ -97,6 +97,8 @@ export function printHistory(launch: Launch, subjects: readonly Subject[], optio
   );
 }
 
+const inList = (name: string): string => name.replaceAll(',', '\\,');
+
 function findingOf({ column, to, key, unmatched: { keys, rows, examples } }: Reference): {
   message: string;
   flags: string;
@@ -104,7 +106,7 @@ function findingOf({ column, to, key, unmatched: { keys, rows, examples } }: Ref
   const listed = examples.join(', ') + (keys > examples.length ? ' and more' : '');
   return {
     message: `${to.title} has no ${key.name} for ${counted(rows, 'row')}: ${listed}.`,
-    flags: `--keys "${column.name}" --overlap "${to.title}" --other-keys "${key.name}" --rows unmatched`,
+    flags: `--keys "${inList(column.name)}" --overlap "${to.title}" --other-keys "${inList(key.name)}" --rows unmatched`,
   };
 }
 

@@ -15,7 +15,7 @@ export interface Options extends SharedOptions, Reading {
   readonly otherKeys?: readonly string[];
 }
 
-const names = (text: string): string[] => text.split(',').map((name) => name.trim());
+const names = (text: string): string[] => text.split(/(?<!\\),/).map((name) => name.replaceAll('\\,', ',').trim());
 
 export function profile(program: Command): void {
   withReadingOptions(program.command('profile'))

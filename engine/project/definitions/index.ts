@@ -1,7 +1,7 @@
 import type { Format, Table } from '../../algebra/storage';
 import type { Category } from '../../cleansing/vocabulary';
 import type { Report } from '../../syntax/diagnostics';
-import { record, type Fields, type Schema, type Values } from '../../syntax/schema';
+import { record, type Fields, type Misplaced, type Schema, type Values } from '../../syntax/schema';
 import type { YamlNode } from '../../syntax/yaml-tree';
 import type { Kind, ObjectFile } from '../object-files';
 import { cleansingKeys, cleansingOf } from './cleansing';
@@ -13,6 +13,7 @@ import { ruleKeys, type RuleOptions } from './rule';
 import {
   dataflowKeys,
   jobKeys,
+  ONLY_OF_JOBS,
   workflowKeys,
   type DataflowOptions,
   type JobOptions,
@@ -52,8 +53,9 @@ export interface Reader<T> {
 function reader<F extends Fields, T>(
   keys: F,
   define: (options: Values<F>, object: ObjectFile, report: Report) => T | undefined,
+  misplaced?: Misplaced,
 ): Reader<T> {
-  const schema = record(keys);
+  const schema = record(keys, [], misplaced);
   return {
     keys,
     schema,
@@ -68,8 +70,8 @@ const asRead = <T>(options: T): T => options;
 
 export const READERS: { readonly [K in Kind]: Reader<Definitions[K]> } = {
   job: reader(jobKeys, asRead),
-  workflow: reader(workflowKeys, asRead),
-  dataflow: reader(dataflowKeys, asRead),
+  workflow: reader(workflowKeys, asRead, ONLY_OF_JOBS),
+  dataflow: reader(dataflowKeys, asRead, ONLY_OF_JOBS),
   container: reader(containerKeys, asRead),
   function: reader(functionKeys, asRead),
   datastore: reader(datastoreKeys, checkedDatastore),

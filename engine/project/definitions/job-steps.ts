@@ -18,6 +18,10 @@ import type { YamlNode } from '../../syntax/yaml-tree';
 export type WrittenStep = { readonly options: JobStepOptions; readonly node: YamlNode } | 'faulty';
 
 function readStep(...[node, report]: Parameters<Schema<unknown>['read']>): WrittenStep {
+  if (node.kind === 'text' && node.value !== '') {
+    report('bad-value', node.span, 'A step says what it does, as in `run: Load_Sales` or `script: print(1);`.');
+    return 'faulty';
+  }
   const options = jobStepOptions.read(node, report);
   return options ? { options, node } : 'faulty';
 }
@@ -76,6 +80,7 @@ export const JOB_STEP_KINDS = {
 const jobStepOptions: Schema<JobStepOptions> = record(
   jobStepKeys,
   Object.entries(JOB_STEP_KINDS).map(([kind, own]) => [kind, ...own]),
+  Object.fromEntries(['dataflow', 'workflow', 'job'].map((key) => [key, 'Write `run` for it.'])),
 );
 const jobStep: Schema<WrittenStep> = { shape: jobStepOptions.shape, read: readStep };
 

@@ -36,6 +36,9 @@ export const jobKeys = {
   description,
 };
 
+const IN_A_JOB = 'Put it in a NAME.job.yaml that runs this.';
+export const ONLY_OF_JOBS = { schedules: IN_A_JOB, notify: IN_A_JOB };
+
 export const workflowKeys = {
   parameters: defaulted(workflowParameters, [], PARAMETERS_HELP),
   variables: defaulted(variables, [], 'Variables that only this workflow sees.'),

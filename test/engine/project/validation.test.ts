@@ -295,3 +295,18 @@ H: { type: history_preserving, from: C, valid_from: since, valid_to: until, ${ke
     fc.assert(agrees, { numRuns: 300 });
   });
 });
+
+describe('what people try first', () => {
+  check('bad-value', flow('Keep: { type: «SCD», from: People }'), /Did you mean 'history_preserving'\? /);
+  check('unknown-key', `«schedules»: {}\n${flow('')}`, /Put it in a NAME\.job\.yaml/);
+  check('bad-value', 'steps:\n  - «Needy»\n', /as in `run: /, 'Job.job.yaml');
+
+  it('blames a template table on the broken dataflow that makes it', () => {
+    const files = {
+      'Make.dataflow.yaml': flow('Load: { type: target, from: People, table: DWH.made, mode: recreate'),
+      'Read.dataflow.yaml': 'steps: { Made: { type: source, table: DWH.made } }',
+    };
+    const [{ message }] = new Project(Object.entries({ ...AROUND, ...files })).diagnostics(['Read.dataflow.yaml']);
+    assert.match(message, /Make\.dataflow\.yaml, which may make it, has errors/);
+  });
+});
