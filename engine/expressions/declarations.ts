@@ -14,7 +14,7 @@ import {
   type Named,
   type Schema,
 } from '../syntax/schema';
-import { VARIABLE_NAME } from '../syntax/tokens';
+import { isVariableName } from '../syntax/words';
 import { choice, description, expression, flag, value } from '../syntax/values';
 
 export const type: Schema<Type> = value(
@@ -118,14 +118,12 @@ export const workflowParameters = declarations(
   }),
 );
 
-const WHOLE_NAME = new RegExp(`^${VARIABLE_NAME.source}$`, 'u');
-
 /** A mapping whose names start with `$` or `$$`. One that lacks it is reported, and then read as if it had it. */
 export function prefixed<T>(prefix: '$' | '$$', item: Schema<T>): Schema<Named<T>[]> {
   return mapped(mapOf(item, prefix), (entries, _, report) =>
     entries.map((entry) => {
       const name = entry.name.replace(/^\$*/, () => prefix);
-      if (!WHOLE_NAME.test(name))
+      if (!isVariableName(name))
         report('bad-value', entry.span, `A name here is ${prefix} followed by letters, digits and _.`);
       else if (name !== entry.name)
         report('bad-value', entry.span, `A name here starts with ${prefix}. Write ${name}.`);

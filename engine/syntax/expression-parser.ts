@@ -4,6 +4,7 @@ import { spanning, type Located, type Span } from './place';
 import { stringParts } from './text-parts';
 import { TokenStream } from './token-stream';
 import type { YamlText } from './yaml-tree';
+import { isWord } from './words';
 
 /** Always gives a tree: after a syntax error it is `invalid`. */
 export function parseExpression(node: YamlText, report: Report): Expression {
@@ -56,9 +57,8 @@ export function wreck(tokens: TokenStream, from: number, to: number, span: Span)
 
 /** A name as an expression has to write it. */
 export function writtenName(name: string): string {
-  const isWord = /^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u.test(name);
   const isKeyword = [...RESERVED, 'null', 'true', 'false'].includes(name.toLowerCase());
-  return isWord && !isKeyword ? name : `"${name.replaceAll('"', '""')}"`;
+  return isWord(name) && !isKeyword ? name : `"${name.replaceAll('"', '""')}"`;
 }
 
 export const MAX_CHAIN = 500;

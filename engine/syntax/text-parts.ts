@@ -1,34 +1,37 @@
 import type { TextPart } from './ast';
-import { VARIABLE_NAME } from './tokens';
+import { withWords } from './words';
 import type { SpanFinder } from './yaml-offsets';
 
-const BARE = String.raw`\[(?<bare>${VARIABLE_NAME.source})\]`;
-const IN_PATH = new RegExp(BARE, 'gu');
-const QUOTED = String.raw`\{(?<quoted>${VARIABLE_NAME.source})\}`;
-const IN_SQL = new RegExp(`${BARE}|${QUOTED}`, 'gu');
-const IN_STRING = new RegExp(String.raw`${BARE}|${QUOTED}|['\\]'|\\\\`, 'gu');
+const specialsFor = withWords((_, variable) => {
+  const [bare, quoted] = [String.raw`\[(?<bare>${variable})\]`, String.raw`\{(?<quoted>${variable})\}`];
+  return {
+    path: new RegExp(bare, 'gu'),
+    sql: new RegExp(`${bare}|${quoted}`, 'gu'),
+    string: new RegExp(String.raw`${bare}|${quoted}|['\\]'|\\\\`, 'gu'),
+  };
+});
 
 /** The inside of a string constant, with its escapes resolved and its insertions found. */
 export function stringParts(inside: string, spanOf: SpanFinder): TextPart[] {
-  return split(inside, IN_STRING, spanOf);
+  return split(inside, 'string', spanOf);
 }
 
 /** A `file` or `path`: plain text, in which only `[$v]` and `[$$P]` are special. */
 export function pathParts(text: string, spanOf: SpanFinder): TextPart[] {
-  return split(text, IN_PATH, spanOf);
+  return split(text, 'path', spanOf);
 }
 
 /** SQL that a user writes as the value of a key. `[$v]` and `{$v}` are filled in. */
 export function sqlParts(text: string, spanOf: SpanFinder): TextPart[] {
-  return split(text, IN_SQL, spanOf);
+  return split(text, 'sql', spanOf);
 }
 
-function split(text: string, special: RegExp, spanOf: SpanFinder): TextPart[] {
+function split(text: string, within: 'string' | 'path' | 'sql', spanOf: SpanFinder): TextPart[] {
   if (!/[$'\\]/.test(text)) return text === '' ? [] : [text];
   const parts: TextPart[] = [];
   let plain = '';
   let at = 0;
-  for (const match of text.matchAll(special)) {
+  for (const match of text.matchAll(specialsFor(text)[within])) {
     plain += text.slice(at, match.index);
     at = match.index + match[0].length;
     const name = match.groups?.bare ?? match.groups?.quoted;

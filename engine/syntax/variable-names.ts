@@ -1,16 +1,14 @@
 import type { Report } from './diagnostics';
 import { nameKey } from './names';
 import type { Span } from './place';
-import { VARIABLE_NAME } from './tokens';
+import { variableNamesIn } from './words';
 import type { YamlNode } from './yaml-tree';
-
-const VARIABLES = new RegExp(VARIABLE_NAME.source, 'gu');
 
 /** The variables, in lower case, that the values below a node name. Keys declare them, and so do not count. */
 export function variablesNamedIn(node: YamlNode, names = new Set<string>()): Set<string> {
   if (node.kind === 'list') for (const item of node.items) variablesNamedIn(item, names);
   else if (node.kind === 'map') for (const { value } of node.entries) variablesNamedIn(value, names);
-  else if (node.value.includes('$')) for (const [name] of node.value.matchAll(VARIABLES)) names.add(nameKey(name));
+  else if (node.value.includes('$')) for (const [name] of variableNamesIn(node.value)) names.add(nameKey(name));
   return names;
 }
 

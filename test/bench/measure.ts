@@ -13,7 +13,10 @@ export function measureIn(folder: string, ...args: string[]) {
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });
   if (ran.status !== 0) throw new Error(`${args.join(' ')} failed: ${ran.stderr}`);
-  return { seconds: (performance.now() - started) / 1000, megabytes: (Number(ran.output[3]) * 1024) / 1e6 };
+  return {
+    seconds: (performance.now() - started) / 1000,
+    megabytes: (Number(ran.output[3]!.trim().split('\n').at(-1)) * 1024) / 1e6,
+  };
 }
 
 /** The two take turns, so that a busy spell of the machine slows both. Each gives its seconds. */

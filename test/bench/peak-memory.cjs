@@ -1,6 +1,5 @@
 // Loaded before a measured command, to report its peak resident memory in kilobytes.
 const { readFileSync, writeSync } = require('node:fs');
-const { isMainThread } = require('node:worker_threads');
 
 // On Linux, maxRSS starts at that of the process which has started this one.
 const peak = () =>
@@ -8,4 +7,5 @@ const peak = () =>
     ? /VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]
     : process.resourceUsage().maxRSS;
 
-if (isMainThread) process.on('exit', () => writeSync(3, String(peak())));
+// Each thread writes a line, and the main one the last.
+process.on('exit', () => writeSync(3, `${peak()}\n`));

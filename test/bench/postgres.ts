@@ -10,6 +10,8 @@ import { report } from './report';
 
 const ROWS = 1_000_000;
 const ROUNDS = 15;
+/** Its goal is close to the noise of one round. */
+const PUSHED_ROUNDS = 45;
 const COLUMNS =
   'id: bigint, customer: int, day: date, product: varchar(20), quantity: int, price: "decimal(9,2)", note: varchar(40)';
 
@@ -67,7 +69,7 @@ export async function benchPostgres() {
       return { seconds: (performance.now() - started) / 1000, answer: ran.stdout };
     };
     const run = (...args: string[]) => measureIn(folder, CLI, 'run', ...args);
-    const loading = (name: string, table: string, sql: string, goal: number) => {
+    const loading = (name: string, table: string, sql: string, goal: number, rounds = ROUNDS) => {
       const digests = new Set<string>();
       const afresh = (load: () => { seconds: number }) => () => {
         psql(`TRUNCATE ${table}; CHECKPOINT`);
@@ -75,7 +77,7 @@ export async function benchPostgres() {
         digests.add(psql(`SELECT count(*), sum(hashtext(t::text)) FROM ${table} t`).answer);
         return seconds;
       };
-      race(`PostgreSQL ${name}`, [afresh(() => run(name)), afresh(() => psql(sql))], ROUNDS, goal, 'psql');
+      race(`PostgreSQL ${name}`, [afresh(() => run(name)), afresh(() => psql(sql))], rounds, goal, 'psql');
       if (digests.size > 1) throw new Error(`${name} and psql loaded different rows.`);
     };
 
@@ -94,7 +96,7 @@ export async function benchPostgres() {
       readFileSync(join(folder, file), 'utf8').split('\n').sort().join(),
     );
     if (ours !== theirs) throw new Error('Extract and psql wrote different files.');
-    loading('Pushed', 'total', PUSHED, 1.1);
+    loading('Pushed', 'total', PUSHED, 1.1, PUSHED_ROUNDS);
 
     const peaks = [ROWS, 10 * ROWS].map((rows) => {
       psql(generated(rows));

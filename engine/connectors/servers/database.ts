@@ -81,6 +81,13 @@ export class ServerDatabase implements Database {
   }
 
   async describe(table: TableName): Promise<StoredTable | undefined> {
+    const found = await this.locate(table);
+    const { rows, wire } = this.server.connection;
+    return found && { ...found, ...(await wire.catalog.describe(rows, this.pathOf(table))) };
+  }
+
+  /** Finds out whether the table is there, and how its name is spelt. */
+  async locate(table: TableName): Promise<ListedTable | undefined> {
     const { rows, wire } = await this.server.open();
     const [{ database }, wanted] = [this.settings, this.wanted(table)];
     const all = await wire.catalog.tables(rows, database, wanted);
@@ -96,10 +103,8 @@ export class ServerDatabase implements Database {
         'database',
         `${this.address.datastore} has both ${found?.schema}.${found?.name} and ${other.schema}.${other.name}. Spell the name just as one of them.`,
       );
-    if (!found) return undefined;
-    const path = { database, schema: found.schema, name: found.name };
-    this.paths.set(this.identityOf(table), path);
-    return { ...found, ...(await wire.catalog.describe(rows, path)) };
+    if (found) this.paths.set(this.identityOf(table), { database, schema: found.schema, name: found.name });
+    return found;
   }
 
   typeOf(column: StoredColumn, wanted?: Type): Type | undefined {
@@ -208,7 +213,7 @@ export class ServerDatabase implements Database {
   /** The server may still be working on the commit of a process that has died. */
   async hasMarker(token: string): Promise<boolean> {
     const [{ server }, notes] = [this, notesTable('commits')];
-    if (!(await this.describe(notes))) return false;
+    if (!(await this.locate(notes))) return false;
     const waiting = server.dialect.tables.awaitWriters?.(server.nameOf(this.pathOf(notes)));
     if (waiting) await server.connection.run(waiting);
     return (await this.noteWhere('commits', 'note', token)) !== undefined;
@@ -216,7 +221,7 @@ export class ServerDatabase implements Database {
 
   private async noteWhere(kind: NoteKind, column: string, value: string): Promise<string | undefined> {
     const { server } = this;
-    if (!(await this.describe(notesTable(kind)))) return undefined;
+    if (!(await this.locate(notesTable(kind)))) return undefined;
     const { dialect } = server;
     const nameOf = (own: string): string => dialect.identifier(dialect.tables.newName(own));
     const table = server.nameOf(this.pathOf(notesTable(kind)));

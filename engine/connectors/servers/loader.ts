@@ -66,7 +66,7 @@ export class ServerLoader implements Loader {
   async prepareNotes(kind: NoteKind): Promise<string | undefined> {
     const { database, server } = this;
     if (!server.dialect.tables.begin) return `${server.dialect.title} has no transactions`;
-    if (await database.describe(notesTable(kind))) return undefined;
+    if (await database.locate(notesTable(kind))) return undefined;
     const column = (name: string, type: Type): Table['columns'][number] => ({
       name,
       type,

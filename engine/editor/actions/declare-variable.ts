@@ -2,7 +2,7 @@ import { typeName } from '../../algebra/types';
 import { jobsRunning } from '../../project/call-graph';
 import { PROJECT_FILE, type ObjectFile } from '../../project/object-files';
 import { findNamed, namesOf } from '../../syntax/names';
-import { VARIABLE_NAME } from '../../syntax/tokens';
+import { isVariableName } from '../../syntax/words';
 import { entriesIn, entryOfKey, valueOfKey } from '../../syntax/yaml-tree';
 import { editing } from '../changes';
 import { notesOfKind, type Drafts } from '../drafts';
@@ -17,7 +17,7 @@ export const declareVariable: Fix = (drafts, { file, span }) => {
   const { sources } = drafts;
   const name = drafts.text(file).slice(span.start, span.end);
   const [object, spot] = [sources.objectIn(file), spotAt(drafts, file, span.start)];
-  if (!object || !spot || spot.isKey || VARIABLE_NAME.exec(name)?.[0] !== name) return [];
+  if (!object || !spot || spot.isKey || !isVariableName(name)) return [];
   const wanted = notesOfKind(drafts.notes(file), 'expects').find(
     (note) =>
       note.span.start === span.start && note.span.end === span.end && !['unknown', 'null'].includes(note.type.kind),

@@ -4,7 +4,7 @@ import { writtenName } from '../../syntax/expression-parser';
 import { linkParts } from '../../syntax/links';
 import { nameKey, sameName } from '../../syntax/names';
 import { touches, type Span } from '../../syntax/place';
-import { VARIABLE_NAME } from '../../syntax/tokens';
+import { variableNamesIn } from '../../syntax/words';
 import { spanFinder } from '../../syntax/yaml-offsets';
 import { entriesIn } from '../../syntax/yaml-tree';
 import { summaryOf } from '../describe';
@@ -48,9 +48,7 @@ function guessed(notes: readonly Note[], { spot, offset }: Probed): (Choice & { 
     all.filter(({ entity }) => entity.kind === kind).map((each) => ({ ...each, span }));
   if (syntaxOf(spot) === 'column')
     return only('column', spot.scalar.span).map((each) => ({ ...each, qualifier: undefined }));
-  const variable = [...spot.scalar.value.matchAll(new RegExp(VARIABLE_NAME, 'gu'))].find(([name]) =>
-    name.includes(PROBE),
-  );
+  const variable = variableNamesIn(spot.scalar.value).find(([name]) => name.includes(PROBE));
   if (variable && syntaxOf(spot))
     return only('variable', spanFinder(spot.scalar)(variable.index, variable.index + variable[0].length));
   const tokens = isCode(spot) ? tokensOf(spot) : [];

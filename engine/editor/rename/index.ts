@@ -5,7 +5,7 @@ import { counted } from '../../syntax/counted';
 import { isError } from '../../syntax/diagnostics';
 import { writtenName } from '../../syntax/expression-parser';
 import { sameName } from '../../syntax/names';
-import { VARIABLE_NAME } from '../../syntax/tokens';
+import { isVariableName } from '../../syntax/words';
 import { Refusal, type Change } from '../changes';
 import type { Drafts } from '../drafts';
 import { mentionsAt, type Mention } from '../mentions';
@@ -76,10 +76,7 @@ function newName(entity: Entity, typed: string): string {
   refuseIf(typed === '' || /\p{Cc}/u.test(typed), 'A name is one line, and not empty.');
   if (entity.kind === 'variable') {
     const name = typed.replace(/^\$*/, () => (entity.name.startsWith('$$') ? '$$' : '$'));
-    refuseIf(
-      VARIABLE_NAME.exec(name)?.[0] !== name,
-      'After its $ a variable has a letter, and then letters, digits and _.',
-    );
+    refuseIf(!isVariableName(name), 'After its $ a variable has a letter, and then letters, digits and _.');
     return name;
   }
   if (entity.kind === 'column') {

@@ -1,4 +1,4 @@
-import { isInteger, type Type } from '../../algebra/types';
+import { BIGINT, isInteger, wholeDigitsOf, type Type } from '../../algebra/types';
 import { oneOrZero } from './conversions';
 import { decline, type ServerDialect } from './dialect';
 import { as, narrowed } from './numbers';
@@ -6,11 +6,12 @@ import { condition, rankOf, type Operand } from './operand';
 
 export function sum(value: Operand, result: Type, dialect: ServerDialect): string {
   if (result.kind === 'double') decline('a sum of doubles depends on the order of adding');
-  return narrowed(
-    `sum(${isInteger(value.type) && dialect.sumsNarrowly ? as(value, result, dialect) : value.sql})`,
-    result,
-    dialect,
-  );
+  const sql = `sum(${isInteger(value.type) && dialect.sumsNarrowly ? as(value, result, dialect) : value.sql})`;
+  // Where decimals keep all their digits, and no table has rows enough to overflow, a cast would only cost time.
+  const hasRoom = wholeDigitsOf(result) - wholeDigitsOf(value.type) >= wholeDigitsOf(BIGINT);
+  return dialect.productDigits === Infinity && value.type.kind === 'decimal' && hasRoom
+    ? sql
+    : narrowed(sql, result, dialect);
 }
 
 /** Where it need not be `inOrder`, any of the values will do. */
