@@ -11,6 +11,7 @@ import { removeJournals, takeOverJournal } from '../workspace/journal-file';
 import { LOG_VERSION, type Happening, type RunEvent, type RunStatus } from '../workspace/run-events';
 import { isStarting, latestRun, RunLog, STATE_FOLDER } from '../workspace/run-log';
 import { secondsSince } from './flow/stopwatch';
+import { abandonAdditions } from './jobs/additions';
 import { errorsIn } from './jobs/errors';
 import { Journal } from './jobs/journal';
 import { recoveryOf, type Recovery } from './jobs/recovery';
@@ -83,6 +84,9 @@ export async function run(request: Launch, object: ObjectFile, onEvent: (event: 
     holding = log && Holding.ofTemporaries(launch.folder, number, object.name);
     await lineage?.start();
     if (recovery) takeOver(recovery, journal, object, emit);
+    else
+      for (const message of log ? abandonAdditions(launch.folder, object.name) : [])
+        emit({ kind: 'warning', object: object.name, message });
     await Session.use(
       launch,
       {

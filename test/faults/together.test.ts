@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { CLI } from '../../scripts/paths';
 import { eventually, start } from '../support/command-line';
 import { tableFile } from '../support/flows';
@@ -133,6 +135,18 @@ describe('a run that is killed while it adds to a file', () => {
       assert.equal(project.read('all.csv'), lines(5000));
     });
 
+    it('is warned of by a run that starts afresh, which leaves no temporary file', async () => {
+      const project = await killedAfter(3);
+      assert.match(
+        (await project.run('One')).texts('warning').join(),
+        /Run 1 died while it was adding rows to .*all\.csv/,
+      );
+      assert.deepEqual(
+        project.list('.').filter((file) => file.endsWith('.tmp')),
+        [],
+      );
+    });
+
     it("keeps another run's rows that follow many of them", async () => {
       const project = await killedAfter(3000);
       await project.run('Two');
@@ -153,4 +167,31 @@ describe('a DuckDB file that is removed while it is loaded', () => {
     assert.match((await finished).stderr, /dwh\.duckdb was removed while DWH had it open/);
     assert.equal(project.has('all.csv'), false);
   });
+});
+
+describe('a run that is suspended while its file takes its place', () => {
+  for (const mode of ['append', 'replace'])
+    it(`changes nothing when it wakes after its recovery, with ${mode}`, async function () {
+      if (process.platform === 'win32') cannotRun(this, 'Windows has no signal that suspends a process.');
+      const project = new Sandbox({
+        'all.csv': 'n\n0\n',
+        'One.dataflow.yaml': `
+          steps:
+            Row: { type: row_generation }
+            New: { type: query, from: Row, select: { n: 1 } }
+            Copy: { type: target, from: New, file: all.csv, mode: ${mode} }`,
+      });
+      const args = ['--require', require.resolve('../support/die-at-commit.cjs'), CLI, 'run', 'One'];
+      const { child, output, finished } = start(process.execPath, args, project.folder, { DIE: 'asleep' });
+      try {
+        await eventually(() => output.stdout, 'the commit');
+        utimesSync(join(project.folder, '.rowline/recovery/one.1.jsonl'), 0, 0);
+        await project.run('One', { recover: true });
+      } finally {
+        child.kill('SIGCONT');
+      }
+      await finished;
+      assert.equal(project.read('all.csv'), mode === 'append' ? 'n\n0\n1\n' : 'n\n1\n');
+      assert.match(output.stderr, /another has recovered it/);
+    });
 });

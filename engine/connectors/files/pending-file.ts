@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { Failure } from '../../algebra/failure';
 import { temporaryPath } from '../../workspace/temporaries';
 
@@ -65,12 +64,17 @@ export class PendingFile {
     return { path, temporaries, backup: fs.existsSync(path) ? backup : undefined };
   }
 
-  async publish(): Promise<void> {
+  /** `requireOwn` is asked right before each change. */
+  async publish(requireOwn = (): void => undefined): Promise<void> {
     const { path, draft, backup } = this;
+    requireOwn();
     if (this.isAddition) {
       fs.renameSync(draft, backup);
       this.undoSteps.push(() => fs.truncateSync(path, this.keptBytes));
-      await pipeline(fs.createReadStream(backup), fs.createWriteStream(path, { flags: 'a' }));
+      for await (const bytes of fs.createReadStream(backup, { highWaterMark: 1 << 20 })) {
+        requireOwn();
+        fs.appendFileSync(path, bytes as Buffer);
+      }
       return;
     }
     const madeFolder = fs.mkdirSync(dirname(path), { recursive: true });
@@ -81,6 +85,7 @@ export class PendingFile {
       fs.renameSync(path, backup);
       this.undoSteps.push(() => fs.renameSync(backup, path));
     }
+    requireOwn();
     fs.renameSync(draft, path);
     this.undoSteps.push(() => fs.rmSync(path));
   }

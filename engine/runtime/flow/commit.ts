@@ -17,9 +17,11 @@ export async function commit(
     ...(!isMarked && { isUnmarked: true }),
   }));
   const settle = commitment.announce(figures, databases, files.changes);
+  const { requireOwn = () => undefined } = commitment;
   files.isUnsettled = true;
   try {
-    await files.publish();
+    await files.publish(requireOwn);
+    requireOwn();
     await tables.commit();
   } catch (error) {
     if (commitment.marker && leavesDoubt(error))
@@ -27,6 +29,7 @@ export async function commit(
         'unsettled',
         `${error.message} The rows may have been committed. Go on with --recover, which finds that out.`,
       );
+    requireOwn();
     files.undo();
     files.isUnsettled = false;
     settle('failed');

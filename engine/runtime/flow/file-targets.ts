@@ -76,12 +76,13 @@ export class FileTargets {
     for (const [load, { writer }] of this.targets) await failingAt(load.site, () => writer.finish(rowsOf(load)));
   }
 
-  async publish(): Promise<void> {
+  async publish(requireOwn: () => void): Promise<void> {
     const { session, frame } = this.place;
     const { exchange = { reply: (text: string) => session.say('print', frame, text.trimEnd()) } } = frame.circumstances;
     for (const [load, { file }] of this.targets)
       if (load.isReply) exchange.reply(readFileSync(file.draft, 'utf8'));
-      else if (!session.withholds(`writing ${file.name}`, frame)) await failingAt(load.site, () => file.publish());
+      else if (!session.withholds(`writing ${file.name}`, frame))
+        await failingAt(load.site, () => file.publish(requireOwn));
   }
 
   undo(): void {

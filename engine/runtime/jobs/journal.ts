@@ -121,6 +121,7 @@ export class Journal {
     return {
       // The rounds of a loop share a marker, so that their number does not grow.
       marker: { step: `${this.owner}${path.replace(/#\d+/g, '#')}`, token },
+      requireOwn: () => this.write(),
       announce: (figures, databases, files) => {
         const entry = { kind: 'committing', path, token, object, figures, finished, databases, files } as const;
         this.write(entry);
