@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
 import { ZipFile } from 'yazl';
 import { partsAround, SHEET_PART } from '../../engine/connectors/excel/parts';
 import { CLI } from '../../scripts/paths';
@@ -141,6 +142,60 @@ describe('the limits, with 400 MB of heap', () => {
       refuses(calling(loop, 100_001), /100,000/),
       takes(calling(recursion, 95), '95'),
       refuses(calling(recursion, 101), /over 100 levels deep/),
+    ]);
+  });
+
+  it('hold for chains of operators and for digits', () =>
+    Promise.all([
+      takes(script(`print(0${' + 1'.repeat(500)});`), '500'),
+      refuses(script(`print(0${' + 1'.repeat(200_000)});`), /too-large.*500/),
+      takes(script(`print(${'9'.repeat(38)});`), '9'.repeat(38)),
+      refuses(script(`print(${'9'.repeat(39)});`), /38 digits/),
+    ]));
+
+  it('hold for the steps of a dataflow and the levels of a hierarchy', () => {
+    const chain = (steps: number) => {
+      const queries = Array.from({ length: steps - 2 }, (_, at) => `Q${at + 1}: { type: query, from: Q${at} }`);
+      const all = [
+        'Q0: { type: row_generation }',
+        ...queries,
+        `Out: { type: target, from: Q${steps - 2}, file: o.csv }`,
+      ];
+      return { 'Flow.dataflow.yaml': `steps: { ${all.join(', ')} }` };
+    };
+    const tree = (levels: number) => ({
+      'Flow.dataflow.yaml': `
+        steps:
+          Rows: { type: row_generation, count: ${levels} }
+          Edges: { type: query, from: Rows, select: { up: gen_row_num() - 1, down: gen_row_num() } }
+          Flat: { type: hierarchy_flattening, from: Edges, parent: up, child: down }
+          Sum: { type: query, from: Flat, select: { n: max(depth) } }
+          Out: { type: target, from: Sum, file: out.csv }`,
+    });
+    return Promise.all([
+      takes(chain(1000), ''),
+      refuses(chain(1001), /too-large.*1,?000/),
+      takes(tree(1000), 'n\n1000'),
+      refuses(tree(1001), /1,?000/),
+    ]);
+  });
+
+  it('hold for what is compared, unpacked, searched for a header, or written by a program', () => {
+    const compared = (length: number) => script(`print(similarity('${x(length)}', '${x(length - 1)}y'));`);
+    const zipped = reading('delimited', '');
+    const flood = 'for (;;) require("fs").writeSync(1, Buffer.alloc(65536, 120))';
+    return Promise.all([
+      refuses(compared(1001), /1001 characters is too long to compare/),
+      refuses(
+        {
+          ...zipped,
+          'Flow.dataflow.yaml': String(zipped['Flow.dataflow.yaml']).replace('in.data', 'in.csv.gz'),
+          'in.csv.gz': Buffer.concat(Array(200).fill(gzipSync('a\n'.repeat(5_000_000)))),
+        },
+        /over 400 times its size/,
+      ),
+      refuses(reading('delimited', `${'title\n'.repeat(3_000_000)}a\n1\n`), /lacks the column 'a'/),
+      refuses({ ...script(`exec('node', 'flood.js');`), 'flood.js': flood }, /wrote over 16,000,000 bytes/),
     ]);
   });
 });

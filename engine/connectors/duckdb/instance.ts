@@ -9,6 +9,8 @@ const SETTINGS = {
     'in_clause',
     // It takes a part that stands twice out of TRY, whose failure then stops the statement.
     'common_subexpressions',
+    // Its time grows with the cube of the steps, and the planner has shared what is read twice already.
+    'common_subplan',
   ].join(),
   autoinstall_known_extensions: 'false',
   autoload_known_extensions: 'false',
