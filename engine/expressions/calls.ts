@@ -28,7 +28,12 @@ export function bindCall(call: Call, scope: Scope): Scalar {
   scope.observe?.({ kind: 'passes', span: name.span, types: operands.map(({ scalar }) => scalar.type) });
   if (signature) return INVALID;
   const near = nearest(name.value, namesOf(scope.objects.functions()));
-  const advice = near ? ` Did you mean '${near}'?` : '';
+  const isNullTest = /^is_?(not_?)?null$/i.test(name.value);
+  const advice = isNullTest
+    ? ' Write x is null, x is not null, or nvl(x, other).'
+    : near
+      ? ` Did you mean '${near}'?`
+      : '';
   scope.report('unknown-function', name.span, `There is no function '${name.value}'.${advice}`);
   return INVALID;
 }

@@ -1,6 +1,7 @@
 import { isUnknownColumns, type Column } from '../algebra/column';
 import type { ColumnReference } from '../syntax/ast';
 import { findNamed, namesOf, suggestion } from '../syntax/names';
+import type { Located } from '../syntax/place';
 import type { NamedColumns, Scope } from './scope';
 
 /** The column that a name means. Gives undefined after reporting why there is none, or where a faulty input hides it. */
@@ -41,7 +42,7 @@ export function findColumn(
       ? ` YAML removes one level of quotes, so a text constant is written "'${name.value}'".`
       : inputs.length === 0
         ? ` A variable starts with $, and a text constant is written "'${name.value}'".`
-        : suggestion(name.value, namesOf(columns));
+        : suggestion(name.value, namesOf(columns)) + (isQuoted(name) ? ` A text is written '${name.value}'.` : '');
     scope.report(
       lostQuotes ? 'yaml-quoting' : 'unknown-column',
       name.span,
@@ -49,6 +50,10 @@ export function findColumn(
     );
   }
   return undefined;
+}
+
+function isQuoted({ value, span }: Located<string>): boolean {
+  return span.end - span.start >= value.length + 2;
 }
 
 function within(inputs: readonly NamedColumns[]): string {

@@ -4,7 +4,7 @@ import { choicesIn } from '../expressions/column-notes';
 import { declares } from '../expressions/notes';
 import type { Scope } from '../expressions/scope';
 import { streamOf, visibleRows, withOperation, withRows, type Stream } from '../idioms/stream';
-import { STEP_TYPES, stepTypeAdvice } from '../steps';
+import { STEP_TYPES } from '../steps';
 import {
   unknownRows,
   type Input,
@@ -170,7 +170,11 @@ export class FlowBinder {
       return undefined;
     }
     if (!type)
-      report('bad-value', written.span, `There is no step type '${written.value}'.${stepTypeAdvice(written.value)}`);
+      report(
+        'bad-value',
+        written.span,
+        `There is no step type '${written.value}'.${suggestion(written.value, namesOf(STEP_TYPES))}`,
+      );
 
     const inputs: Input[] = [];
     unit.observe?.({ kind: 'guesses', span: node.span, choices: () => choicesIn({ ...scope, inputs }) });

@@ -147,11 +147,13 @@ function template({ value: name, span }: Located<string>, unit: Unit): Table | u
 
 /** A dataflow or container that speaks of the table, and is too faulty to have steps. */
 function unreadableNaming(table: string, sources: Sources): ObjectFile | undefined {
+  const mayMake = (text: string): boolean =>
+    /recreate|view/.test(text) && text.split(/[\s,{}'"]/).includes(nameKey(table));
   return [...sources.all('runnable'), ...sources.all('container')].find(
     (object) =>
       (object.kind === 'dataflow' || object.kind === 'container') &&
       sources.steps(object).length === 0 &&
-      nameKey(sources.text(object.file)).includes(nameKey(table)),
+      mayMake(nameKey(sources.text(object.file))),
   );
 }
 

@@ -14,7 +14,6 @@ const OTHERWISE = 'otherwise';
 
 export const caseStep = stepType({
   name: 'case',
-  alsoCalled: ['switch', 'router', 'split'],
   icon: 'git-branch',
   starter: 'cases: { Matched }',
   help: `Splits rows by conditions. It has an output for each label, and \`${OTHERWISE}\` for the rows that match none.`,

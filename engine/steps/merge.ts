@@ -11,7 +11,6 @@ import { stepType, type Input, type Step } from './step';
 
 export const merge = stepType({
   name: 'merge',
-  alsoCalled: ['funnel', 'union'],
   icon: 'combine',
   help: 'Gives all rows of all its inputs, in no particular order. They need the same columns, which are matched by name.',
   keys: { from: required(listOf(link), 'The steps whose rows it reads.') },

@@ -28,7 +28,6 @@ interface PivotSet {
 
 export const pivot = stepType({
   name: 'pivot',
-  alsoCalled: ['unpivot'],
   icon: 'arrow-swap',
   help: 'Turns columns into rows, also where they are NULL. The output has the kept columns, the sequence, and a header and a value for each set.',
   keys: {

@@ -8,7 +8,6 @@ import { from, stepType, warnIfUnordered } from './step';
 
 export const removeDuplicates = stepType({
   name: 'remove_duplicates',
-  alsoCalled: ['distinct', 'dedupe', 'deduplicate'],
   icon: 'layers',
   help: 'Keeps one row for each key. The rows of a key need not be next to each other.',
   keys: {

@@ -15,7 +15,6 @@ const ROW_ID = 'DI_ROW_ID';
 
 export const rowGeneration = stepType({
   name: 'row_generation',
-  alsoCalled: ['row_generator'],
   icon: 'list-ordered',
   help: `Makes rows that are numbered in the column \`${ROW_ID}\`.`,
   keys: {

@@ -26,8 +26,6 @@ import type { ChangeLog } from './changes/change-log';
 
 /** A type of dataflow step. Its keys drive validation, the diagram's form and the manual. */
 export interface StepType extends Variant {
-  /** What other tools call such a step, for the message when someone tries that. */
-  readonly alsoCalled?: readonly string[];
   /** The name of a codicon. */
   readonly icon: string;
   /** The keys that a new step starts with in the diagram, as YAML. */
@@ -123,7 +121,7 @@ export interface GivenInput extends Input {
   readonly link: Span;
 }
 
-interface Definition<F extends Fields> extends Pick<StepType, 'name' | 'alsoCalled' | 'help' | 'icon' | 'starter'> {
+interface Definition<F extends Fields> extends Pick<StepType, 'name' | 'help' | 'icon' | 'starter'> {
   readonly keys: F;
   readonly forms?: readonly (readonly (keyof F & string)[])[];
   bind(options: Values<F>, step: Step): Result | undefined;

@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { ownWordFor } from './other-words';
 
 /** Names ignore letter case and keep the case that they were declared in. */
 export function nameKey(name: string): string {
@@ -23,12 +24,13 @@ export function namesOf(items: readonly { readonly name: string }[]): string[] {
   return items.map((item) => item.name);
 }
 
-/** The candidate that a misspelt name most likely meant, if any is close enough. */
+/** The candidate that a misspelt name most likely meant, if any is close enough, or that another tool's word stands for. */
 export function nearest(name: string, candidates: Iterable<string>): string | undefined {
+  const own = ownWordFor(looseKey(name));
   let best: string | undefined;
   let bestDistance = Math.max(2, Math.floor(name.length / 3)) + 1;
   for (const candidate of candidates) {
-    const edits = distance(nameKey(name), nameKey(candidate));
+    const edits = candidate === own ? 0.5 : distance(nameKey(name), nameKey(candidate));
     // Two slips in a short name make another word of it, unless two letters have changed places.
     const isLikely = edits < name.length && (edits < 2 || name.length > 4 || lettersOf(name) === lettersOf(candidate));
     if (edits < bestDistance && isLikely) [best, bestDistance] = [candidate, edits];

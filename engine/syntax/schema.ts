@@ -241,7 +241,8 @@ function matchKeys(
   for (const entry of unknown) {
     const { value, span } = entry.key;
     const free = keys.filter((_, at) => !given[at]);
-    const advice = Object.hasOwn(misplaced, value) ? ` ${misplaced[value]}` : suggestion(value, free);
+    const elsewhere = misplaced[nearest(value, Object.keys(misplaced)) ?? ''];
+    const advice = elsewhere ? ` ${elsewhere}` : suggestion(value, free);
     report('unknown-key', span, `There is no key '${value}' here.${advice}`);
     const meant = nearest(value, free);
     if (meant !== undefined) given[keys.indexOf(meant)] = entry;

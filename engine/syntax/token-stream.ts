@@ -6,10 +6,16 @@ import type { YamlText } from './yaml-tree';
 
 export const MAX_NESTING = 100;
 
-const SQL_HABITS = new Map([
+const TO_CHOOSE = ' To choose, write ifthenelse(condition, a, b) or decode(condition, a, …, default).';
+/** Those of SQL and of DataStage. */
+const HABITS = new Map([
   ['distinct', ' To count different values, write count_distinct(x).'],
   ['as', " To convert, write cast(x, 'type')."],
-  ['case', ' To choose, write ifthenelse(condition, a, b) or decode(condition, a, …, default).'],
+  ['case', TO_CHOOSE],
+  ['if', TO_CHOOSE],
+  [':', ' To join texts, write a || b.'],
+  ['[', ' For a part of a text, write substr(text, start, length).'],
+  ['@', ' Rows are numbered by gen_row_num(), and a variable starts with $.'],
 ]);
 
 /** Unwinds the parser to the nearest point where it can go on. It never leaves this folder. */
@@ -95,11 +101,14 @@ export class TokenStream {
     }
     if (kind === 'unclosed') this.fail(span, `The quote is never closed. End the text with ${text.charAt(0)}.`);
     const lostQuotes = this.node.style === 'single' ? ` YAML removes the outer quotes: a text is "'like this'".` : '';
-    const isDoubled = text === '=' && this.tokens[this.at - 1]?.text === '=';
+    const before = this.tokens[this.at - 1];
+    const isDoubled = text === '=' && before?.text === '=';
+    // In a script, `if` begins a statement, and wants its bracket.
+    const isAfterWord = before?.kind === 'word' && wanted !== "'('";
     const advice =
       (isDoubled ? " To compare, write a single '='." : undefined) ??
-      SQL_HABITS.get(this.tokens[this.at - 1]?.text.toLowerCase() ?? '') ??
-      SQL_HABITS.get(text.toLowerCase()) ??
+      (isAfterWord ? HABITS.get(before.text.toLowerCase()) : undefined) ??
+      (kind === 'word' && text.toLowerCase() === 'if' ? undefined : HABITS.get(text.toLowerCase())) ??
       lostQuotes;
     this.fail(span, `Expected ${wanted}, but found ${kind === 'end' ? 'nothing more' : `'${text}'`}.${advice}`);
   }

@@ -18,7 +18,10 @@ export async function filesOf(written: string, projectFolder: string): Promise<D
   const [first] = files;
   if (!first) {
     const problem = WILDCARD.test(name) ? `No file matches ${name}` : `There is no file ${name}`;
-    throw new Failure('file_access', `${problem}. A relative path starts at the project folder.`);
+    const advice = /#\w+#|\$\w/.test(name)
+      ? 'A variable in a path stands in brackets, as in [$$Inbox].'
+      : 'A relative path starts at the project folder.';
+    throw new Failure('file_access', `${problem}. ${advice}`);
   }
   if (statSync(first.path).isDirectory()) {
     throw new Failure(

@@ -80,7 +80,6 @@ export const JOB_STEP_KINDS = {
 const jobStepOptions: Schema<JobStepOptions> = record(
   jobStepKeys,
   Object.entries(JOB_STEP_KINDS).map(([kind, own]) => [kind, ...own]),
-  Object.fromEntries(['dataflow', 'workflow', 'job'].map((key) => [key, 'Write `run` for it.'])),
 );
 const jobStep: Schema<WrittenStep> = { shape: jobStepOptions.shape, read: readStep };
 

@@ -20,7 +20,6 @@ const NOW: Scalar = { kind: 'variable', name: 'sysdate', type: DATETIME };
 
 export const historyPreserving = stepType({
   name: HISTORY,
-  alsoCalled: ['scd', 'scd2', 'type2', 'slowly_changing_dimension'],
   icon: 'history',
   help:
     'Keeps type 2 history: a change closes the stored version and inserts a new one. It follows a `table_comparison`, which ' +

@@ -14,7 +14,6 @@ import { from, stepType } from '../step';
 
 export const keyGeneration = stepType({
   name: 'key_generation',
-  alsoCalled: ['surrogate_key', 'surrogate_key_generator'],
   icon: 'key',
   help: "Numbers the rows that are to be inserted, on from the table's largest key. An update never changes a key that it made.",
   keys: {

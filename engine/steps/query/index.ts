@@ -52,7 +52,6 @@ type Options = Values<typeof keys>;
 
 export const query = stepType({
   name: 'query',
-  alsoCalled: ['filter', 'join', 'aggregate', 'aggregator', 'group_by', 'select', 'map', 'modify', 'copy'],
   icon: 'filter',
   help: 'Joins, filters, maps, groups and sorts rows.',
   keys,

@@ -57,7 +57,6 @@ const OWN_KEYS: Readonly<Record<string, readonly Key[]>> = {
 
 export const source = stepType({
   name: 'source',
-  alsoCalled: ['read', 'reader', 'input', 'sequential_file', 'sql', 'csv'],
   icon: 'export',
   help: 'Reads a table, files, a query, a URL or a message. The output `rejects` has the columns `file`, `line`, `error` and `text`.',
   keys,

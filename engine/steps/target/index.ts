@@ -38,7 +38,6 @@ export type TargetOptions = Values<typeof keys>;
 
 export const target = stepType({
   name: 'target',
-  alsoCalled: ['write', 'writer', 'output', 'load', 'sink'],
   icon: 'download',
   help: 'Loads a table, writes a file or answers a message. Columns are matched by name.',
   keys,

@@ -297,7 +297,13 @@ H: { type: history_preserving, from: C, valid_from: since, valid_to: until, ${ke
 });
 
 describe('what people try first', () => {
-  check('bad-value', flow('Keep: { type: «SCD», from: People }'), /Did you mean 'history_preserving'\? /);
+  check('bad-value', flow('Keep: { type: «SCD», from: People }'), /Did you mean 'history_preserving'\?/);
+  check('unknown-key', 'steps: [{ «Dataflow»: Needy, with: { $p_Day: null } }]', /mean 'run'/, 'Job.job.yaml');
+  check('unknown-function', query('select: { n: «UpCase»(name) }'), /Did you mean 'upper'/);
+  check('unknown-function', query('where: «IsNull»(name)'), /x is null/);
+  check('unknown-column', query('where: name = «"Rome"»'), /A text is written 'Rome'/);
+  check('syntax', query('where: If «id» = 1 Then 1 Else 0'), /ifthenelse/);
+  check('syntax', query('where: name«[»1,2]'), /substr/);
   check('unknown-key', `«schedules»: {}\n${flow('')}`, /Put it in a NAME\.job\.yaml/);
   check('bad-value', 'steps:\n  - «Needy»\n', /as in `run: /, 'Job.job.yaml');
 
