@@ -91,6 +91,7 @@ function scattered(count: number): Shape {
 const SHAPES: Record<string, [make: (size: number) => Shape, size: number]> = {
   Columns: [wide, 500],
   Steps: [long, 200],
+  'Most steps': [long, 990],
   Forks: [forked, 70],
   Nesting: [nested, 20],
   Files: [scattered, 10_000],

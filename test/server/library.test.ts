@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
+import { URI } from 'vscode-uri';
 import type { ProjectInfo } from '../../server/language/protocol';
 import { fixture, flow } from './editor';
 
@@ -32,7 +32,7 @@ describe('the object library', () => {
   fixture('finds a place for a new object, and refuses a name that will not do', PROJECT, async (editor) => {
     const place = (kind: string, name: string) =>
       editor.connection.sendRequest('rowline/newFile', { uri: editor.uriOf('rowline.yaml'), kind, name });
-    assert.deepEqual(await place('job', 'Night'), { path: join(editor.sandbox.folder, 'Night.job.yaml') });
+    assert.deepEqual(await place('job', 'Night'), { path: URI.parse(editor.uriOf('Night.job.yaml')).fsPath });
     assert.deepEqual(await place('job', 'OTHER'), { refusal: 'flows/Other.dataflow.yaml is already there.' });
     for (const [kind, name] of [
       ['job', '../up'],
