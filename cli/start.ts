@@ -35,7 +35,7 @@ function load(name: string): unknown {
   if (known) return known.module.exports;
   const [filename, cachedData] = [join(__dirname, name), ifPossible(() => readFileSync(compiledPath(name)))];
   const bytes = readFileSync(filename);
-  // Node copies Latin-1 five times as fast as it decodes UTF-8.
+  // Node copies Latin-1 faster than it decodes UTF-8.
   const code = bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
   const source = `(function (module, exports, require, __filename, __dirname) {${code}\n})`;
   const [script, own] = [new Script(source, { filename, cachedData }), { exports: {} }];

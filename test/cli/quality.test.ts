@@ -207,3 +207,19 @@ describe('data quality on public data', function () {
     );
   });
 });
+
+describe('a key with a comma in its name', () => {
+  it('is named with a backslash before that', async () => {
+    const { folder } = new Sandbox({ 'in.csv': '"net, EUR",b\n1,x\n1,x\n1,y\n' });
+    const { stdout, stderr } = await rowline(
+      folder,
+      'profile',
+      'in.csv',
+      '--keys',
+      'net\\, EUR,b',
+      '--rows',
+      'repeated',
+    );
+    assert.deepEqual(stdout.trim().split(/\r?\n/).slice(1), ['1,x', '1,x'], stderr);
+  });
+});

@@ -188,6 +188,23 @@ describe('debugging a job', () => {
     assert.deepEqual(await session.go('continue'), ["step: Main - script: print('after');"]);
   });
 
+  it('lets one of the paused branches continue alone', async () => {
+    const waiting = (file: string) =>
+      `{ script: "print('on'); while (file_exists('${file}') = 0) sleep(10); print('${file}');" }`;
+    const project = new Sandbox({ [JOB]: `steps: [{ parallel: [${waiting('a')}, ${waiting('b')}] }]` });
+    const session = await debug(project);
+    await eventually(() => session.output('stdout').length === 2);
+    const { threads } = await session.ask('threads');
+    await session.ask('pause', { threadId: threads[1].id });
+    const stopped = () => session.events.filter(({ event }) => event === 'stopped').map(({ body }) => body.threadId);
+    await eventually(() => stopped().includes(threads[1].id) && stopped().includes(threads[2].id));
+    project.write({ a: '', b: '' });
+    await session.ask('continue', { threadId: threads[1].id, singleThread: true });
+    await eventually(() => session.output('stdout').includes('a'));
+    assert.ok((await session.ask('stackTrace', { threadId: threads[2].id })).stackFrames.length > 0);
+    await session.end();
+  });
+
   it('pauses in a loop', async () => {
     const project = new Sandbox({
       [JOB]:

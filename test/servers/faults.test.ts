@@ -172,3 +172,26 @@ describe('an odbc datastore without its package', () => {
     await assert.rejects(project.query('select 1'), /npm install odbc/);
   });
 });
+
+describe('a run that is wholly pushed', function () {
+  this.timeout(300_000);
+  const fresh = useServer('postgres');
+
+  it('does not load DuckDB', async () => {
+    const project = await fresh({
+      'spy.cjs':
+        "process.on('exit', () => console.log(Object.keys(require.cache).some((file) => file.endsWith('duckdb.node'))));",
+    });
+    for (const name of ['given', 'copied']) await fill(project, name, ITEM, table('1,one'));
+    flow(project, {
+      Given: { type: 'source', table: 'DWH.given' },
+      Load: { type: 'target', from: 'Given', table: 'DWH.copied' },
+    });
+    const loadsIt = async (...flags: string[]) =>
+      (
+        await start(process.execPath, ['--require', './spy.cjs', CLI, 'run', 'Flow', ...flags], project.folder).finished
+      ).stdout.trim();
+    assert.deepEqual([await loadsIt(), await loadsIt('--no-pushdown')], ['false', 'true']);
+    assert.deepEqual(await stored(project, 'copied'), table('1,one', '1,one', '1,one'));
+  });
+});

@@ -80,7 +80,7 @@ export class Attachment {
 
   /** Rows would be lost in a file that has been removed since it was opened, such as a new one whose maker has failed. */
   requireInPlace(): void {
-    if (inodeOf(this.path) === this.inode) return;
+    if (this.inode === undefined || inodeOf(this.path) === this.inode) return;
     const { datastore, written } = this.file;
     throw new Failure(
       'file_access',
@@ -112,7 +112,8 @@ export class Attachment {
     if (this.isNew && access === 'read') return;
     if (this.isNew) mkdirSync(dirname(this.path), { recursive: true });
     if (await this.attach(access, connection)) this.access = access;
-    this.inode = inodeOf(this.path) ?? -1n;
+    // Windows removes no file that is open, and some of its file systems change a file's number.
+    if (process.platform !== 'win32') this.inode = inodeOf(this.path) ?? -1n;
   }
 
   /** It is open meanwhile, so that no other process writes it. */

@@ -71,11 +71,7 @@ export class PendingFile {
     if (this.isAddition) {
       fs.renameSync(draft, backup);
       this.undoSteps.push(() => fs.truncateSync(path, this.keptBytes));
-      for await (const bytes of fs.createReadStream(backup, { highWaterMark: 1 << 20 })) {
-        requireOwn();
-        fs.appendFileSync(path, bytes as Buffer);
-      }
-      return;
+      return append(backup, path, requireOwn);
     }
     const madeFolder = fs.mkdirSync(dirname(path), { recursive: true });
     if (madeFolder) this.undoSteps.push(() => removeEmptyFolders(dirname(path), dirname(madeFolder)));
@@ -114,6 +110,18 @@ export function takeBack(change: FileChange): void {
 
 export function removeTemporaries({ temporaries }: Pick<FileChange, 'temporaries'>): void {
   for (const path of temporaries) fs.rmSync(path, { force: true });
+}
+
+async function append(from: string, path: string, beforeEachWrite: () => void): Promise<void> {
+  const file = fs.openSync(path, 'a');
+  try {
+    for await (const bytes of fs.createReadStream(from, { highWaterMark: 1 << 20 })) {
+      beforeEachWrite();
+      fs.writeFileSync(file, bytes as Buffer);
+    }
+  } finally {
+    fs.closeSync(file);
+  }
 }
 
 function nearestFolder(folder: string): string {
