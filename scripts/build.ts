@@ -66,6 +66,8 @@ const node: BuildOptions = {
   external: ['vscode', '@duckdb/node-bindings-*', 'pg-native'],
   // A library hands this to createRequire, which takes a path too.
   define: { 'import.meta.url': '__filename' },
+  // Its build for Node looks into the environment for each token, which takes a fifth of the parsing.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
   plugins: [loadingApart],
   supported: { 'dynamic-import': false },
   // The tables of the Asian encodings are half a megabyte.

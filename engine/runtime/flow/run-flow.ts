@@ -3,6 +3,7 @@ import { failingAt } from '../../algebra/failure';
 import type { Relation } from '../../algebra/relation';
 import type { Value } from '../../algebra/scalar';
 import { tableName } from '../../algebra/storage';
+import { nodesOf } from '../../algebra/traversal';
 import { stopIfCancelled, type Connection } from '../../connectors/duckdb/connection';
 import { streaming } from '../../connectors/duckdb/streaming';
 import { streamedWidth } from '../../planner/layout';
@@ -42,6 +43,9 @@ export async function runFlow(given: Flow, outer: Workplace, oversight: Oversigh
     isView(load) && session.launch.standIns ? { ...load, mode: 'recreate' } : load,
   );
   const flow = loads.every((load, at) => load === given.loads[at]) ? given : { ...given, loads };
+  // A file needs DuckDB for sure, so that can start while a server is being connected to.
+  if (nodesOf(flow.links.map(({ relation }) => relation)).some(({ kind }) => kind === 'file'))
+    await session.engine.shared.instance.startEarly();
   const paths = new Map<Load, string>();
   for (const load of flow.loads) {
     if (load.kind === 'file')

@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { Client, DatabaseError, type Connection, type FieldDef, type Submittable } from 'pg';
-import { from as copyFrom } from 'pg-copy-streams';
 import type { Value } from '../../../algebra/scalar';
 import { identifier } from '../../../sql/dialect';
 import type { ServerDialect } from '../../../sql/servers/dialect';
@@ -120,6 +119,7 @@ class PostgresWire implements Wire {
   }
 
   async load({ table, columns }: BulkTarget, path: string): Promise<number> {
+    const { from: copyFrom } = await import('pg-copy-streams');
     const copy = this.client.query(
       copyFrom(`COPY ${table} (${columns.map(({ name }) => name).join(', ')}) FROM STDIN`),
     );
