@@ -66,7 +66,7 @@ const node: BuildOptions = {
   external: ['vscode', '@duckdb/node-bindings-*', 'pg-native'],
   // A library hands this to createRequire, which takes a path too.
   define: { 'import.meta.url': '__filename' },
-  // Its build for Node looks into the environment for each token, which takes a fifth of the parsing.
+  // Its build for Node looks into the environment for each token, which is slow.
   alias: { yaml: './node_modules/yaml/browser/index.js' },
   plugins: [loadingApart],
   supported: { 'dynamic-import': false },
