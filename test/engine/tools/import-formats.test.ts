@@ -26,7 +26,8 @@ async function imported(files: Files, answers: Answers = {}) {
 describe('Import File', () => {
   it('finds the rows and the nested columns of JSON, with room for every digit', async () => {
     const text =
-      '{"@odata.context": "x", "value": [{"id": 123456789012345678901, "zip": "007", "a b": {"on": "2024-01-31"}, "lines": [{"p": 1.5}, {"p": 1.25}]}, {"tags": []}]}';
+      '{"@odata.context": "x", "value": [{"id": 123456789012345678901, "zip": "007", "a b": {"on": "2024-01-31"}, ' +
+      '"lines": [{"p": 1.5}, {"p": 1.25}]}, {"tags": []}]}';
     const { format, rows } = await imported({ 'in.json.gz': gzipSync(text) });
     assert.deepEqual(format, {
       type: 'json',
@@ -78,7 +79,8 @@ describe('Import File', () => {
   });
 
   const XML =
-    '<orders xmlns="urn:o" xmlns:x="urn:x"><order id="7"><x:note>a</x:note><lines><line unit="kg">1.50</line><line>2</line></lines></order><order id="8"/></orders>';
+    '<orders xmlns="urn:o" xmlns:x="urn:x"><order id="7"><x:note>a</x:note>' +
+    '<lines><line unit="kg">1.50</line><line>2</line></lines></order><order id="8"/></orders>';
   const LINES = '[{"unit":"kg","text":1.50},{"unit":null,"text":2.00}]';
   it('finds attributes, namespaces and lists in XML', async () => {
     const { format, rows } = await imported({ 'in.xml': XML });
@@ -92,11 +94,14 @@ describe('Import File', () => {
 
   it('reads an XSD with the files that it includes', async () => {
     const schema = (inner: string, uri = 'urn:o') =>
-      `<s:schema xmlns:s="http://www.w3.org/2001/XMLSchema" xmlns="urn:o" xmlns:x="urn:x" targetNamespace="${uri}" elementFormDefault="qualified">${inner}</s:schema>`;
+      `<s:schema xmlns:s="http://www.w3.org/2001/XMLSchema" xmlns="urn:o" xmlns:x="urn:x"
+        targetNamespace="${uri}" elementFormDefault="qualified">${inner}</s:schema>`;
     const { format, notes } = await imported({
       'main.xsd':
         schema(`<s:include schemaLocation="parts/types.xsd"/><s:import namespace="urn:x" schemaLocation="x.xsd"/>
-        <s:element name="orders"><s:complexType><s:sequence><s:element name="order" type="Order" maxOccurs="unbounded"/></s:sequence></s:complexType></s:element>
+        <s:element name="orders"><s:complexType><s:sequence>
+          <s:element name="order" type="Order" maxOccurs="unbounded"/>
+        </s:sequence></s:complexType></s:element>
         <s:complexType name="Order"><s:complexContent><s:extension base="Keyed"><s:choice maxOccurs="1">
           <s:element ref="x:note"/><s:element name="inner" type="Order"/>
           <s:element name="lines"><s:complexType><s:sequence maxOccurs="9"><s:element name="line" type="Line"/></s:sequence></s:complexType></s:element>
@@ -104,7 +109,9 @@ describe('Import File', () => {
       'parts/types.xsd':
         schema(`<s:complexType name="Keyed"><s:attribute name="id" type="s:int" use="required"/></s:complexType>
         <s:simpleType name="Money"><s:restriction base="s:decimal"><s:totalDigits value="7"/><s:fractionDigits value="2"/></s:restriction></s:simpleType>
-        <s:complexType name="Line"><s:simpleContent><s:extension base="Money"><s:attribute name="unit" type="s:string"/></s:extension></s:simpleContent></s:complexType>`),
+        <s:complexType name="Line"><s:simpleContent>
+          <s:extension base="Money"><s:attribute name="unit" type="s:string"/></s:extension>
+        </s:simpleContent></s:complexType>`),
       'x.xsd': schema(
         '<s:element name="note"><s:simpleType><s:restriction base="s:string"><s:maxLength value="5"/></s:restriction></s:simpleType></s:element>',
         'urn:x',
@@ -208,8 +215,11 @@ describe('Import File', () => {
 
   it("reads an IDoc's parser file, and samples of both syntaxes", async () => {
     const segment = (name: string, most: number) =>
-      `BEGIN_SEGMENT E2${name}001\nSEGMENTTYPE E1${name}\nLOOPMAX ${most}\nBEGIN_FIELDS\nNAME ${name}_ID\nTEXT Its name\nLENGTH 000004\nEND_FIELDS\nEND_SEGMENT\n`;
-    const text = `BEGIN_SEGMENT_SECTION\nBEGIN_IDOC SALES01\nBEGIN_GROUP 1\nLOOPMAX 1\n${segment('HEAD', 1)}${segment('ITEM', 99)}END_GROUP\nEND_IDOC\nEND_SEGMENT_SECTION\n`;
+      `BEGIN_SEGMENT E2${name}001\nSEGMENTTYPE E1${name}\nLOOPMAX ${most}\n` +
+      `BEGIN_FIELDS\nNAME ${name}_ID\nTEXT Its name\nLENGTH 000004\nEND_FIELDS\nEND_SEGMENT\n`;
+    const text =
+      'BEGIN_SEGMENT_SECTION\nBEGIN_IDOC SALES01\nBEGIN_GROUP 1\nLOOPMAX 1\n' +
+      `${segment('HEAD', 1)}${segment('ITEM', 99)}END_GROUP\nEND_IDOC\nEND_SEGMENT_SECTION\n`;
     const { format } = await imported({ 'sales.txt': text });
     const item = { list: true, definition: 'E2ITEM001', columns: { ITEM_ID: 'varchar(4)' } };
     assert.deepEqual(format, {
