@@ -35,7 +35,12 @@ interface Side extends Pick<Knowledge, 'of'> {
 /** A column is worked out when it is asked for. Every so many nodes all are, or a long dataflow would fill the stack. */
 const MOST_DEFERRED = 50;
 const NOTHING: Knowledge = { of: () => Nulls.Unproven, sides: [] };
-const known = new WeakMap<Relation, Knowledge & { readonly deferred: number }>();
+let known = new WeakMap<Relation, Knowledge & { readonly deferred: number }>();
+
+/** Saves time only. V8's quick collections keep all that a weak map's values refer to, which here is whole dataflows. */
+export function forgetNulls(): void {
+  known = new WeakMap();
+}
 
 function knowledgeOf(relation: Relation): Knowledge {
   const pending = known.has(relation) ? [] : [relation];

@@ -1,4 +1,5 @@
 import { isView } from '../algebra/dataflow';
+import { forgetNulls } from '../algebra/nulls';
 import type { CustomFunction, Runnable } from '../algebra/program';
 import { bindCondition } from '../expressions/bind';
 import type { Entity, Observer } from '../expressions/notes';
@@ -61,6 +62,7 @@ export function check(
   return sources.memo.get('check', `${object.file} ${job?.file}`, () => {
     const unit = new Unit(sources, object, job);
     bind(unit);
+    forgetNulls();
     return unit;
   });
 }
@@ -69,6 +71,7 @@ export function check(
 export function observeObject(sources: Sources, object: ObjectFile, observe: Observer): void {
   noteDeclarations(sources, object, observe);
   bind(new Unit(sources, object, jobsRunning(sources, object)[0], observe));
+  forgetNulls();
 }
 
 /** What it declares. While it is being asked for that, nothing. */
