@@ -2,8 +2,10 @@ import { tokenize } from '../syntax/tokens';
 import { valueOfKey, type YamlNode } from '../syntax/yaml-tree';
 import { writtenStepsIn } from './definitions/job-steps';
 import { sameJson } from './memo';
-import { START, type ObjectFile } from './object-files';
+import { START, type Kind, type ObjectFile } from './object-files';
 import type { Sources } from './sources';
+
+const CALLED_KINDS: readonly Kind[] = ['workflow', 'dataflow', 'container', 'function'];
 
 /** The jobs whose globals an object can see: those that run, hold or call it, directly or through others. */
 export function jobsRunning(sources: Sources, object: ObjectFile): ObjectFile[] {
@@ -16,7 +18,7 @@ export function jobsRunning(sources: Sources, object: ObjectFile): ObjectFile[] 
     }
     return [...reached.values()].filter(({ kind }) => kind === 'job');
   };
-  return object.kind === 'job' ? [] : sources.memo.get('jobs', object.file, compute, sameJson);
+  return CALLED_KINDS.includes(object.kind) ? sources.memo.get('jobs', object.file, compute, sameJson) : [];
 }
 
 /** Whether some object is too faulty to tell what it runs. */
