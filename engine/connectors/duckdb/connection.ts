@@ -1,6 +1,7 @@
 import type {
   DuckDBAppender,
   DuckDBConnection,
+  DuckDBExtractedStatements,
   DuckDBMaterializedResult,
   DuckDBPreparedStatement,
 } from '@duckdb/node-api';
@@ -65,7 +66,7 @@ export class Connection {
   }
 
   statementsIn(sql: string): Promise<number> {
-    return this.worded(async (inner) => (await inner.extractStatements(sql)).count);
+    return this.worded(async (inner) => (await extracted(inner, sql))?.count ?? 0);
   }
 
   /** Runs a user's statements, and refuses to drop in silence what they leave uncommitted. */
@@ -85,8 +86,8 @@ export class Connection {
   runWithinTransaction(sql: string): Promise<void> {
     return this.supervised(async (inner) => {
       const { StatementType } = await import('./library');
-      const statements = await inner.extractStatements(sql);
-      for (let at = 0; at < statements.count; at++) {
+      const statements = await extracted(inner, sql);
+      for (let at = 0; statements && at < statements.count; at++) {
         const statement = await statements.prepare(at);
         try {
           if (statement.statementType === StatementType.TRANSACTION) {
@@ -172,5 +173,16 @@ export class Connection {
     if (this.supervision.onProgress) await inner.run(TRACK_PROGRESS);
     if (this.isClosed) inner.closeSync();
     return (this.inner = inner);
+  }
+}
+
+/** Gives undefined for SQL that has no statement, such as a comment. The driver takes that for an error. */
+async function extracted(inner: DuckDBConnection, sql: string): Promise<DuckDBExtractedStatements | undefined> {
+  try {
+    return await inner.extractStatements(sql);
+  } catch (error) {
+    const extended = await inner.extractStatements(`${sql}\n;SELECT 1`).catch(() => undefined);
+    if (extended?.count !== 1) throw error;
+    return undefined;
   }
 }

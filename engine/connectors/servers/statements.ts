@@ -9,8 +9,8 @@ function wordsOf(sql: string): string {
 
 export function statementsIn(sql: string): string[] {
   return [...wordsOf(sql).matchAll(/[^;]+/g)]
-    .filter(([own]) => own.trim())
-    .map(({ 0: own, index }) => sql.slice(index, index + own.length).trim());
+    .map(({ 0: own, index }) => sql.slice(index, index + own.length).trim())
+    .filter((statement) => statement.replace(QUOTED, (quoted) => (/^[-/]/.test(quoted) ? '' : quoted)).trim());
 }
 
 /** T-SQL needs no semicolon between statements, so a word that changes things counts wherever it stands. */

@@ -82,6 +82,10 @@ describe('a target that applies operations', () => {
     await sandbox.run();
     assert.deepEqual(await rowsOf(sandbox), table('1,a,x', '2,b,y', '3,c,seen', ',n,z'));
 
+    const commented = await stored(applying(['I,3,c'], sql('-- delete from t')).write(settings));
+    await commented.run();
+    assert.deepEqual(await rowsOf(commented), table('1,a,x', '2,b,y', '3,c,', ',n,z'));
+
     for (const after of ['from nowhere', 'commit; from nowhere']) {
       const failing = await stored(applying(['I,3,c', 'D,1,'], sql(after)).write(settings));
       assert.match(await failing.failure(), /Step Load.*(nowhere|transaction)/);

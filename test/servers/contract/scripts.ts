@@ -33,6 +33,13 @@ export function scripts(name: Kind, fresh: Fresh) {
     assert.deepEqual(await project.query('select a, b, c, d from exact'), rows);
   });
 
+  it('does nothing for SQL that is all comments, and refuses SQL that is all in quotes', async () => {
+    const project = await fresh(job("print(nvl(sql('DWH', $v), 'none'));", { $v: 'varchar' }));
+    for (const sql of ['-- drop table note', '/* not; today */'])
+      assert.deepEqual((await project.run('Job', { set: [['v', sql]] })).printed, ['none']);
+    assert.match(await project.failure('Job', { set: [['v', "'drop table note'"]] }), /syntax|mismatched/i);
+  });
+
   it("gives the database's error the class database", async () => {
     const project = await fresh(
       job(`try sql('DWH', 'select * from nowhere'); catch (all) print(error_number() || ' ' || error_message());`),
