@@ -42,7 +42,15 @@ export const text: Schema<string> = value('text', (node) => node.value);
 export const name: Schema<Located<string>> = nonEmpty('name', (node) => ({ value: node.value, span: node.span }));
 
 /** `Step` or `Step.output`, whose rows are read. */
-export const link: Schema<Located<string>> = { ...name, shape: { kind: 'value', label: 'name', names: 'link' } };
+export const link: Schema<Located<string>> = {
+  shape: { kind: 'value', label: 'name', names: 'link' },
+  read(node, report) {
+    if (node.kind !== 'list') return name.read(node, report);
+    const advice = "To put several side by side, use a query's 'join'. To put one after another, use a merge.";
+    report('bad-value', node.span, `Name one step here, without brackets. ${advice}`);
+    return undefined;
+  },
+};
 
 export const secretName: Schema<Located<string>> = {
   ...name,

@@ -116,7 +116,10 @@ function eventsOf(
     computation.hold(moment, effective ? siteIn(step, 'effective', effective.span) : site),
     DATETIME,
   );
-  const missing = raise(concat("'effective' is NULL for the key (", listed(keys), ').'), DATETIME);
+  const missing = raise(
+    concat("'effective' is NULL for the key (", listed(keys), '). Give it a value, as with nvl.'),
+    DATETIME,
+  );
   const fields = {
     at: held(coalesce(given, choose(log.compared ? exists : TRUE, missing, NOW)), site),
     exists: held(exists, site),

@@ -299,6 +299,7 @@ H: { type: history_preserving, from: C, valid_from: since, valid_to: until, ${ke
 describe('what people try first', () => {
   check('bad-value', flow('Keep: { type: «SCD», from: People }'), /Did you mean 'history_preserving'\?/);
   check('unknown-key', 'steps: [{ «Dataflow»: Needy, with: { $p_Day: null } }]', /mean 'run'/, 'Job.job.yaml');
+  check('bad-value', flow('Both: { type: query, from: «[People, People]» }'), /'join'.*merge/);
   check('unknown-function', query('select: { n: «UpCase»(name) }'), /Did you mean 'upper'/);
   check('unknown-function', query('where: «IsNull»(name)'), /x is null/);
   check('unknown-column', query('where: name = «"Rome"»'), /A text is written 'Rome'/);

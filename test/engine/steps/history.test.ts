@@ -178,7 +178,7 @@ describe('history', function () {
     );
     assert.match(
       await withRows(sandbox, '3,Rome,').failure(),
-      /Step Versions.*'effective' is NULL for the key \(k: 3\)/,
+      /Step Versions.*'effective' is NULL for the key \(k: 3\)\. Give it a value/,
     );
     assert.deepEqual(await stored(sandbox), before);
   });
