@@ -31,3 +31,10 @@ export function race(
   const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
   report(label, `${ours.toFixed(2)} s, ${rival} ${theirs.toFixed(2)} s`, ours / theirs, goal, '×');
 }
+
+/** For a goal that is narrower than the machine's changes of pace. Each round has its own ratio, and their median counts. */
+export function closeRace(...[label, [ours, theirs], rounds, goal, rival]: Parameters<typeof race>) {
+  const pairs = Array.from({ length: rounds }, () => [ours(), theirs()]);
+  const [own, other] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])).toFixed(2));
+  report(label, `${own} s, ${rival} ${other} s`, median(pairs.map(([a, b]) => a / b)), goal, '×');
+}

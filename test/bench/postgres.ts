@@ -5,7 +5,7 @@ import { CLI } from '../../scripts/paths';
 import { Sandbox } from '../support/sandbox';
 import { startPostgres } from '../support/servers/postgres';
 import { PASSWORD } from '../support/servers/server';
-import { measureIn, race } from './measure';
+import { closeRace, measureIn, race } from './measure';
 import { report } from './report';
 
 const ROWS = 1_000_000;
@@ -69,7 +69,7 @@ export async function benchPostgres() {
       return { seconds: (performance.now() - started) / 1000, answer: ran.stdout };
     };
     const run = (...args: string[]) => measureIn(folder, CLI, 'run', ...args);
-    const loading = (name: string, table: string, sql: string, goal: number, rounds = ROUNDS) => {
+    const loading = (name: string, table: string, sql: string, goal: number, rounds = ROUNDS, timing = race) => {
       const digests = new Set<string>();
       const afresh = (load: () => { seconds: number }) => () => {
         psql(`TRUNCATE ${table}; CHECKPOINT`);
@@ -77,7 +77,7 @@ export async function benchPostgres() {
         digests.add(psql(`SELECT count(*), sum(hashtext(t::text)) FROM ${table} t`).answer);
         return seconds;
       };
-      race(`PostgreSQL ${name}`, [afresh(() => run(name)), afresh(() => psql(sql))], rounds, goal, 'psql');
+      timing(`PostgreSQL ${name}`, [afresh(() => run(name)), afresh(() => psql(sql))], rounds, goal, 'psql');
       if (digests.size > 1) throw new Error(`${name} and psql loaded different rows.`);
     };
 
@@ -96,7 +96,7 @@ export async function benchPostgres() {
       readFileSync(join(folder, file), 'utf8').split('\n').sort().join(),
     );
     if (ours !== theirs) throw new Error('Extract and psql wrote different files.');
-    loading('Pushed', 'total', PUSHED, 1.1, PUSHED_ROUNDS);
+    loading('Pushed', 'total', PUSHED, 1.1, PUSHED_ROUNDS, closeRace);
 
     const peaks = [ROWS, 10 * ROWS].map((rows) => {
       psql(generated(rows));
