@@ -1,3 +1,4 @@
+import { threadsForBranches } from '../engine/workspace/threads';
 import { bundle } from './commands/bundle';
 import { cleansing } from './commands/cleansing';
 import { dap } from './commands/dap';
@@ -26,6 +27,7 @@ import { validate } from './commands/validate';
 import { vault } from './commands/vault';
 import { runProgram } from './program';
 
+Object.assign(process.env, threadsForBranches());
 runProgram([
   init,
   validate,

@@ -1,13 +1,11 @@
 import { Command, CommanderError } from 'commander';
 import { failureOf } from '../engine/algebra/failure';
-import { threadsForBranches } from '../engine/workspace/threads';
 import { version } from '../package.json';
 import { FAILED, WRONG_USAGE } from './exit-status';
 import { addSharedOptions } from './options';
 
 /** Runs the one of these commands that the process's arguments name. */
 export function runProgram(commands: readonly ((program: Command) => void)[]): void {
-  Object.assign(process.env, threadsForBranches());
   const program = new Command('rowline')
     .description('Validates and runs warehouse loads that are written in YAML.')
     .version(version)

@@ -1,5 +1,5 @@
 import { build, type BuildOptions, type Plugin } from 'esbuild';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { jsonSchemas } from './json-schemas';
 import { DIST, ROOT } from './paths';
@@ -49,6 +49,13 @@ const loadingApart: Plugin = {
   },
 };
 
+/** Only the keys that are imported stay, and no file has to be read for them. */
+const inliningManifest: Plugin = {
+  name: 'manifest',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /package\.json$/ }, ({ path }) => ({ contents: readFileSync(path), loader: 'json' })),
+};
+
 const common: BuildOptions = {
   absWorkingDir: ROOT,
   outdir: DIST,
@@ -68,7 +75,7 @@ const node: BuildOptions = {
   define: { 'import.meta.url': '__filename' },
   // Its build for Node looks into the environment for each token, which is slow.
   alias: { yaml: './node_modules/yaml/browser/index.js' },
-  plugins: [loadingApart],
+  plugins: [loadingApart, inliningManifest],
   supported: { 'dynamic-import': false },
   // The tables of the Asian encodings are half a megabyte.
   loader: { '.json': 'copy' },

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import type { Engine } from '../../engine/connectors/duckdb/engine';
+import type { ObjectFile } from '../../engine/project/object-files';
 import type { Project } from '../../engine/project/project';
 import { describeEvent, placeText, type RunEvent } from '../../engine/workspace/run-events';
+import { threadsForBranches } from '../../engine/workspace/threads';
 import { FAILED } from '../exit-status';
 import { openProject, requireValid, supervise, type OpenProject } from '../open-project';
 import { memoryOption, pushdownOption, wholeNumber, type SharedOptions } from '../options';
@@ -23,11 +25,14 @@ export function run(program: Command): void {
     .action(async (name: string, _: unknown, command: Command) => {
       const options = command.optsWithGlobals<Options>();
       const opened = openProject(options);
+      const object = opened.project.runnable(name);
+      // A dataflow has no branches, and threads take time to start.
+      if (object.kind !== 'dataflow') Object.assign(process.env, threadsForBranches());
       const engine = new (await import('../../engine/connectors/duckdb/engine')).Engine({ memory: options.memory });
       try {
         // DuckDB starts on another thread while the files are checked, unless all the work might stay on a server.
         if (!hasServers(opened.project)) await engine.shared.instance.startEarly();
-        await perform(name, options, opened, engine);
+        await perform(object, options, opened, engine);
       } finally {
         await engine.close();
       }
@@ -38,8 +43,7 @@ function hasServers({ sources }: Project): boolean {
   return sources.all('datastore').some((each) => sources.definition('datastore', each).value?.type !== 'duckdb');
 }
 
-async function perform(name: string, options: Options, opened: OpenProject, within: Engine): Promise<void> {
-  const object = opened.project.runnable(name);
+async function perform(object: ObjectFile, options: Options, opened: OpenProject, within: Engine): Promise<void> {
   requireValid(opened.project, opened.project.filesNeededBy(object));
   await supervise(opened, options, async (launch, progress) => {
     const runtime = await import('../../engine/runtime/run');

@@ -15,7 +15,6 @@ export const ATTRIBUTE_ENTITIES: Readonly<Record<string, string>> = {
 };
 
 const NAME = String.raw`[\p{L}_][-.\p{L}\p{Nd}\p{M}_]*`;
-const QUALIFIED_NAME = new RegExp(`^(?:${NAME}:)?${NAME}$`, 'u');
 
 /** For an attribute or an element. */
 export function xmlText(text: string): string {
@@ -23,7 +22,7 @@ export function xmlText(text: string): string {
 }
 
 export function isXmlName(name: string): boolean {
-  return QUALIFIED_NAME.test(name);
+  return new RegExp(`^(?:${NAME}:)?${NAME}$`, 'u').test(name);
 }
 
 export function localName(name: string): string {

@@ -1,5 +1,4 @@
-import { constants, existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { copyFile } from 'node:fs/promises';
+import { constants, existsSync, mkdirSync, promises, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, parse } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../algebra/failure';
@@ -121,7 +120,7 @@ export class Attachment {
     await this.reopen('read', connection);
     mkdirSync(dirname(copy), { recursive: true });
     for (const ending of ENDINGS.filter((each) => existsSync(this.path + each)))
-      await copyFile(this.path + ending, copy + ending, constants.COPYFILE_FICLONE);
+      await promises.copyFile(this.path + ending, copy + ending, constants.COPYFILE_FICLONE);
     this.path = copy;
   }
 

@@ -6,6 +6,14 @@ export function relationOf({ schema, name }: Path): string {
   return `CAST(${quoted(`${identifier(schema)}.${identifier(name)}`)} AS regclass)`;
 }
 
+function isSelfContained(path: Path): string {
+  return `SELECT relkind = 'r' AND NOT relhasrules
+      AND NOT EXISTS (SELECT 1 FROM pg_inherits WHERE own.oid IN (inhrelid, inhparent))
+      AND NOT EXISTS (SELECT 1 FROM pg_trigger WHERE tgrelid = own.oid AND NOT tgisinternal)
+      AND NOT EXISTS (SELECT 1 FROM pg_constraint WHERE confrelid = own.oid AND concat(confdeltype, confupdtype) ~ '[cnd]')
+    FROM pg_class own WHERE own.oid = ${relationOf(path)}`;
+}
+
 export const catalog: Catalog = {
   partsOf: ({ schema, name }) => [schema, name],
 
@@ -31,7 +39,7 @@ export const catalog: Catalog = {
         CASE WHEN collname <> 'default' THEN format('%s.%I', CAST(collnamespace AS regnamespace), collname) END,
         typname = 'citext' OR NOT collisdeterministic,
         attidentity <> '' OR pg_get_serial_sequence(CAST(CAST(attrelid AS regclass) AS text), attname) IS NOT NULL,
-        attgenerated <> '', array_position(conkey, attnum)
+        attgenerated <> '', array_position(conkey, attnum), (${isSelfContained(path)})
       FROM typed JOIN pg_type t ON t.oid = type AND typtype <> 'd'
       JOIN pg_attribute ON attrelid = ${relationOf(path)} AND attnum = number
       LEFT JOIN pg_collation c ON c.oid = attcollation
@@ -47,12 +55,7 @@ export const catalog: Catalog = {
       isComputed: isComputed === 'true',
     }));
     const keys = rows.filter((row) => row[7]).sort((a, b) => Number(a[7]) - Number(b[7]));
-    const [[isAlone] = []] = await ask(`SELECT relkind = 'r' AND NOT relhasrules
-        AND NOT EXISTS (SELECT 1 FROM pg_inherits WHERE c.oid IN (inhrelid, inhparent))
-        AND NOT EXISTS (SELECT 1 FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)
-        AND NOT EXISTS (SELECT 1 FROM pg_constraint WHERE confrelid = c.oid AND concat(confdeltype, confupdtype) ~ '[cnd]')
-      FROM pg_class c WHERE c.oid = ${relationOf(path)}`);
-    return { columns, keys: keys.map(([name]) => String(name)), isSelfContained: isAlone === 'true' };
+    return { columns, keys: keys.map(([name]) => String(name)), isSelfContained: rows[0]?.[8] === 'true' };
   },
 
   foreignKeys: async (ask, path) =>
