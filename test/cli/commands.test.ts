@@ -120,6 +120,15 @@ describe('the command line', () => {
     assert.equal(stdout, '[\n  {"n": 9007199254740993, "d": 2.50, "empty": "", "nothing": null, "s": "a,\\"b"}\n]\n');
   });
 
+  it('prints no infinity as a date', async () => {
+    const sql = `select '-infinity'::date a, 'infinity'::date b, 'infinity'::timestamptz c, '-infinity'::timestamp_s d,
+      '-infinity'::timestamp e, date '9999-12-31' f`;
+    assert.equal(
+      (await rowline(new Sandbox().folder, 'query', 'DWH', sql)).stdout,
+      'a,b,c,d,e,f\n-infinity,infinity,infinity,-infinity,-infinity,9999-12-31\n',
+    );
+  });
+
   it('previews 100 rows, and says that there are more', async () => {
     const { folder } = new Sandbox({ 'Flow.dataflow.yaml': 'steps: { R: { type: row_generation, count: 101 } }' });
     const { stdout, stderr } = await rowline(folder, 'preview', 'Flow.R');

@@ -18,6 +18,9 @@ export async function* textBatches(result: DuckDBResult, limit = Infinity): Asyn
   const isFloat = result.columnTypes().map(({ typeId }) => typeId === DuckDBTypeId.FLOAT);
   const textOf = (value: DuckDBValue, at: number): Value => {
     if (value === null) return null;
+    // The driver prints some infinities as far-off dates.
+    if (typeof value === 'object' && 'isFinite' in value && !value.isFinite)
+      return /^-|BC/.test(String(value)) ? '-infinity' : 'infinity';
     if (value instanceof DuckDBBlobValue) return Buffer.from(value.bytes).toString('hex').toUpperCase();
     if (value instanceof DuckDBTimestampTZValue) return `${new DuckDBTimestampValue(value.micros).toString()}+00`;
     return isFloat[at] && typeof value === 'number' ? floatText(value) : String(value);
