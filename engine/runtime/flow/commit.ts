@@ -32,6 +32,7 @@ export async function commit(
     requireOwn();
     files.undo();
     files.isUnsettled = false;
+    files.removeTemporaries();
     settle('failed');
     throw error;
   }

@@ -75,13 +75,13 @@ export class Journal {
 
   /** Puts back the files of an earlier run's commits. They are written down already, in case this process dies too. */
   takeBack(): void {
-    const { undone } = this;
-    for (const entry of undone) {
+    for (const entry of this.undone) {
       entry.files.forEach(takeBack);
+      // After the next line, nothing would know of them.
+      entry.files.forEach(removeTemporaries);
       this.write({ ...entry, files: [] });
     }
-    for (const entry of [...undone, ...this.earlier.entries])
-      if (entry.kind === 'committing') entry.files.forEach(removeTemporaries);
+    for (const entry of this.earlier.entries) if (entry.kind === 'committing') entry.files.forEach(removeTemporaries);
   }
 
   write(...entries: JournalEntry[]): void {
