@@ -23,7 +23,7 @@ export function inDatastore<T>(
   );
 }
 
-/** Runs the user's SQL in a datastore. The last statement's rows, if it has any, are the result. */
+/** Runs the user's SQL in a datastore. The rows of its last query are the result. */
 export function query(launch: Launch, datastore: string, sql: string, consume: RowsConsumer): Promise<void> {
   return inDatastore(launch, datastore, async (database) => {
     const result = await database.runAsUser(sql, 'write');

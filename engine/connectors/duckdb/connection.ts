@@ -70,8 +70,8 @@ export class Connection {
   }
 
   /** Runs a user's statements, and refuses to drop in silence what they leave uncommitted. */
-  async runAndCommit(sql: string): Promise<DuckDBMaterializedResult> {
-    const result = await this.run(sql);
+  async runAndCommit(sql: string): Promise<DuckDBMaterializedResult | undefined> {
+    const result = await this.runEach(sql);
     // This fails within a transaction, and only there.
     await this.runToEnd('BEGIN').catch(() => {
       throw new Failure(
@@ -82,25 +82,39 @@ export class Connection {
     return result;
   }
 
-  /** Runs a user's statements one by one, and refuses one that would end the open transaction. */
-  runWithinTransaction(sql: string): Promise<void> {
+  /** Runs a user's statements, and refuses one that would end the open transaction. */
+  async runWithinTransaction(sql: string): Promise<void> {
+    const { StatementType } = await import('./library');
+    await this.runEach(sql, ({ statementType }) => {
+      if (statementType === StatementType.TRANSACTION)
+        throw new Failure(
+          'database',
+          "This SQL runs in the load's transaction, and cannot begin or end one. Leave that out.",
+        );
+    });
+  }
+
+  /** Gives the result of the last query, or else of the last statement. The driver's own `run` gives the first query's. */
+  private runEach(
+    sql: string,
+    check?: (statement: DuckDBPreparedStatement) => void,
+  ): Promise<DuckDBMaterializedResult | undefined> {
     return this.supervised(async (inner) => {
-      const { StatementType } = await import('./library');
+      const { ResultReturnType } = await import('./library');
       const statements = await extracted(inner, sql);
+      let [query, last]: (DuckDBMaterializedResult | undefined)[] = [];
       for (let at = 0; statements && at < statements.count; at++) {
+        stopIfCancelled(this.supervision);
         const statement = await statements.prepare(at);
         try {
-          if (statement.statementType === StatementType.TRANSACTION) {
-            throw new Failure(
-              'database',
-              "This SQL runs in the load's transaction, and cannot begin or end one. Leave that out.",
-            );
-          }
-          await statement.run();
+          check?.(statement);
+          last = await statement.run();
+          if (last.returnType === ResultReturnType.QUERY_RESULT) query = last;
         } finally {
           statement.destroySync();
         }
       }
+      return query ?? last;
     });
   }
 

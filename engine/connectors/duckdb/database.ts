@@ -103,7 +103,7 @@ export class DuckDbDatabase implements Database {
   async runAsUser(sql: string, access: Access, most?: number): Promise<UserResult | undefined> {
     const result = await this.resultOf(sql, access);
     const { ResultReturnType } = await import('./library');
-    if (result.returnType === ResultReturnType.NOTHING) return undefined;
+    if (!result || result.returnType === ResultReturnType.NOTHING) return undefined;
     return {
       columns: resultColumns(result),
       batches: textBatches(result, most),
@@ -152,7 +152,7 @@ export class DuckDbDatabase implements Database {
    * A lone statement that fails has done nothing, and so can be tried again: first without
    * shutting out other readers, and until no other branch is changing the same rows.
    */
-  private async resultOf(sql: string, most: Access): Promise<DuckDBResult> {
+  private async resultOf(sql: string, most: Access): Promise<DuckDBResult | undefined> {
     const isLone = (await this.connection.statementsIn(sql)) === 1;
     for (let access = isLone && existsSync(this.attachment.path) ? 'read' : most; ;) {
       try {

@@ -33,6 +33,14 @@ export function scripts(name: Kind, fresh: Fresh) {
     assert.deepEqual(await project.query('select a, b, c, d from exact'), rows);
   });
 
+  except(name, 'odbc')('gives the rows of the last of several queries', async () => {
+    const project = await fresh();
+    await fill(project, 'note', { id: 'int' }, []);
+    const sql =
+      'select 1 as n; insert into note values (5); select max(id) as n from note; insert into note values (6)';
+    assert.deepEqual(await project.query(sql), table('5'));
+  });
+
   it('does nothing for SQL that is all comments, and refuses SQL that is all in quotes', async () => {
     const project = await fresh(job("print(nvl(sql('DWH', $v), 'none'));", { $v: 'varchar' }));
     for (const sql of ['-- drop table note', '/* not; today */'])
